@@ -1,0 +1,51 @@
+package diag
+
+// Result is everything a run has to report.
+type Result struct {
+	Findings   []Finding // in Compare order
+	Files      int       // C++ files read
+	Incomplete []Incomplete
+	Projects   []Project
+	Rules      []Rule // the rules that ran, by name
+	// InternalErrors describes each panic that was survived. Any makes the run a failure.
+	InternalErrors []string
+
+	// Counts of findings that are not in Findings.
+	Hidden     int // below the minimum severity
+	Suppressed int // by a comment
+	Baselined  int
+	Unchanged  int // outside the changed files
+}
+
+// Incomplete is a file, or a part of one, that could not be read or understood.
+type Incomplete struct {
+	Path   string // absolute
+	Line   int    // 1 when the whole file is meant
+	Reason string
+}
+
+// Project records what was assumed about one project.
+type Project struct {
+	Root   string // absolute
+	Engine string
+	// EngineSource is the name of the file or flag that gave the version, or "assumed".
+	EngineSource string
+	Settings     []Setting
+}
+
+// Setting is one engine switch that findings depend on.
+type Setting struct {
+	Name   string // "push model", "Iris", "auto-registration", "subobject list by default"
+	On     bool
+	Source string // where it is set; empty for the engine's default
+}
+
+// Rule describes a rule to readers of a report.
+type Rule struct {
+	Name     string
+	Category string
+	Severity Severity // the highest it reports
+	Summary  string   // one line
+	Details  string   // one paragraph of plain text
+	Page     string   // the whole documentation, as Markdown
+}
