@@ -1,0 +1,111 @@
+package reference
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+// wantError fails unless err mentions want.
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got error %v, want one that says %q", err, want)
+	}
+}
+
+func decoded[T any](t *testing.T, text string) T {
+	t.Helper()
+	value, err := decode[T]([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestClassesInheritDefaults(t *testing.T) {
+	for _, want := range []Class{
+		{Name: "UObject"},
+		{Name: "ACharacter", Parent: "APawn", Replicates: true, ReplicatesMovement: true, UpdateFrequency: 100, Ownership: OwnershipPlayer, Networkable: true},
+		{Name: "AGameState", Parent: "AGameStateBase", Replicates: true, Relevancy: RelevancyAlways, UpdateFrequency: 10, Ownership: OwnershipNone, Networkable: true},
+		{Name: "APlayerController", Parent: "AController", Replicates: true, Relevancy: RelevancyOwner, UpdateFrequency: 100, Presence: PresenceServerAndOwner, Ownership: OwnershipPlayer, Networkable: true},
+		{Name: "UAbilitySystemComponent", Parent: "UGameplayTasksComponent", Replicates: true, Networkable: true},
+		{Name: "UBTTask_MoveTo", Parent: "UBTTask_BlackboardBase", Presence: PresenceServer},
+		{Name: "UCommonActivatableWidget", Parent: "UCommonUserWidget", Presence: PresenceLocal},
+	} {
+		ignore := cmpopts.IgnoreFields(Class{}, "Properties", "Notifies", "Members", "Confidence")
+		if diff := cmp.Diff(&want, LookupClass(want.Name), ignore); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", want.Name, diff)
+		}
+	}
+	if LookupClass("AMyActor") != nil {
+		t.Error("found a class that the engine lacks")
+	}
+	if !slices.IsSortedFunc(Classes(), func(a, b *Class) int { return strings.Compare(a.Name, b.Name) }) {
+		t.Error("Classes is not sorted")
+	}
+}
+
+func TestClassesListOnlyTheirOwnMembers(t *testing.T) {
+	movement := Property{"ReplicatedMovement", CondSimulatedOrPhysics, true, true, "OnRep_ReplicatedMovement", Confirmed}
+	if !slices.Contains(LookupClass("AActor").Properties, movement) {
+		t.Errorf("AActor lacks %+v", movement)
+	}
+	if state := (Member{"GetPlayerState", "APlayerState*", true, true}); !slices.Contains(LookupClass("APawn").Members, state) {
+		t.Errorf("APawn lacks %+v", state)
+	}
+	if c := LookupClass("ADefaultPawn"); len(c.Properties)+len(c.Notifies)+len(c.Members) != 0 || c.Confidence != Unverified {
+		t.Errorf("ADefaultPawn took its parent's lists or confidence: %+v", c)
+	}
+}
+
+func TestLookupFunction(t *testing.T) {
+	for name, want := range map[string]*Member{
+		"Cast":                          {"Cast", "UObject*", true, true},
+		"UGameplayStatics::GetGameMode": {"UGameplayStatics::GetGameMode", "AGameModeBase*", true, false},
+		"GetGameMode":                   nil,
+	} {
+		if diff := cmp.Diff(want, LookupFunction(name)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestBadClassesAreRejected(t *testing.T) {
+	const one = `classes = [{names = ["A"]}]`
+	for _, c := range []struct{ classes, replicated, members, want string }{
+		{classes: `classes = [{names = ["A"], parent = "B"}]`, want: "parent B is not declared"},
+		{classes: `classes = [{names = ["A"], parent = "B"}, {names = ["B"], parent = "A"}]`, want: "parent B is not declared"},
+		{classes: `classes = [{names = ["A"], parent = "A"}]`, want: "parent A is not declared"},
+		{classes: `classes = [{names = ["A", "A"]}]`, want: "declared twice"},
+		{classes: `classes = [{parent = "A"}]`, want: "no name"},
+		{classes: `classes = [{names = ["A"], replicates = true}]`, want: "does not support networking"},
+		{classes: one, members: `classes.B = ["int X"]`, want: "B: has members"},
+		{classes: one, members: `classes.A = ["int X", "float X"]`, want: "X is declared twice"},
+		{classes: one, replicated: `B.properties = []`, want: "B: has replicated members"},
+		{classes: one, replicated: `A.properties = [{name = "X"}]`, want: "not a field"},
+		{classes: one, replicated: `A.notifies = [{name = "OnRep_X", doeswork = true}]`, want: "work together"},
+	} {
+		_, err := buildClasses(decoded[classFile](t, c.classes), decoded[replicatedFile](t, c.replicated), decoded[memberFile](t, c.members).Classes)
+		wantError(t, err, c.want)
+	}
+	_, err := buildFunctions([]Member{{Name: "X", Type: "int"}})
+	wantError(t, err, "not a function")
+}
+
+func TestDecodingIsStrict(t *testing.T) {
+	for text, want := range map[string]string{
+		`classes = [{replicate = true}]`:    "replicate",
+		`classes = [{presence = "moon"}]`:   `"moon" is not one of`,
+		`classes = [{confidence = "sure"}]`: `"sure" is not one of`,
+	} {
+		_, err := decode[classFile]([]byte(text))
+		wantError(t, err, want)
+	}
+	for _, declaration := range []string{"Score", "AActor *Owner", "int X<>", "void F(int)", "int "} {
+		wantError(t, new(Member).UnmarshalText([]byte(declaration)), "is not a declaration")
+	}
+}
