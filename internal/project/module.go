@@ -1,0 +1,123 @@
+package project
+
+import (
+	"slices"
+	"strings"
+)
+
+// Module is a folder with a Build.cs.
+type Module struct {
+	Name, Root, BuildFile string
+	Plugin                *Plugin  // may be nil
+	Public, Private       []string // dependencies, including those added under a condition
+	// Definitions are the macros that Build.cs always defines, and always alike. A bare name has the value "1".
+	Definitions map[string]string
+	Opaque      bool // Build.cs may add dependencies in a way that cannot be read
+
+	script    *script
+	additions []addition
+}
+
+const (
+	publicList  = "PublicDependencyModuleNames"
+	privateList = "PrivateDependencyModuleNames"
+)
+
+// addition is a call of Add or AddRange on one of a module's lists.
+type addition struct {
+	list       string
+	start, end int   // the indexes of the list's name and of the closing parenthesis
+	items      []int // the indexes of the strings added
+	plain      bool  // nothing but those strings is added
+	always     bool
+	isRange    bool
+}
+
+func (m *Module) read(d *disk) { m.parse(readScript(d, m.BuildFile)) }
+
+func (m *Module) parse(s *script) {
+	m.script, m.Definitions = s, map[string]string{}
+	if s == nil {
+		m.Opaque = true
+		return
+	}
+	var doubtful []string
+	inherits := false
+	for i := 0; i < len(s.tokens); i++ {
+		switch t := s.tokens[i]; {
+		case t.is(publicList) || t.is(privateList):
+			i = m.readDependencies(i)
+		case t.is("PublicDefinitions") || t.is("PrivateDefinitions") || t.is("Definitions"):
+			if a, ok := s.addition(i); ok {
+				doubtful, i = append(doubtful, m.define(a)...), a.end
+			}
+		case s.match(i, "SetupIrisSupport", "("):
+			m.depend(s.match(s.pair[i+1]-1, "true"), "IrisCore")
+		case s.match(i, ":", "ModuleRules") || s.match(i, ":", "UnrealBuildTool", ".", "ModuleRules"):
+			inherits = true
+		case t.is("this") && (s.match(i+1, ",") || s.match(i+1, ")")):
+			m.Opaque = true // handed to a function that may be in another file
+		}
+	}
+	m.Opaque = m.Opaque || !s.sound || !inherits
+	for _, name := range doubtful {
+		delete(m.Definitions, name)
+	}
+}
+
+// readDependencies reads a use of a dependency list, and returns the index of its last token.
+func (m *Module) readDependencies(i int) int {
+	a, ok := m.script.addition(i)
+	m.Opaque = m.Opaque || !a.plain && !m.script.match(i+1, ".", "Contains")
+	if !ok {
+		return i
+	}
+	m.additions = append(m.additions, a)
+	for _, item := range a.items {
+		m.depend(a.list == publicList, m.script.at(item).text)
+	}
+	return a.end
+}
+
+func (m *Module) depend(public bool, name string) {
+	list := &m.Private
+	if public {
+		list = &m.Public
+	}
+	if !slices.Contains(*list, name) {
+		*list = append(*list, name)
+	}
+}
+
+// define records the macros of an addition, and returns the names of those whose value is in doubt.
+func (m *Module) define(a addition) (doubtful []string) {
+	for _, item := range a.items {
+		name, value, hasValue := strings.Cut(m.script.at(item).text, "=")
+		name, value = strings.TrimSpace(name), strings.ReplaceAll(strings.TrimSpace(value), `\"`, `"`)
+		if !hasValue {
+			value = "1"
+		}
+		if old, ok := m.Definitions[name]; !a.always || !a.plain || m.script.at(item).guarded || ok && old != value {
+			doubtful = append(doubtful, name)
+		}
+		m.Definitions[name] = value
+	}
+	return doubtful
+}
+
+func (s *script) addition(i int) (addition, bool) {
+	isRange := s.match(i+1, ".", "AddRange", "(")
+	if !isRange && !s.match(i+1, ".", "Add", "(") {
+		return addition{}, false
+	}
+	a := addition{list: s.at(i).text, start: i, end: s.pair[i+3], plain: true, isRange: isRange}
+	a.always = s.always(i) && s.match(a.end+1, ";") && !s.at(a.end+1).guarded
+	for j := i + 4; j < a.end; j++ {
+		if t := s.at(j); t.kind == literal {
+			a.items = append(a.items, j)
+		} else if t.kind == template || !oneOf(t.text, "new", "string", "List", "<", ">", "(", ")", "[", "]", "{", "}", ",") {
+			a.plain = false
+		}
+	}
+	return a, true
+}

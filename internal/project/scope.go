@@ -1,0 +1,130 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+)
+
+// scope is one PATH of the command line.
+type scope struct {
+	given      string
+	path       string // a C++ file or a folder
+	resolved   string
+	descriptor string // when PATH named one
+	root       string // the folder to walk
+	shallow    bool
+
+	found, reported int // C++ files
+}
+
+func newScope(d *disk, given string) (*scope, error) {
+	path, err := filepath.Abs(given)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", given, err)
+	}
+	isDir, err := d.isDir(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such file or folder", given)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", given, err)
+	}
+	s := &scope{given: given, path: path}
+	dir := filepath.Dir(path)
+	switch kind := kindOf(filepath.Base(path)); {
+	case isDir:
+		dir = path
+	case kind == projectFile || kind == pluginFile:
+		s.descriptor, s.path = path, dir
+	case kind != cppFile:
+		return nil, fmt.Errorf("%s: no C++ found: expected a folder, a .uproject, a .uplugin or a C++ file that is not generated", given)
+	}
+	s.resolved = resolve(s.path)
+	if s.root = enclosingRoot(d, dir); s.root == "" {
+		s.root = dir
+		if !isDir {
+			s.root, s.shallow = neighbourhood(dir)
+		}
+	}
+	return s, nil
+}
+
+// enclosingRoot returns the folder of the project, else the plugin, else the modules that dir belongs to, or "".
+func enclosingRoot(d *disk, dir string) string {
+	if root := above(dir, func(dir string) bool { return d.holds(dir, projectFile) }); root != "" {
+		return root
+	}
+	if root := above(dir, func(dir string) bool { return d.holds(dir, pluginFile) }); root != "" {
+		return root
+	}
+	module := above(dir, func(dir string) bool { return d.holds(dir, buildFile) })
+	if parent := filepath.Dir(module); module != "" && oneOf(filepath.Base(parent), "Source") {
+		return parent
+	}
+	return module
+}
+
+// neighbourhood returns where to look for the headers of a file that belongs to nothing.
+func neighbourhood(dir string) (root string, shallow bool) {
+	// Case matters here: macOS keeps temporary files under /private.
+	half := above(dir, func(dir string) bool {
+		name := filepath.Base(dir)
+		return name == "Public" || name == "Private" || name == "Classes"
+	})
+	if half != "" && !oneOf(filepath.Base(filepath.Dir(half)), "Users") {
+		return filepath.Dir(half), false
+	}
+	return dir, true
+}
+
+// above returns the nearest folder, from dir upwards, that passes a test, or "".
+func above(dir string, test func(string) bool) string {
+	for !test(dir) {
+		if filepath.Dir(dir) == dir {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// covers reports whether a file of the given folder lies inside PATH.
+func (s *scope) covers(f *folder, path string) bool {
+	return within(s.path, path) || within(s.resolved, f.resolved) ||
+		within(f.resolved, s.resolved) && s.resolved[len(f.resolved):] == path[len(f.path):]
+}
+
+// check explains a PATH that gives nothing to report on. Lists of paths come from scripts and hooks, which cannot
+// know what the configuration leaves out, so those paths pass as long as another gives something.
+func (s *scope) check(w *walker, othersReport bool) error {
+	excluded := s.excluded(w)
+	switch {
+	case s.reported > 0 || othersReport && (s.found > 0 || excluded):
+		return nil
+	case s.found > 0:
+		return fmt.Errorf("%s: all the C++ found is third-party code: pass --include-third-party to check it", s.given)
+	case excluded:
+		return fmt.Errorf("%s: no C++ found that %s does not exclude", s.given, w.config.Path())
+	}
+	for _, problem := range w.disk.sortedProblems() {
+		if within(s.path, problem.Path) || within(problem.Path, s.path) {
+			return fmt.Errorf("%s: no C++ found (%s: %s)", s.given, problem.Path, problem.Reason)
+		}
+	}
+	if w.folders[s.resolved] == nil {
+		return fmt.Errorf("%s: no C++ found: it is in a folder that is skipped, such as Intermediate, Saved or Content", s.given)
+	}
+	return fmt.Errorf("%s: no C++ found", s.given)
+}
+
+func (s *scope) excluded(w *walker) bool {
+	for _, f := range w.folders {
+		for _, path := range f.excluded {
+			if within(s.path, path) || within(path, s.path) {
+				return true
+			}
+		}
+	}
+	return false
+}
