@@ -9,6 +9,8 @@ type Result struct {
 	Rules      []Rule // the rules that ran, by name
 	// InternalErrors describes each panic that was survived. Any makes the run a failure.
 	InternalErrors []string
+	// MinSeverity is the least severity shown. Zero means the default, Warning.
+	MinSeverity Severity
 
 	// Counts of findings that are not in Findings.
 	Hidden     int // below the minimum severity
