@@ -1,0 +1,103 @@
+package cppparse
+
+import (
+	"fmt"
+	"sync"
+)
+
+// Body is a function's body or a variable's initialiser, parsed on first use.
+type Body struct {
+	Pos // with the braces
+
+	code       fragment
+	names      []uint32
+	expression bool
+	once       sync.Once
+	tree       *Tree
+}
+
+// Tree is a parsed [Body]. A constructor's member initialisers come first in Root, as assignments.
+type Tree struct {
+	Root      *Block   // empty if there is a Problem
+	Exprs     int      // one more than the greatest expression ID
+	MacroUses []Pos    // where project macros were expanded, arguments included
+	Problem   *Problem // nil if the body was understood
+}
+
+// Names returns the [Hash] of each identifier in a function, header included, without parsing it. Some may repeat.
+func (b *Body) Names() []uint32 { return b.names }
+
+// Parse returns the body's syntax.
+func (b *Body) Parse() *Tree {
+	b.once.Do(func() {
+		var problem *Problem
+		if b.tree, problem = b.parse(); problem != nil {
+			b.tree = &Tree{Root: &Block{stmt: stmt{b.Pos}}, Problem: problem}
+		}
+	})
+	return b.tree
+}
+
+func (b *Body) parse() (*Tree, *Problem) {
+	tokens, macros := b.code.expand(true)
+	if macros.err != nil {
+		return nil, &Problem{b.Pos, macros.err.Error()}
+	}
+	if problem := b.checkShape(tokens); problem != nil {
+		return nil, problem
+	}
+	// Each failure may be a macro argument that is no expression. Drop those and try again.
+	const attempts = 12
+	tokens = normalise(b.wrap(tokens), b.code.file.macros.opaque)
+	for attempt := 0; ; attempt++ {
+		nodes, failedAt := parseTokens(tokens)
+		if failedAt < 0 {
+			c := converter{tokens: tokens, nodes: nodes}
+			return &Tree{Root: c.function(b.expression), Exprs: int(c.exprs), MacroUses: macros.uses}, nil
+		}
+		culprit := tokens[failedAt]
+		var repaired bool
+		if tokens, repaired = dropMacroArguments(tokens, failedAt, b.code.file.macros.opaque); !repaired || attempt == attempts {
+			return nil, &Problem{culprit.Pos, fmt.Sprintf("syntax not understood near %.40q", culprit.Text)}
+		}
+	}
+}
+
+// checkShape rejects at once what would only fail slowly.
+func (b *Body) checkShape(tokens []Token) *Problem {
+	if len(tokens) > MaxFunctionSize {
+		return &Problem{b.Pos, fmt.Sprintf("a function is longer than the limit of %d tokens", MaxFunctionSize)}
+	}
+	depth := 0
+	for i := range tokens {
+		if depth += nesting(&tokens[i]); depth > MaxNesting {
+			return &Problem{tokens[i].Pos, fmt.Sprintf("brackets nest deeper than the limit of %d", MaxNesting)}
+		}
+	}
+	if depth != 0 {
+		return &Problem{b.Pos, "brackets do not balance"}
+	}
+	return nil
+}
+
+// wrap makes the tokens a whole function definition.
+func (b *Body) wrap(tokens []Token) []Token {
+	before, after := "void f()", ""
+	switch {
+	case b.expression:
+		before, after = "void f(){return", ";}"
+	case at(tokens, 0).Text == ":":
+		before = "F::F()"
+	}
+	out := make([]Token, 0, len(tokens)+16)
+	glue := func(text string, offset int32) {
+		for _, t := range lexDirective(text) {
+			t.Pos = Pos{Start: offset, End: offset}
+			out = append(out, t)
+		}
+	}
+	glue(before, b.Start)
+	out = append(out, tokens...)
+	glue(after, b.End)
+	return out
+}

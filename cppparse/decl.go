@@ -1,0 +1,179 @@
+package cppparse
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// File is the outline of one file: its declarations, with function bodies left unparsed.
+type File struct {
+	Classes      []*Class    // nested ones included
+	Functions    []*Function // defined outside a class body
+	Variables    []*Variable // defined outside a class body
+	Aliases      []*Variable // using and typedef, at any scope
+	Includes     []Include
+	Defines      []Define
+	Conditionals []Conditional
+	Problems     []Problem
+
+	path, text string
+	macros     *Macros
+	local      map[string][]localMacro
+	armsOnce   sync.Once
+	arms       map[int32]armIndex
+}
+
+// Problem is code that could not be understood.
+type Problem struct {
+	Pos
+	Reason string
+}
+
+func (f *File) problem(at Pos, reason string) {
+	const mostProblems = 20
+	if len(f.Problems) < mostProblems {
+		f.Problems = append(f.Problems, Problem{at, reason})
+	}
+}
+
+// Access is a member's visibility.
+type Access uint8
+
+// The access levels.
+const (
+	Public Access = iota
+	Protected
+	Private
+)
+
+// Class is a class, struct or union definition.
+type Class struct {
+	Name    string
+	NamePos Pos
+	Body    Pos // with its braces
+	Outer   *Class
+	// Specialises holds the arguments of a template specialisation.
+	Specialises []Type
+	Bases       []Type
+	Template    bool
+	Reflection  *Reflection // UCLASS, USTRUCT or UINTERFACE
+	Fields      []*Variable
+	Methods     []*Function
+	Macros      []MacroCall       // uses that were not expanded, such as GENERATED_BODY
+	Constants   map[string]string // enumerators of unnamed enums, with their values as written
+	Broken      bool              // members may be missing
+}
+
+// MacroCall is the use of a macro that the project does not define.
+type MacroCall struct {
+	Name string
+	Args []string
+	Pos
+}
+
+// Reflection is a reflection macro with its specifiers.
+type Reflection struct {
+	Pos
+	Specifiers []Specifier
+}
+
+// Specifier is one entry of a reflection macro. Those inside meta=(...) are not listed.
+type Specifier struct {
+	Name  string
+	Value string // unquoted
+	Pos
+}
+
+// Find returns the specifier with a name, ignoring case as the engine does. A nil Reflection has none.
+func (r *Reflection) Find(name string) *Specifier {
+	if r == nil {
+		return nil
+	}
+	i := slices.IndexFunc(r.Specifiers, func(s Specifier) bool { return strings.EqualFold(s.Name, name) })
+	if i < 0 {
+		return nil
+	}
+	return &r.Specifiers[i]
+}
+
+// Has reports whether any of the specifiers is present.
+func (r *Reflection) Has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return r.Find(name) != nil })
+}
+
+// Variable is a field, a global or a type alias.
+type Variable struct {
+	Name       string
+	NamePos    Pos
+	Owner      string      // the qualifier of an out-of-class definition
+	Reflection *Reflection // UPROPERTY
+	// Initialiser parses as one expression statement. It is nil if there is none.
+	Initialiser            *Body
+	Access                 Access
+	Static, Mutable, Array bool
+
+	spelling fragment
+}
+
+// Type parses the variable's type.
+func (v *Variable) Type() Type { return parseType(v.spelling.expanded()) }
+
+// Function is a function's declaration or definition.
+type Function struct {
+	Name       string // with ~ for a destructor
+	NamePos    Pos
+	Pos               // the whole declaration
+	Owner      string // the qualifier of an out-of-class definition, without namespaces
+	Reflection *Reflection
+	Body       *Body // nil for a declaration
+	Access     Access
+
+	Const, Static, Virtual, Override, Template bool
+
+	result, params fragment
+}
+
+// Param is a function's or lambda's parameter.
+type Param struct {
+	Name string // may be empty
+	Type Type
+	Pos
+	Array, HasDefault bool
+}
+
+// Result parses the function's result type. It has no name for a constructor.
+func (f *Function) Result() Type { return parseType(f.result.expanded()) }
+
+// Params parses the function's parameters.
+func (f *Function) Params() []Param { return parseParams(f.params.expanded()) }
+
+// fragment is a run of tokens that is lexed again when needed, since keeping them all would take ten times the text.
+type fragment struct {
+	file       *File
+	start, end int32
+	kept       *[]Token // for code that came out of a macro
+}
+
+func (f fragment) expand(asBranches bool) ([]Token, *expander) {
+	s := scope{project: f.file.macros, file: f.file}
+	e := &expander{lookup: s.expandable, limit: MaxMacroTokens}
+	if f.kept != nil {
+		return slices.Clone(*f.kept), e
+	}
+	tokens := f.file.tokens(Pos{Start: f.start, End: f.end}, asBranches)
+	for i := range tokens {
+		if s.expandable(&tokens[i]) != nil {
+			return e.expand(make([]Token, 0, 2*len(tokens)), tokens), e
+		}
+	}
+	return tokens, e
+}
+
+func (f fragment) expanded() []Token {
+	if f.file == nil {
+		return nil
+	}
+	tokens, _ := f.expand(false)
+	return tokens
+}

@@ -1,0 +1,261 @@
+package cppparse
+
+import "strings"
+
+// Lex returns the tokens of text, comments included. It accepts any bytes.
+func Lex(text string) []Token {
+	return (&lexer{text: text, keep: keepEverything}).appendTo(nil)
+}
+
+type lexMode uint8
+
+const (
+	keepCode lexMode = iota
+	keepEverything
+	keepDirectives
+	insideDirective // # is an operator
+)
+
+type lexer struct {
+	text string
+	pos  int
+	keep lexMode
+}
+
+// lexRange appends the code tokens of text[start:end].
+func lexRange(out []Token, text string, start, end int32) []Token {
+	return (&lexer{text: text[:end], pos: int(start)}).appendTo(out)
+}
+
+func lexDirective(text string) []Token {
+	return (&lexer{text: text, keep: insideDirective}).appendTo(make([]Token, 0, 8))
+}
+
+var identifierByte = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c == '_' || c == '$' || c >= 0x80 || isDigit(byte(c)) || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	return table
+}()
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func (l *lexer) appendTo(out []Token) []Token {
+	text, i := l.text, l.pos
+	flags, lineStart := afterSpace|startsLine, i
+	for i < len(text) {
+		start, kind, hash := i, Punctuation, uint32(0)
+		switch c := text[i]; {
+		case c == '\n' || c == '\r':
+			i++
+			flags, lineStart = afterSpace|startsLine, i
+			continue
+		case c <= ' ':
+			i++
+			flags |= afterSpace
+			continue
+		case isDigit(c) || c == '.' && i+1 < len(text) && isDigit(text[i+1]):
+			kind, i = Number, endOfNumber(text, i)
+		case identifierByte[c]:
+			if c >= 0x80 {
+				if size := wideSpace(text[i:]); size > 0 {
+					i += size
+					flags |= afterSpace
+					continue
+				}
+			}
+			kind, hash = Identifier, hashSeed
+			for ; i < len(text) && identifierByte[text[i]]; i++ {
+				if text[i] >= 0x80 && wideSpace(text[i:]) > 0 {
+					break
+				}
+				hash = (hash ^ uint32(text[i])) * hashPrime
+			}
+			if i < len(text) && i-start <= 3 && (text[i] == '"' || text[i] == '\'') {
+				if end, extra := endOfPrefixedString(text, start, i); end > i {
+					kind, i, flags = String, end, flags|extra
+				}
+			}
+		case c == '"' || c == '\'':
+			kind, i = String, endOfQuoted(text, i)
+		case c == '/' && i+1 < len(text) && (text[i+1] == '/' || text[i+1] == '*'):
+			var closed bool
+			if i, closed = endOfComment(text, i); !closed {
+				flags |= unclosed
+			}
+			if l.keep == keepEverything || !closed {
+				out = append(out, Token{Text: text[start:i], Pos: Pos{Start: int32(start), End: int32(i)}, Kind: Comment, flags: flags})
+			}
+			flags |= afterSpace
+			continue
+		case c == '#' && flags&startsLine != 0 && l.keep != insideDirective:
+			kind, i = Directive, endOfDirective(text, i)
+		case c == '\\' && continuation(text, i) > 0:
+			i += continuation(text, i)
+			flags |= afterSpace
+			continue
+		default:
+			i += punctuationLength(text, i)
+		}
+		if start == lineStart {
+			flags |= firstColumn
+		}
+		if l.keep != keepDirectives || kind == Directive {
+			out = append(out, Token{Text: text[start:i], Pos: Pos{Start: int32(start), End: int32(i)}, hash: hash, Kind: kind, flags: flags})
+		}
+		flags = 0
+	}
+	return out
+}
+
+// wideSpace returns the length of a no-break space, an ideographic space or a stray byte order mark.
+func wideSpace(text string) int {
+	for _, space := range [...]string{"\u00a0", "\u3000", "\ufeff", "\u200b"} {
+		if strings.HasPrefix(text, space) {
+			return len(space)
+		}
+	}
+	return 0
+}
+
+// continuation returns the length of the backslash and line ending at i, or 0.
+func continuation(text string, i int) int {
+	end := i + 1
+	for end < len(text) && (text[end] == ' ' || text[end] == '\t') {
+		end++
+	}
+	switch {
+	case strings.HasPrefix(text[end:], "\r\n"):
+		return end + 2 - i
+	case end < len(text) && (text[end] == '\n' || text[end] == '\r'):
+		return end + 1 - i
+	}
+	return 0
+}
+
+func endOfNumber(text string, i int) int {
+	for i++; i < len(text); i++ {
+		c := text[i]
+		exponent := (c == '+' || c == '-') && (text[i-1]|0x20 == 'e' || text[i-1]|0x20 == 'p')
+		separator := c == '\'' && i+1 < len(text) && identifierByte[text[i+1]]
+		if !identifierByte[c] && c != '.' && !exponent && !separator {
+			break
+		}
+	}
+	return i
+}
+
+// endOfQuoted stops at the end of the line if the quote is never closed.
+func endOfQuoted(text string, open int) int {
+	for i := open + 1; i < len(text); i++ {
+		switch text[i] {
+		case text[open]:
+			return i + 1
+		case '\n', '\r':
+			return i
+		case '\\':
+			i += max(1, continuation(text, i)-1)
+		}
+	}
+	return len(text)
+}
+
+func endOfPrefixedString(text string, start, quote int) (int, tokenFlags) {
+	switch text[start:quote] {
+	case "L", "u", "U", "u8":
+		return endOfQuoted(text, quote), 0
+	case "R", "LR", "uR", "UR", "u8R":
+		const longestDelimiter = 16
+		open := strings.IndexByte(text[quote:min(len(text), quote+longestDelimiter+2)], '(')
+		if open < 0 || text[quote] != '"' {
+			break
+		}
+		terminator := ")" + text[quote+1:quote+open] + `"`
+		if end := strings.Index(text[quote+open:], terminator); end >= 0 {
+			return quote + open + end + len(terminator), 0
+		}
+		return len(text), unclosed
+	}
+	return quote, 0
+}
+
+func endOfComment(text string, start int) (end int, closed bool) {
+	if text[start+1] == '*' {
+		if length := strings.Index(text[start+2:], "*/"); length >= 0 {
+			return start + length + 4, true
+		}
+		return len(text), false
+	}
+	for i := start + 2; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\n' || c == '\r':
+			return i, true
+		case c == '\\':
+			i += max(0, continuation(text, i)-1)
+		}
+	}
+	return len(text), true
+}
+
+// endOfDirective leaves out a trailing line comment.
+func endOfDirective(text string, i int) int {
+	for i < len(text) {
+		switch text[i] {
+		case '\n', '\r':
+			return i
+		case '\\':
+			i += max(1, continuation(text, i))
+		case '"':
+			i = endOfQuoted(text, i)
+		case '/':
+			if strings.HasPrefix(text[i:], "//") {
+				return i
+			}
+			if strings.HasPrefix(text[i:], "/*") {
+				end, closed := endOfComment(text, i)
+				if !closed {
+					return i
+				}
+				i = end - 1
+			}
+			i++
+		default:
+			i++
+		}
+	}
+	return len(text)
+}
+
+func punctuationLength(text string, i int) int {
+	if i+1 >= len(text) {
+		return 1
+	}
+	switch c, next := text[i], text[i+1]; c {
+	case ':', '#':
+		if next == c {
+			return 2
+		}
+	case '.':
+		if strings.HasPrefix(text[i:], "...") {
+			return 3
+		}
+	case '<':
+		if strings.HasPrefix(text[i:], "<<=") || strings.HasPrefix(text[i:], "<=>") {
+			return 3
+		}
+		fallthrough
+	case '+', '&', '|':
+		if next == c || next == '=' {
+			return 2
+		}
+	case '-':
+		if next == c || next == '=' || next == '>' {
+			return 2
+		}
+	case '=', '!', '*', '/', '%', '^', '>':
+		if next == '=' {
+			return 2
+		}
+	}
+	return 1
+}

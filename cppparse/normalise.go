@@ -1,0 +1,214 @@
+package cppparse
+
+import "strings"
+
+// normaliser rewrites the shapes that engine macros leave behind and that the C++ grammar rejects.
+type normaliser struct {
+	in, out []Token
+	opaque  map[string]bool
+	open    []bracket
+}
+
+type bracket struct {
+	index int  // in out
+	block bool // holds statements
+}
+
+var (
+	// Words that may come directly before or after a call without a statement ending there.
+	controlWords = wordSet(`if for while switch catch constexpr decltype alignas alignof sizeof new delete noexcept
+		requires return throw else case do goto co_await co_return co_yield not and or operator __attribute__ __declspec`)
+	continuingWords = wordSet("const mutable noexcept override final and or xor bitand bitor not_eq requires")
+	// Engine macros that annotate a parameter or an argument and expand to nothing.
+	annotations = wordSet("IN OUT INOUT OPTIONAL RESTRICT FORCEINLINE FORCEINLINE_DEBUGGABLE FORCENOINLINE")
+	spelledOut  = map[string]string{"and": "&&", "or": "||", "not": "!", "not_eq": "!=", "NULL": "nullptr"}
+)
+
+func normalise(tokens []Token, opaque map[string]bool) []Token {
+	n := normaliser{in: tokens, out: make([]Token, 0, len(tokens)+8), opaque: opaque}
+	for i := 0; i < len(tokens); i++ {
+		switch t := tokens[i]; t.Kind {
+		case Identifier:
+			i = n.identifier(i)
+		case String:
+			n.literal(t)
+		default:
+			i = n.punctuation(i)
+		}
+	}
+	return n.out
+}
+
+func (n *normaliser) last(back int) *Token { return at(n.out, len(n.out)-1-back) }
+
+func (n *normaliser) inBlock() bool { return len(n.open) > 0 && n.open[len(n.open)-1].block }
+
+// literal joins adjacent strings, and the macros between them, into one token.
+func (n *normaliser) literal(t Token) {
+	if n.last(0).Kind == Identifier && looksLikeMacro(n.last(0).Text) {
+		t.Pos, n.out = n.last(0).To(t.Pos), n.out[:len(n.out)-1]
+	}
+	if previous := n.last(0); previous.Kind == String {
+		previous.Pos = previous.To(t.Pos)
+		return
+	}
+	n.out = append(n.out, t)
+}
+
+// identifier returns the index of the last token that it consumed.
+func (n *normaliser) identifier(i int) int {
+	t, next := n.in[i], at(n.in, i+1)
+	switch {
+	case t.Text == "TEXT" && next.Text == "(":
+		end := min(closing(n.in, i+1), len(n.in)-1)
+		n.literal(Token{Text: at(n.in, i+2).Text, Pos: t.To(n.in[end].Pos), Kind: String})
+		return end
+	case n.last(0).Kind == String && !continuingWords[t.Text] && t.Text != "else":
+		end := i // a format macro or a literal's suffix
+		if next.Text == "(" {
+			end = min(closing(n.in, i+1), len(n.in)-1)
+		}
+		n.literal(Token{Pos: t.To(n.in[end].Pos), Kind: String})
+		return end
+	case t.Text == "static_assert" && next.Text == "(":
+		return min(closing(n.in, i+1), len(n.in)-1)
+	case (t.Text == "class" || t.Text == "struct") && n.inBlock() && localClassEnd(n.in, i) > 0:
+		return localClassEnd(n.in, i)
+	case t.Text == "if" && next.Kind == Identifier && next.Text != "constexpr" && at(n.in, i+2).Text == "(":
+		// "if ensure(X)": the macro brings the parentheses, and its value is X.
+		n.out = append(n.out, t)
+		return i + 1
+	case next.Text == "{" && n.last(0).Text == "." && (n.last(1).Text == "{" || n.last(1).Text == ","):
+		n.out = append(n.out, t, Token{Text: "=", Pos: t.Pos})
+		return i
+	case t.Text == "operator" && next.Kind == Punctuation:
+		for t.Text += next.Text; at(n.in, i+2).Kind == Punctuation && at(n.in, i+2).Text != "(" && i+2 < len(n.in); i++ {
+			t.Text += n.in[i+2].Text
+		}
+		i++
+	case spelledOut[t.Text] != "":
+		if t.Text = spelledOut[t.Text]; t.Text != "nullptr" {
+			t.Kind = Punctuation
+		}
+	case annotations[t.Text] && (next.Kind == Identifier || next.Text == "*" || next.Text == "&"),
+		t.Text == "template" && (n.last(0).Text == "." || n.last(0).Text == "->" || n.last(0).Text == "::"),
+		t.Text == "typename" && n.last(0).Text != "<" && n.last(0).Text != ",",
+		strings.HasSuffix(t.Text, "_API") && next.Kind == Identifier,
+		// An attribute of a lambda.
+		looksLikeMacro(t.Text) && (n.last(0).Text == ")" || n.last(0).Text == "]") && (next.Text == "{" || next.Kind == Identifier && looksLikeMacro(next.Text)),
+		n.standsAlone(&t, next):
+		return i
+	}
+	n.out = append(n.out, t)
+	return i
+}
+
+// localClassEnd returns the index of the brace that ends a class defined inside a function, or 0.
+func localClassEnd(tokens []Token, start int) int {
+	for i := start + 1; i < len(tokens); i++ {
+		switch tokens[i].Text {
+		case ";", "(", "=", "*", "&":
+			return 0
+		case "{":
+			if end := closing(tokens, i); at(tokens, end+1).Text == ";" {
+				return end
+			}
+			return 0
+		}
+	}
+	return 0
+}
+
+// standsAlone recognises a macro with no arguments and no semicolon on a line of its own.
+func (n *normaliser) standsAlone(t, next *Token) bool {
+	if !looksLikeMacro(t.Text) || !n.inBlock() || !startsStatement(n.last(0)) {
+		return false
+	}
+	return strings.HasPrefix(t.Text, "PRAGMA_") && next.Text != "(" || next.Text == "}" || next.Text == "{" ||
+		next.Kind == Identifier && (next.has(startsLine) || controlWords[next.Text])
+}
+
+func startsStatement(previous *Token) bool {
+	switch previous.Text {
+	case ";", "{", "}", ")", ":", "else", "do":
+		return true
+	}
+	return false
+}
+
+func (n *normaliser) punctuation(i int) int {
+	t, next := n.in[i], at(n.in, i+1)
+	switch {
+	case (t.Text == "->" || t.Text == ".") && next.Text == "*":
+		t.Text = "+" // a pointer to a member: all that matters is that both sides are evaluated
+		i++
+	case t.Text == ";" && next.Text == ";" && n.inBlock():
+		return i
+	case t.Text == ";" && len(n.open) > 0:
+		top := &n.open[len(n.open)-1]
+		top.block = n.out[top.index].Text == "{"
+	case nesting(&t) > 0:
+		n.open = append(n.open, bracket{len(n.out), t.Text == "{" && n.opensBlock()})
+	case nesting(&t) < 0 && len(n.open) > 0:
+		open := n.open[len(n.open)-1].index
+		n.open, n.out = n.open[:len(n.open)-1], append(n.out, t)
+		if t.Text == ")" && n.inBlock() {
+			n.afterCall(open, next)
+		}
+		return i
+	}
+	n.out = append(n.out, t)
+	return i
+}
+
+func (n *normaliser) opensBlock() bool {
+	switch n.last(0).Text {
+	case ")", "else", "do", "try", "mutable":
+		return true
+	case ";", "{", "}", ":":
+		return len(n.open) == 0 || n.inBlock()
+	}
+	return n.last(1).Text == "->" && n.last(2).Text == ")"
+}
+
+// afterCall looks at a name with parentheses that has just ended inside a block.
+func (n *normaliser) afterCall(open int, next *Token) {
+	name, before := at(n.out, open-1), at(n.out, open-2)
+	if name.Kind != Identifier || controlWords[name.Text] {
+		return
+	}
+	if before.Kind == Identifier && !controlWords[before.Text] && next.Text == ";" && before.Text != "void" {
+		// "FLock Lock(Owner);" could declare a function, so say that it does not.
+		n.out[open].Text, n.last(0).Text = "{", "}"
+		return
+	}
+	isMacro := looksLikeMacro(name.Text) || n.opaque[name.Text]
+	if isMacro && next.Text == "::" && !next.has(afterSpace) {
+		n.out = n.out[:open] // it names a type
+		return
+	}
+	if !startsStatement(before) {
+		return
+	}
+	if next.Kind == Identifier && (!continuingWords[next.Text] || isMacro && next.Text == "const") || next.Text == "}" ||
+		isMacro && (next.Text == "{" || next.has(startsLine) && strings.Contains(" ++ -- * ( :: ", " "+next.Text+" ")) {
+		end := n.last(0).Pos
+		end.Start = end.End
+		n.out = append(n.out, Token{Text: ";", Pos: end})
+	}
+}
+
+// dropMacroArguments empties the unknown macro call in which, or just before which, parsing failed.
+func dropMacroArguments(tokens []Token, failedAt int, opaque map[string]bool) ([]Token, bool) {
+	const farthest = 400
+	for i := min(failedAt+1, len(tokens)-2); i >= max(0, failedAt-farthest); i-- {
+		name := tokens[i].Text
+		if !looksLikeMacro(name) && !strings.HasPrefix(name, "va_") || tokens[i+1].Text != "(" || opaque[name] && name != "UE_LOG" {
+			continue
+		}
+		if end := closing(tokens, i+1); end >= failedAt-1 && end > i+2 && end < len(tokens) {
+			return append(tokens[:i+2], tokens[end:]...), true
+		}
+	}
+	return tokens, false
+}

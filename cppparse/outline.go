@@ -1,0 +1,412 @@
+package cppparse
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// scratch is the memory that outlining one file needs, kept for the next.
+type scratch struct {
+	tokens []Token
+	braces []int32
+	names  []uint32
+	seen   [1024]uint64 // body number and hash
+	bodies uint64
+}
+
+var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
+
+// Parse outlines a file. It always returns a result; what it could not understand is in Problems.
+func Parse(path, text string, macros *Macros) *File {
+	f := &File{path: path, text: text, macros: macros}
+	if nul := strings.IndexByte(text, 0); nul >= 0 && strings.Trim(text[nul:], "\x00\r\n") != "" {
+		f.problem(Pos{Start: int32(nul), End: int32(nul)}, "contains binary data")
+		return f
+	}
+	s := scratchPool.Get().(*scratch)
+	defer scratchPool.Put(s)
+	s.tokens = lexRange(s.tokens[:0], text, 0, int32(len(text)))
+	o := &outliner{file: f, scratch: s, tokens: f.preprocess(s.tokens), macros: &scope{project: macros, file: f}}
+	o.expander = &expander{lookup: o.macros.expandable, limit: MaxMacroTokens}
+	s.braces = o.matchBraces(s.braces[:0])
+	o.declarations(len(o.tokens), &outlineScope{})
+	return f
+}
+
+// outliner finds declarations by their shape. It never looks inside a function body.
+type outliner struct {
+	file       *File
+	scratch    *scratch
+	macros     *scope
+	expander   *expander
+	tokens     []Token
+	braces     []int32 // for each {, the index of its }, or 0
+	unbalanced bool
+	generated  bool // the tokens came out of a macro
+	next       int
+	depth      int
+}
+
+type outlineScope struct {
+	class      *Class
+	access     Access
+	reflection *Reflection // waiting for its declaration
+	template   bool
+}
+
+func (o *outliner) peek(ahead int) *Token { return at(o.tokens, o.next+ahead) }
+
+func (o *outliner) matchBraces(buffer []int32) []int32 {
+	o.braces = append(buffer, make([]int32, len(o.tokens))...)
+	var open []int32
+	for i := range o.tokens {
+		switch o.tokens[i].Text {
+		case "{":
+			open = append(open, int32(i))
+		case "}":
+			if n := len(open); n > 0 {
+				o.braces[open[n-1]], open = int32(i), open[:n-1]
+			} else {
+				o.unbalanced = true
+			}
+		}
+	}
+	o.unbalanced = o.unbalanced || len(open) > 0
+	return o.braces
+}
+
+// closeOf returns the index of the bracket that closes the one at open. For one that is never closed it returns the
+// last token before the declaration clearly ends.
+func (o *outliner) closeOf(open int) int {
+	if o.tokens[open].Text == "{" {
+		return max(open, int(o.braces[open]))
+	}
+	depth := 0
+	for i := open; i < len(o.tokens); i++ {
+		switch t := &o.tokens[i]; t.Text {
+		case "{":
+			i = max(i, int(o.braces[i]))
+		case "}":
+			return i - 1
+		default:
+			if depth += nesting(t); depth == 0 {
+				return i
+			}
+		}
+	}
+	return len(o.tokens) - 1
+}
+
+// inside returns the tokens between the bracket at open and its partner, and the index after that.
+func (o *outliner) inside(open int) ([]Token, int) {
+	end := o.closeOf(open)
+	if end == open || nesting(&o.tokens[end]) >= 0 {
+		o.file.problem(o.tokens[open].Pos, "a bracket is never closed")
+	}
+	return o.tokens[open+1 : max(open+1, end)], end + 1
+}
+
+func (o *outliner) declarations(end int, s *outlineScope) {
+	if o.depth++; o.depth > MaxNesting {
+		o.file.problem(o.peek(0).Pos, fmt.Sprintf("scopes nest deeper than the limit of %d", MaxNesting))
+		o.next = end
+	}
+	for o.next < end {
+		before := o.next
+		if !o.prefix(s) {
+			o.declaration(s)
+			s.reflection, s.template = nil, false
+		}
+		o.next = max(o.next, before+1)
+	}
+	o.depth--
+}
+
+// prefix consumes anything that may stand before a declaration.
+func (o *outliner) prefix(s *outlineScope) bool {
+	switch t := o.peek(0); t.Text {
+	case ";":
+		o.next++
+	case "public", "protected", "private":
+		s.access = Access(slices.Index([]string{"public", "protected", "private"}, t.Text))
+		o.next += 2
+	case "template":
+		s.template = true
+		o.next = max(o.next, closingAngle(o.tokens, o.next+1)) + 1
+	case "UCLASS", "USTRUCT", "UINTERFACE", "UENUM", "UPROPERTY", "UFUNCTION", "UDELEGATE":
+		if o.next++; o.peek(0).Text == "(" {
+			args, after := o.inside(o.next)
+			s.reflection = &Reflection{t.To(o.tokens[after-1].Pos), parseSpecifiers(args)}
+			o.next = after
+		}
+	default:
+		return t.Kind == Identifier && (o.projectMacro(s) || o.unknownMacro(s))
+	}
+	return true
+}
+
+func parseSpecifiers(tokens []Token) []Specifier {
+	var specifiers []Specifier
+	for _, item := range splitList(tokens, false) {
+		if len(item) == 0 {
+			continue
+		}
+		s := Specifier{Name: item[0].Text, Pos: rangeOf(item)}
+		if len(item) > 2 {
+			s.Value = strings.Trim(spell(item[2:]), `" `)
+		}
+		specifiers = append(specifiers, s)
+	}
+	return specifiers
+}
+
+// projectMacro outlines the expansion of a macro that declares something.
+func (o *outliner) projectMacro(s *outlineScope) bool {
+	macro := o.macros.expandable(o.peek(0))
+	if macro == nil || o.generated || o.expander.err != nil || !o.declares(macro, 0) {
+		return false
+	}
+	tokens, used := o.expander.expandUse(nil, macro, o.tokens[o.next:])
+	o.expander.uses = nil
+	if o.expander.err != nil {
+		o.file.problem(o.peek(0).Pos, o.expander.err.Error())
+		return false
+	}
+	inner := &outliner{file: o.file, scratch: o.scratch, macros: o.macros, expander: o.expander, tokens: tokens, generated: true, depth: o.depth}
+	inner.matchBraces(nil)
+	if !inner.unbalanced {
+		inner.declarations(len(tokens), s)
+	}
+	o.next += used
+	return used > 0
+}
+
+// declares reports whether a macro can expand to a whole member or function.
+func (o *outliner) declares(macro *Macro, depth int) bool {
+	const deepest = 3
+	return slices.ContainsFunc(macro.definition().body, func(t Token) bool {
+		switch t.Text {
+		case "{", ";", "UPROPERTY", "UFUNCTION":
+			return true
+		}
+		if t.Kind != Identifier || depth == deepest {
+			return false
+		}
+		inner, _ := o.macros.lookup(t.Text)
+		return inner != nil && o.declares(inner, depth+1)
+	})
+}
+
+// unknownMacro skips a macro that stands alone or before a declaration, with or without a semicolon.
+func (o *outliner) unknownMacro(s *outlineScope) bool {
+	t := o.peek(0)
+	if !looksLikeMacro(t.Text) && !strings.HasPrefix(t.Text, "DECLARE_") || s.class != nil && s.class.Name == t.Text {
+		return false
+	}
+	if next := o.peek(1); next.Text != "(" {
+		alone := next.has(startsLine) && (next.Kind == Identifier || next.Text == "}") || next.Text == ""
+		if alone || slices.Contains([]string{"class", "struct", "namespace", "template", "enum"}, next.Text) {
+			o.next++
+			return true
+		}
+		return false
+	}
+	args, after := o.inside(o.next + 1)
+	if at(o.tokens, after).Text == "{" {
+		end := o.closeOf(after)
+		if last := o.tokens[end-1].Text; s.class == nil || last == ";" || last == "}" {
+			return false // it stands for a function's header
+		}
+		after = end + 1 // it declares a field, and this is the value
+	}
+	if s.class != nil {
+		call := MacroCall{Name: t.Text, Pos: t.To(o.tokens[after-1].Pos)}
+		for _, arg := range splitList(args, false) {
+			call.Args = append(call.Args, spell(arg))
+		}
+		s.class.Macros = append(s.class.Macros, call)
+	}
+	if strings.HasPrefix(t.Text, "DECLARE_") {
+		s.reflection = nil
+	}
+	o.next = after
+	return true
+}
+
+func (o *outliner) declaration(s *outlineScope) {
+	switch t := o.peek(0); t.Text {
+	case "namespace", "extern", "inline":
+		if !o.namespace() {
+			o.member(s)
+		}
+	case "class", "struct", "union":
+		if !o.class(s) {
+			o.member(s)
+		}
+	case "enum":
+		o.enum(s)
+	case "using", "typedef":
+		o.alias()
+	case "static_assert":
+		o.next = o.endOfStatement(o.next)
+	case "friend":
+		o.member(&outlineScope{})
+	case "{":
+		o.define(&Function{NamePos: t.Pos, Pos: t.Pos}, o.next, &outlineScope{})
+	case "}":
+		o.strayBrace()
+	default:
+		o.member(s)
+	}
+}
+
+// strayBrace reports a } that closes nothing, unless a macro may have opened a namespace.
+func (o *outliner) strayBrace() {
+	if !o.generated {
+		o.file.problem(o.peek(0).Pos, "} closes nothing")
+	}
+}
+
+// endOfStatement returns the index of the next ; or unmatched }.
+func (o *outliner) endOfStatement(i int) int {
+	for ; i < len(o.tokens) && o.tokens[i].Text != ";" && o.tokens[i].Text != "}"; i++ {
+		if nesting(&o.tokens[i]) > 0 {
+			i = o.closeOf(i)
+		}
+	}
+	return i
+}
+
+func (o *outliner) namespace() bool {
+	i := o.next + 1
+	if o.peek(0).Text == "namespace" || o.peek(1).Text == "namespace" {
+		for at(o.tokens, i).Kind == Identifier || at(o.tokens, i).Text == "::" {
+			i++
+		}
+	} else if o.peek(1).Kind == String {
+		i++
+	}
+	if at(o.tokens, i).Text != "{" {
+		return false
+	}
+	o.block(i, &outlineScope{})
+	return true
+}
+
+// block outlines the scope that opens at a brace, and reports whether it is closed.
+func (o *outliner) block(open int, s *outlineScope) bool {
+	end := int(o.braces[open])
+	if end == 0 {
+		end = len(o.tokens)
+		o.file.problem(o.tokens[open].Pos, "{ is never closed")
+	}
+	o.next = open + 1
+	o.declarations(end, s)
+	o.next = max(o.next, end+1)
+	return end < len(o.tokens)
+}
+
+func (o *outliner) enum(s *outlineScope) {
+	i := o.next + 1
+	for at(o.tokens, i).Kind == Identifier || at(o.tokens, i).Text == ":" || at(o.tokens, i).Text == "::" {
+		i++
+	}
+	if at(o.tokens, i).Text != "{" {
+		if s.reflection == nil && o.peek(1).Text == "class" {
+			o.next = o.endOfStatement(o.next)
+		} else {
+			o.member(s)
+		}
+		return
+	}
+	if s.class != nil && (i == o.next+1 || o.peek(1).Text == ":") {
+		enumerators, _ := o.inside(i)
+		for _, item := range splitList(enumerators, false) {
+			if len(item) > 2 {
+				s.class.setConstant(item[0].Text, spell(item[2:]))
+			}
+		}
+	}
+	o.next = o.closeOf(i) + 1
+}
+
+func (c *Class) setConstant(name, value string) {
+	if c.Constants == nil {
+		c.Constants = map[string]string{}
+	}
+	c.Constants[name] = value
+}
+
+func (o *outliner) alias() {
+	end := o.endOfStatement(o.next)
+	tokens := o.tokens[o.next:end]
+	switch last := len(tokens) - 1; {
+	case tokens[0].Text == "using" && at(tokens, 2).Text == "=":
+		o.file.Aliases = append(o.file.Aliases, &Variable{Name: tokens[1].Text, NamePos: tokens[1].Pos, spelling: o.fragment(o.next+3, end)})
+	case tokens[0].Text == "typedef" && last >= 2 && tokens[last].Kind == Identifier && tokens[last-1].Text != "}":
+		o.file.Aliases = append(o.file.Aliases, &Variable{Name: tokens[last].Text, NamePos: tokens[last].Pos, spelling: o.fragment(o.next+1, end-1)})
+	}
+	o.next = end
+}
+
+// class outlines a definition. It reports false for a forward declaration or an elaborated type.
+func (o *outliner) class(s *outlineScope) bool {
+	c := &Class{Outer: s.class, Reflection: s.reflection, Template: s.template}
+	i := o.classHead(c)
+	if at(o.tokens, i).Text == ":" {
+		start := i + 1
+		for ; i < len(o.tokens) && o.tokens[i].Text != "{" && o.tokens[i].Text != ";"; i++ {
+		}
+		for _, base := range splitList(o.tokens[start:i], true) {
+			c.Bases = append(c.Bases, parseType(base))
+		}
+	}
+	if at(o.tokens, i).Text != "{" {
+		return false
+	}
+	inner := &outlineScope{class: c}
+	if o.peek(0).Text == "class" {
+		inner.access = Private
+	}
+	o.file.Classes = append(o.file.Classes, c)
+	problems := len(o.file.Problems)
+	c.Broken = !o.block(i, inner) || len(o.file.Problems) > problems
+	c.Body = o.tokens[i].To(o.tokens[min(o.next, len(o.tokens))-1].Pos)
+	return true
+}
+
+// classHead reads the name, skipping the macros around it, and returns the index after them.
+func (o *outliner) classHead(c *Class) int {
+	for i := o.next + 1; ; i++ {
+		switch t := at(o.tokens, i); {
+		case t.Text == "final" || t.Text == "sealed" || t.Text == "::":
+		case t.Text == "[" || t.Text == "(" && (looksLikeMacro(c.Name) || c.Name == "alignas" || strings.HasPrefix(c.Name, "__")):
+			i, c.Name = o.closeOf(i), ""
+		case t.Text == "<" && closingAngle(o.tokens, i) > 0:
+			end := closingAngle(o.tokens, i)
+			for _, arg := range splitList(o.tokens[i+1:end], true) {
+				c.Specialises = append(c.Specialises, parseType(arg))
+			}
+			i = end
+		case t.Kind != Identifier:
+			return i
+		case c.Name == "" || looksLikeMacro(c.Name) || strings.HasSuffix(c.Name, "_API") || at(o.tokens, i-1).Text == "::":
+			c.Name, c.NamePos = t.Text, t.Pos
+		case !looksLikeMacro(t.Text):
+			return i // a variable of the class's type
+		}
+	}
+}
+
+func (o *outliner) fragment(start, end int) fragment {
+	switch {
+	case start >= end:
+		return fragment{}
+	case o.generated:
+		kept := o.tokens[start:end]
+		return fragment{file: o.file, kept: &kept}
+	}
+	return fragment{file: o.file, start: o.tokens[start].Start, end: o.tokens[end-1].End}
+}

@@ -1,0 +1,180 @@
+package cppparse
+
+/*
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+// The binding's headers are not on the include path, so the few declarations needed are repeated here.
+typedef struct TSParser TSParser;
+typedef struct TSTree TSTree;
+typedef struct TSLanguage TSLanguage;
+typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
+typedef struct { const void *tree; const void *id; uint32_t context[3]; } TSTreeCursor;
+const TSLanguage *tree_sitter_cpp(void);
+const char *ts_language_field_name_for_id(const TSLanguage *, uint16_t);
+TSParser *ts_parser_new(void);
+void ts_parser_delete(TSParser *);
+bool ts_parser_set_language(TSParser *, const TSLanguage *);
+TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
+void ts_tree_delete(TSTree *);
+TSNode ts_tree_root_node(const TSTree *);
+uint32_t ts_node_descendant_count(TSNode);
+uint16_t ts_node_symbol(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+bool ts_node_is_named(TSNode);
+bool ts_node_has_error(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+typedef struct { uint32_t start, end, depth; uint16_t symbol, field; } FlatNode;
+typedef struct { FlatNode *nodes; uint32_t count; int64_t error; } FlatTree;
+
+static uint32_t first_error(TSTreeCursor *cursor) {
+	uint32_t offset = 0;
+	while (ts_tree_cursor_goto_first_child(cursor)) {
+		while (!ts_node_has_error(ts_tree_cursor_current_node(cursor))) {
+			if (!ts_tree_cursor_goto_next_sibling(cursor)) return offset;
+		}
+		offset = ts_node_start_byte(ts_tree_cursor_current_node(cursor));
+	}
+	return offset;
+}
+
+// parse_flat lists the named nodes in pre-order. One call costs a fraction of visiting each node from Go.
+static FlatTree parse_flat(TSParser *parser, const char *text, uint32_t length) {
+	TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
+	TSNode root = ts_tree_root_node(tree);
+	TSTreeCursor cursor = ts_tree_cursor_new(root);
+	FlatTree flat = {NULL, 0, -1};
+	if (ts_node_has_error(root)) {
+		flat.error = first_error(&cursor);
+	} else {
+		flat.nodes = malloc(sizeof(FlatNode) * ts_node_descendant_count(root));
+		uint32_t depth = 0;
+		do {
+			TSNode node = ts_tree_cursor_current_node(&cursor);
+			if (ts_node_is_named(node)) {
+				flat.nodes[flat.count++] = (FlatNode){ts_node_start_byte(node), ts_node_end_byte(node), depth,
+					ts_node_symbol(node), ts_tree_cursor_current_field_id(&cursor)};
+				if (ts_tree_cursor_goto_first_child(&cursor)) { depth++; continue; }
+			}
+			while (!ts_tree_cursor_goto_next_sibling(&cursor) && ts_tree_cursor_goto_parent(&cursor)) depth--;
+		} while (depth > 0);
+	}
+	ts_tree_cursor_delete(&cursor);
+	ts_tree_delete(tree);
+	return flat;
+}
+*/
+import "C"
+
+import (
+	"runtime"
+	"strings"
+	"sync"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/cpp"
+)
+
+// node is a named node of the grammar's tree, over tokens [first, last].
+type node struct {
+	symbol, field uint16
+	first, last   int32
+	after         int32 // the index of the first node that is not inside it
+}
+
+// grammar holds the names behind the numbers in a node.
+var grammar = sync.OnceValue(func() (names struct{ symbols, fields []string }) {
+	language := cpp.GetLanguage()
+	for symbol := range language.SymbolCount() {
+		names.symbols = append(names.symbols, language.SymbolName(sitter.Symbol(symbol)))
+	}
+	names.fields = []string{""}
+	for id := C.uint16_t(1); ; id++ {
+		name := C.ts_language_field_name_for_id(C.tree_sitter_cpp(), id)
+		if name == nil {
+			return names
+		}
+		names.fields = append(names.fields, C.GoString(name))
+	}
+})
+
+type parser struct {
+	c       *C.TSParser
+	text    []byte
+	tokenAt []int32 // for each byte of text
+}
+
+var parserPool = sync.Pool{New: func() any {
+	p := &parser{c: C.ts_parser_new()}
+	C.ts_parser_set_language(p.c, C.tree_sitter_cpp())
+	runtime.AddCleanup(p, func(c *C.TSParser) { C.ts_parser_delete(c) }, p.c)
+	return p
+}}
+
+// parseTokens returns the tree, or the index of the token at which parsing failed. That is -1 on success.
+func parseTokens(tokens []Token) (nodes []node, failedAt int) {
+	p := parserPool.Get().(*parser)
+	defer parserPool.Put(p)
+	p.render(tokens)
+	flat := C.parse_flat(p.c, (*C.char)(unsafe.Pointer(unsafe.SliceData(p.text))), C.uint32_t(len(p.text)))
+	defer C.free(unsafe.Pointer(flat.nodes))
+	tokenAt := func(offset int) int32 { return p.tokenAt[max(0, min(offset, len(p.tokenAt)-1))] }
+	if flat.error >= 0 {
+		return nil, int(tokenAt(int(flat.error)))
+	}
+	const deepestTree = 50_000
+	nodes = make([]node, flat.count)
+	var open []int
+	for i, n := range unsafe.Slice(flat.nodes, flat.count) {
+		if n.depth > deepestTree {
+			return nil, int(tokenAt(int(n.start)))
+		}
+		for ; len(open) > int(n.depth); open = open[:len(open)-1] {
+			nodes[open[len(open)-1]].after = int32(i)
+		}
+		open = append(open, i)
+		nodes[i] = node{uint16(n.symbol), uint16(n.field), tokenAt(int(n.start)), tokenAt(int(n.end) - 1), int32(len(nodes))}
+	}
+	return nodes, -1
+}
+
+var cppKeywords = wordSet(`alignas alignof auto bool break case catch char class co_await co_return co_yield const const_cast
+	consteval constexpr constinit continue decltype default delete do double else enum explicit extern false final float for
+	friend goto if inline int long mutable namespace new noexcept nullptr operator override private protected public register
+	requires return short signed sizeof static static_assert struct switch template this thread_local throw true try
+	typedef typename union unsigned using virtual void volatile while`)
+
+// render writes the shortest text with the same syntax. The grammar's lexer is slow, and names and values are read
+// from the tokens afterwards.
+func (p *parser) render(tokens []Token) {
+	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
+	for i := range tokens {
+		t, text := &tokens[i], tokens[i].Text
+		switch {
+		case t.Kind == String || t.Kind == Number:
+			text = "0"
+		case t.Kind == Identifier && !cppKeywords[text]:
+			text = "x"
+		}
+		if previous := at(tokens, i-1); (previous.Kind == Punctuation) == (t.Kind == Punctuation) && i > 0 {
+			shift := previous.Text == ">" && strings.HasPrefix(text, ">") && !t.has(afterSpace)
+			if !shift && (t.Kind != Punctuation || nesting(t) == 0 && nesting(previous) == 0) {
+				p.text, p.tokenAt = append(p.text, ' '), append(p.tokenAt, int32(i))
+			}
+		}
+		p.text = append(p.text, text...)
+		for range len(text) {
+			p.tokenAt = append(p.tokenAt, int32(i))
+		}
+	}
+}
