@@ -74,6 +74,11 @@ func check(run Run) error {
 		if result.Rule == "" || result.Message == "" || result.Location.Path == "" {
 			return fmt.Errorf("sarif: result %d needs a rule, a message and a path", i+1)
 		}
+		for _, fix := range result.Fixes {
+			if slices.ContainsFunc(fix.Edits, func(e Edit) bool { return e.Location.Path == "" || e.Location.Line < 1 }) {
+				return fmt.Errorf("sarif: an edit of result %d needs a path and a line", i+1)
+			}
+		}
 		levels = append(levels, result.Level)
 	}
 	for _, notification := range run.Notifications {

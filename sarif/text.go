@@ -47,7 +47,7 @@ func pascalCase(id string) string {
 		letters[0] = unicode.ToUpper(letters[0])
 		name = append(name, letters...)
 	}
-	if string(name) == id || len(name) == 0 {
+	if strings.EqualFold(string(name), id) || len(name) == 0 {
 		return id + "Rule" // a name must differ from the ID
 	}
 	return string(name)
