@@ -34,13 +34,19 @@ func ReadFileList(name string, stdin io.Reader, dir string) ([]string, error) {
 				continue
 			}
 			// Left alone, a depot path would match no file and let every finding through the gate.
-			if strings.HasPrefix(entry, "//") && !exists(entry) {
+			if isDepotPath(entry, dir) {
 				return nil, fmt.Errorf(`%s:%d: %q looks like a Perforce depot path: list local paths, as "p4 where" gives them`, name, n, entry)
 			}
 			paths = append(paths, locate(entry, dir, root))
 		}
 	}
 	return paths, nil
+}
+
+// isDepotPath tells //depot/a.h from a file on the network share that dir is on, without asking the network.
+func isDepotPath(entry, dir string) bool {
+	share := filepath.VolumeName(filepath.FromSlash(entry))
+	return strings.HasPrefix(entry, "//") && (share == "" || !strings.EqualFold(share, filepath.VolumeName(dir)))
 }
 
 // unquoted removes the quotes of a Windows shell, or those of git, which writes bytes beyond ASCII in octal.
