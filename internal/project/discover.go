@@ -6,9 +6,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/replint/replint/internal/asset"
 	"github.com/replint/replint/internal/diag"
 )
 
@@ -142,6 +144,7 @@ func (d *discovery) assemble(g *group) *Project {
 	slices.Sort(p.Targets)
 	p.Engine = d.engine(g)
 	d.readSettings(p, g)
+	p.blueprints = sync.OnceValue(func() *asset.Library { return d.library(p, lead) })
 	return p
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/asset"
 	"github.com/replint/replint/internal/config"
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/source"
@@ -40,9 +41,10 @@ type Project struct {
 	Targets    []string // Target.cs paths
 	Files      []File   // C++ files, sorted
 
-	modules map[string]*Module // by lower-case name
-	targets []*script
-	ini     []iniEntry // weakest first
+	modules    map[string]*Module // by lower-case name
+	targets    []*script
+	blueprints func() *asset.Library
+	ini        []iniEntry // weakest first
 }
 
 // File is a C++ file.

@@ -98,9 +98,11 @@ func (s *scope) covers(f *folder, path string) bool {
 // check explains a PATH that gives nothing to report on. Lists of paths come from scripts and hooks, which cannot
 // know what the configuration leaves out, so those paths pass as long as another gives something.
 func (s *scope) check(w *walker, othersReport bool) error {
-	excluded := s.excluded(w)
-	switch {
-	case s.reported > 0 || othersReport && (s.found > 0 || excluded):
+	if s.reported > 0 {
+		return nil
+	}
+	switch excluded := s.excluded(w); {
+	case othersReport && (s.found > 0 || excluded):
 		return nil
 	case s.found > 0:
 		return fmt.Errorf("%s: all the C++ found is third-party code: pass --include-third-party to check it", s.given)

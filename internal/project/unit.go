@@ -89,8 +89,8 @@ func (d *discovery) newPlugin(u *unit, f *folder) *Plugin {
 	plugin := &Plugin{Name: stem(desc.path), Root: f.path, descriptor: desc, folder: f}
 	plugin.OldestEngine = d.Config.OldestEngine(plugin.Name)
 	// Outside a project, a store's marks mean only that this is the seller's own copy.
-	plugin.Marketplace = oneOf(filepath.Base(filepath.Dir(f.path)), "Marketplace") ||
-		u.kind == gameUnit && f != u.root && desc.bought()
+	bought := u.kind == gameUnit && f != u.root && desc.bought()
+	plugin.Marketplace = (bought || oneOf(filepath.Base(filepath.Dir(f.path)), "Marketplace")) && !d.Config.FirstParty(f.path)
 	u.plugins = append(u.plugins, plugin)
 	return plugin
 }
