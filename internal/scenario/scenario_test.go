@@ -124,14 +124,15 @@ func TestBounds(t *testing.T) {
 	const echo = "scenario 1\nclass E\n  property N=x\n  array A\n  rpc Up server reliable\n  rpc Down client reliable\n"
 	const start = "join ann\nspawn e E owner=ann\ncall e.Up\n"
 	for text, want := range map[string]string{
-		echo + "  on rpc Up: call Down\n  on rpc Down: call Up\n" + start: "still busy after 5000 ticks",
-		echo + "network loss=100\n" + start + "settle":                    "still busy after 5000 ticks",
-		echo + "  on rpc Up: repeat 9 call Up\n" + start:                  "calls nest more than 64 deep",
-		echo + "  on rpc Up: repeat 99 add N $N\n" + start:                "beyond 4096 characters",
-		echo + start + strings.Repeat("repeat 5000 append e.A\n", 3):      "beyond 10000 elements",
-		echo + start + strings.Repeat("repeat 5000 mark e.N\n", 21):       "more than 100000 events",
-		echo + start + strings.Repeat("repeat 5000 owner e ann\n", 41):    "more than 200000 commands",
-		echo + start + "repeat 5000 tick 5000":                            "more than 50000 ticks",
+		echo + "  on rpc Up: call Down\n  on rpc Down: call Up\n" + start:          "still busy after 5000 ticks",
+		echo + "network loss=100\n" + start + "settle":                             "still busy after 5000 ticks",
+		echo + "  on rpc Up: repeat 9 call Up\n" + start:                           "calls nest more than 64 deep",
+		echo + "  on rpc Up: repeat 99 add N $N\n" + start:                         "beyond 4096 characters",
+		echo + start + strings.Repeat("repeat 5000 append e.A\n", 3):               "beyond 10000 elements",
+		echo + start + strings.Repeat("repeat 5000 mark e.N\n", 21):                "more than 100000 events",
+		echo + start + strings.Repeat("repeat 5000 owner e ann\n", 41):             "more than 200000 commands",
+		echo + start + strings.Repeat("repeat 1000 add e.N $e.A\nset e.N x\n", 25): "more than 32 MiB",
+		echo + start + "repeat 5000 tick 5000":                                     "more than 50000 ticks",
 	} {
 		outcome := mustRun(t, text)
 		if len(outcome.Failures) != 1 || !strings.Contains(outcome.Failures[0].Cause, want) || outcome.Agree {
@@ -220,4 +221,22 @@ func FuzzRun(f *testing.F) {
 			t.Fatal("two runs differ")
 		}
 	})
+}
+
+func TestManual(t *testing.T) {
+	raw, err := os.ReadFile(filepath.Join("..", "..", "docs", "model.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual := string(raw)
+	_, example, _ := strings.Cut(manual, "```scenario\n")
+	example, _, _ = strings.Cut(example, "```")
+	if outcome := mustRun(t, example); !outcome.OK() {
+		t.Errorf("the example fails: %v", outcome.Failures)
+	}
+	for _, name := range strings.Split(choices(verbs)+", "+choices(settings)+", "+choices(guards), ", ") {
+		if !strings.Contains(manual, "`"+name+" ") && !strings.Contains(manual, "`"+name+"`") {
+			t.Errorf("the manual does not describe %s", name)
+		}
+	}
 }

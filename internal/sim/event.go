@@ -34,7 +34,7 @@ const (
 
 var eventNames = [...]string{
 	"writes", "adds", "removes", "empties", "swaps", "marks", "flushes", "calls", "joins", "creates", "begins play",
-	"receives", "resolves", "notifies", "calls back", "runs", "drops", "misses", "goes dormant", "destroys", "tears off",
+	"receives", "resolves", "notifies", "calls back", "runs", "drops", "misses", "keeps dormant", "destroys", "tears off",
 	"warns", "disconnects",
 }
 
@@ -98,16 +98,20 @@ func (w *World) Events() []Event { return w.events }
 func (w *World) log(e Event) Event {
 	w.activity++
 	e.Tick, e.Origin, e.Depth = w.tick, w.Origin, w.depth
-	if len(w.events) < maxEvents {
-		w.events = append(w.events, e)
-	} else {
+	w.logged += len(e.Value) + len(e.Old.text)
+	switch {
+	case len(w.events) == maxEvents:
 		w.halt("more than %d events", maxEvents)
+	case w.logged > maxLogged:
+		w.halt("more than %d MiB of values in events", maxLogged>>20)
+	default:
+		w.events = append(w.events, e)
 	}
 	return e
 }
 
-func (w *World) warn(m Machine, o *Object, member, note string) {
-	w.log(Event{Machine: m, Kind: Warned, Object: o, Member: member, Note: note})
+func (w *World) warn(o *Object, member, note string) {
+	w.log(Event{Machine: Server, Kind: Warned, Object: o, Member: member, Note: note})
 }
 
 // run logs an event and hands it to users' code.

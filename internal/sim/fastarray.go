@@ -122,7 +122,7 @@ func (w *World) diff(o *Object, property int, base *baseline) *delta {
 	}
 	*base = now
 	if d.tooLarge() {
-		w.warn(Server, o, o.layout.entries[property].Name, fmt.Sprintf("more than %d changes in one update", maxDeltaChanges))
+		w.warn(o, o.layout.entries[property].Name, fmt.Sprintf("more than %d changes in one update", maxDeltaChanges))
 	}
 	return d
 }

@@ -44,13 +44,13 @@ func (w *World) AddSubobject(holder, sub *Object, condition reference.Condition)
 		return err
 	}
 	if holder.kind == actorKind && !holder.spec.UseList {
-		w.warn(Server, sub, "", holder.Name()+" does not use its registered list")
+		w.warn(sub, "", holder.Name()+" does not use its registered list")
 	}
 	switch {
 	case condition == reference.CondCustom:
-		w.warn(Server, sub, "", "COND_Custom is not supported on subobjects")
+		w.warn(sub, "", "COND_Custom is not supported on subobjects")
 	case sub.listedIn == holder && sub.condition != condition:
-		w.warn(Server, sub, "", "added again with another condition; the first wins")
+		w.warn(sub, "", "added again with another condition; the first wins")
 		return nil
 	}
 	sub.listedIn, sub.condition, sub.ending = holder, condition, alive

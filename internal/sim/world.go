@@ -38,6 +38,7 @@ type Settings struct {
 const (
 	MaxSettleTicks = 5000
 	maxEvents      = 100_000
+	maxLogged      = 32 << 20
 	maxCallDepth   = 64
 	maxItems       = 10_000
 	maxValueLength = 4096
@@ -59,6 +60,7 @@ type World struct {
 	actors   []*Object
 	layouts  map[*Class]*layout
 	events   []Event
+	logged   int // bytes of values in events
 	net      network
 	tick     int
 	depth    int

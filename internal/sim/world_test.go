@@ -36,8 +36,8 @@ func Example() {
 	// client has turret.Ammo = before instead of NewAmmo
 }
 
-func started(t testing.TB, settings Settings) (*World, *Object) {
-	w := New(settings)
+func started(t testing.TB) (*World, *Object) {
+	w := New(Settings{})
 	w.Join("owner")
 	actor := must(w.NewActor(Spec{Name: "actor", Class: everything(false, reference.CondNone), Replicates: true, Owner: 1}))
 	w.Start(actor)
@@ -53,7 +53,7 @@ func settle(t testing.TB, w *World, earlier ...error) {
 }
 
 func TestHandlerEventsCarryOriginAndDepth(t *testing.T) {
-	w, actor := started(t, Settings{})
+	w, actor := started(t)
 	w.Handler = func(e Event) {
 		w.Origin = 20
 		if err := w.Accumulate(e.Machine, actor.Property("Struct").Field("A"), e.Old); err != nil {
@@ -82,7 +82,7 @@ func TestHandlerEventsCarryOriginAndDepth(t *testing.T) {
 
 func TestOversizedDelta(t *testing.T) {
 	for count, want := range map[int]int{maxDeltaChanges: 0, maxDeltaChanges + 1: 1} {
-		w, actor := started(t, Settings{})
+		w, actor := started(t)
 		for range count {
 			must(w.Add(Server, actor.Property("Fast")))
 		}
@@ -96,7 +96,7 @@ func TestOversizedDelta(t *testing.T) {
 
 func TestDefaultReliableBuffer(t *testing.T) {
 	for count, want := range map[int]int{512: 0, 513: 1} {
-		w, actor := started(t, Settings{})
+		w, actor := started(t)
 		for range count {
 			if err := w.Call(Server, actor, "Tell"); err != nil {
 				t.Fatal(err)
@@ -128,7 +128,7 @@ func TestBadClasses(t *testing.T) {
 // BenchmarkWorld is one run of a differential test: build, replicate, edit, settle, join late and judge.
 func BenchmarkWorld(b *testing.B) {
 	for b.Loop() {
-		w, actor := started(b, Settings{})
+		w, actor := started(b)
 		item := must(w.Add(Server, actor.Property("Fast"), Text("x")))
 		settle(b, w, w.MarkItemDirty(Server, item), w.Write(Server, actor.Property("Scalar"), Text("y")))
 		w.Join("late")
