@@ -53,7 +53,7 @@ func leadingIdentifier(text string) string {
 func splitDirective(directive string) (keyword, rest string) {
 	text := strings.TrimLeft(directive[1:], " \t")
 	keyword = leadingIdentifier(text)
-	return keyword, strings.TrimSpace(text[len(keyword):])
+	return keyword, strings.Trim(text[len(keyword):], " \t\r\n\\")
 }
 
 func (m *Macro) definition() *definition {

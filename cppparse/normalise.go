@@ -72,7 +72,7 @@ func (n *normaliser) identifier(i int) int {
 		return end
 	case t.Text == "static_assert" && next.Text == "(":
 		return min(closing(n.in, i+1), len(n.in)-1)
-	case (t.Text == "class" || t.Text == "struct") && n.inBlock() && localClassEnd(n.in, i) > 0:
+	case (t.Text == "class" || t.Text == "struct" || t.Text == "enum") && n.inBlock() && localClassEnd(n.in, i) > 0:
 		return localClassEnd(n.in, i)
 	case t.Text == "if" && next.Kind == Identifier && next.Text != "constexpr" && at(n.in, i+2).Text == "(":
 		// "if ensure(X)": the macro brings the parentheses, and its value is X.
@@ -81,8 +81,8 @@ func (n *normaliser) identifier(i int) int {
 	case next.Text == "{" && n.last(0).Text == "." && (n.last(1).Text == "{" || n.last(1).Text == ","):
 		n.out = append(n.out, t, Token{Text: "=", Pos: t.Pos})
 		return i
-	case t.Text == "operator" && next.Kind == Punctuation:
-		for t.Text += next.Text; at(n.in, i+2).Kind == Punctuation && at(n.in, i+2).Text != "(" && i+2 < len(n.in); i++ {
+	case t.Text == "operator" && next.Text != "":
+		for t.Text += next.Text; at(n.in, i+2).Text != "(" && i+2 < len(n.in); i++ {
 			t.Text += n.in[i+2].Text
 		}
 		i++
@@ -92,6 +92,7 @@ func (n *normaliser) identifier(i int) int {
 		}
 	case annotations[t.Text] && (next.Kind == Identifier || next.Text == "*" || next.Text == "&"),
 		t.Text == "template" && (n.last(0).Text == "." || n.last(0).Text == "->" || n.last(0).Text == "::"),
+		t.Text == "const" && n.last(0).Text == "new",
 		t.Text == "typename" && n.last(0).Text != "<" && n.last(0).Text != ",",
 		strings.HasSuffix(t.Text, "_API") && next.Kind == Identifier,
 		// An attribute of a lambda.
@@ -124,7 +125,7 @@ func (n *normaliser) standsAlone(t, next *Token) bool {
 	if !looksLikeMacro(t.Text) || !n.inBlock() || !startsStatement(n.last(0)) {
 		return false
 	}
-	return strings.HasPrefix(t.Text, "PRAGMA_") && next.Text != "(" || next.Text == "}" || next.Text == "{" ||
+	return strings.HasPrefix(t.Text, "PRAGMA_") && next.Text != "(" || next.Text == "}" || next.Text == "{" || next.Text == "::" && next.has(startsLine) ||
 		next.Kind == Identifier && (next.has(startsLine) || controlWords[next.Text])
 }
 

@@ -1,0 +1,404 @@
+package index
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/source"
+	"github.com/replint/replint/reference"
+)
+
+// Class is a class or struct of the project or the engine. Its queries accept a nil Class, which is nothing and has
+// nothing.
+type Class struct {
+	Name     string
+	Decl     *cppparse.Class  // nil for an engine class, or when the header is absent
+	File     *File            // nil for an engine class
+	Engine   *reference.Class // nil for a project class
+	Parent   *Class           // the first base, if it is known
+	Bases    []*Class
+	Children []*Class // project classes only
+
+	ix          *Index
+	unknownBase bool
+	bodies      []*body
+
+	membersOnce sync.Once
+	fields      []*Field
+	methods     []*Function
+	fieldNamed  map[string]*Field
+	methodNamed map[string][]*Function
+
+	lifetimeOnce  sync.Once
+	lifetime      *Lifetime
+	fastArrayOnce sync.Once
+	fastArray     *FastArray
+}
+
+// Span returns the class's name in its definition. The class must have a Decl.
+func (c *Class) Span() source.Span { return c.File.Span(c.Decl.NamePos) }
+
+// Reflected reports whether the project declares the class with UCLASS, USTRUCT or UINTERFACE.
+func (c *Class) Reflected() bool { return c != nil && c.Decl != nil && c.Decl.Reflection != nil }
+
+// Lineage yields the class and then its parents, nearest first.
+func (c *Class) Lineage() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for at := c; at != nil && yield(at); {
+			at = at.Parent
+		}
+	}
+}
+
+// family yields the class and all its bases, interfaces included.
+func (c *Class) family() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		var others []*Class
+		for next, from := 0, c; from != nil; next++ {
+			for at := from; at != nil; at = at.Parent {
+				if !yield(at) {
+					return
+				}
+				for _, base := range at.Bases {
+					if base != at.Parent && !slices.Contains(others, base) {
+						others = append(others, base)
+					}
+				}
+			}
+			if from = nil; next < len(others) {
+				from = others[next]
+			}
+		}
+	}
+}
+
+// Is reports whether the class is, or derives from, a class with one of the names.
+func (c *Class) Is(names ...string) bool {
+	for at := range c.family() {
+		if slices.Contains(names, at.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Derives reports whether the class is base or derives from it.
+func (c *Class) Derives(base *Class) bool {
+	for at := range c.family() {
+		if at == base {
+			return true
+		}
+	}
+	return false
+}
+
+// AncestryKnown reports whether every parent up to the root is known.
+func (c *Class) AncestryKnown() bool {
+	for at := range c.Lineage() {
+		if at.unknownBase {
+			return false
+		}
+	}
+	return c != nil
+}
+
+// EngineBase returns the nearest engine class in the lineage, or nil.
+func (c *Class) EngineBase() *reference.Class {
+	for at := range c.Lineage() {
+		if at.Engine != nil {
+			return at.Engine
+		}
+	}
+	return nil
+}
+
+// IsObject reports whether instances are UObjects, which live behind pointers. Unknown ancestry goes by the prefix.
+func (c *Class) IsObject() bool {
+	return c != nil && (c.Is("UObject") || !c.AncestryKnown() && namesUnrealClass(c.Name))
+}
+
+// Descendants returns the project classes that derive from this one, without itself.
+func (c *Class) Descendants() []*Class {
+	found := slices.Clone(c.Children)
+	seen := map[*Class]bool{}
+	for i := 0; i < len(found); i++ {
+		for _, child := range found[i].Children {
+			if !seen[child] && !slices.Contains(c.Children, child) {
+				seen[child], found = true, append(found, child)
+			}
+		}
+	}
+	return found
+}
+
+// Fields returns the fields that the class itself declares.
+func (c *Class) Fields() []*Field { return c.members().fields }
+
+// Methods returns the methods that the project declares or defines for the class itself.
+func (c *Class) Methods() []*Function { return c.members().methods }
+
+// Field finds a field here or in a base.
+func (c *Class) Field(name string) *Field {
+	for at := range c.family() {
+		if f := at.members().fieldNamed[name]; f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// Overloads returns the project's methods of that name in the nearest class that has any.
+func (c *Class) Overloads(name string) []*Function {
+	for at := range c.family() {
+		if found := at.members().methodNamed[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Method returns the first of Overloads, or nil.
+func (c *Class) Method(name string) *Function {
+	if found := c.Overloads(name); found != nil {
+		return found[0]
+	}
+	return nil
+}
+
+// OwnMethod is Method without the bases.
+func (c *Class) OwnMethod(name string) *Function {
+	if fn := c.Method(name); fn != nil && fn.Class == c {
+		return fn
+	}
+	return nil
+}
+
+// Constructors returns the constructors that have a body.
+func (c *Class) Constructors() []*Function {
+	return slices.DeleteFunc(slices.Clone(c.members().methodNamed[c.Name]), func(fn *Function) bool { return fn.Def == nil })
+}
+
+// EngineMethod finds what the reference knows of an inherited method, or nil.
+func (c *Class) EngineMethod(name string) *reference.Member {
+	for at := range c.family() {
+		if at.Engine == nil {
+			continue
+		}
+		for i := range at.Engine.Members {
+			if member := &at.Engine.Members[i]; member.Method && member.Name == name {
+				return member
+			}
+		}
+	}
+	return nil
+}
+
+// HasSources reports whether the project holds the class's source file, or the class needs none.
+func (c *Class) HasSources() bool {
+	if slices.ContainsFunc(c.bodies, func(b *body) bool { return b.def.Owner != "" }) {
+		return true
+	}
+	return !slices.ContainsFunc(c.Methods(), func(fn *Function) bool {
+		return fn.Def == nil && (fn.Name == c.Name || fn.Name == LifetimeFunction || fn.Decl.Reflection == nil)
+	})
+}
+
+// HasTrait reports whether the struct's TStructOpsTypeTraits switches on a trait such as WithNetSerializer.
+func (c *Class) HasTrait(trait string) bool {
+	traits := c.ix.traits[c.Name]
+	if traits == nil {
+		return false
+	}
+	if value, stated := traits.Constants[trait]; stated {
+		return value != "false" && value != "0"
+	}
+	// The traits may inherit from the project's own template.
+	for _, written := range traits.Bases {
+		for base := range c.ix.Class(written.Name, c.File).Lineage() {
+			if base.Decl != nil && base.Decl.Constants[trait] == "true" {
+				return true
+			}
+		}
+		if written.Name == traits.Name && len(written.Args) == 1 && c.Parent != nil && c.Parent.Name == written.Args[0].Name {
+			return c.Parent.HasTrait(trait)
+		}
+	}
+	return false
+}
+
+// Traits returns the struct's specialisation of TStructOpsTypeTraits, or nil.
+func (c *Class) Traits() *cppparse.Class { return c.ix.traits[c.Name] }
+
+var noClass Class
+
+func (c *Class) members() *Class {
+	if c == nil {
+		return &noClass
+	}
+	c.membersOnce.Do(func() {
+		c.fieldNamed, c.methodNamed = map[string]*Field{}, map[string][]*Function{}
+		if c.Engine != nil {
+			c.addEngineFields()
+			return
+		}
+		if c.Decl != nil {
+			c.addDeclaredMembers()
+		}
+		for _, b := range c.bodies {
+			c.addDefinition(b)
+		}
+	})
+	return c
+}
+
+func (c *Class) addField(f *Field) {
+	if c.fieldNamed[f.Name] == nil {
+		c.fields, c.fieldNamed[f.Name] = append(c.fields, f), f
+	}
+}
+
+func (c *Class) addMethod(fn *Function) {
+	c.methods, c.methodNamed[fn.Name] = append(c.methods, fn), append(c.methodNamed[fn.Name], fn)
+}
+
+func (c *Class) addEngineFields() {
+	for _, member := range c.Engine.Members {
+		if !member.Method {
+			c.addField(&Field{Name: member.Name, Class: c, engineType: member.Type})
+		}
+	}
+	for i := range c.Engine.Properties {
+		property := &c.Engine.Properties[i]
+		c.addField(&Field{Name: property.Name, Class: c})
+		c.fieldNamed[property.Name].Property = property
+	}
+}
+
+func (c *Class) addDeclaredMembers() {
+	for _, v := range c.Decl.Fields {
+		c.addField(&Field{Name: v.Name, Class: c, Decl: v})
+	}
+	for _, decl := range c.Decl.Methods {
+		c.addMethod(&Function{Name: decl.Name, Class: c, Decl: decl, File: c.File, ix: c.ix})
+	}
+}
+
+// addDefinition pairs a body with its declaration: the same one, or the overload with the most similar parameters.
+func (c *Class) addDefinition(b *body) {
+	var best *Function
+	bestScore := -1
+	overloads := c.methodNamed[b.def.Name]
+	for _, fn := range overloads {
+		score := 0
+		switch {
+		case fn.Decl == b.def:
+			score = 1 << 30
+		case fn.Def != nil || fn.Decl.Body != nil:
+			continue
+		case len(overloads) > 1:
+			score = similarity(fn.Decl, b.def)
+		}
+		if score > bestScore {
+			best, bestScore = fn, score
+		}
+	}
+	if best == nil {
+		best = &Function{Name: b.def.Name, Class: c, ix: c.ix}
+		c.addMethod(best)
+	}
+	best.Def, best.File, b.function = b.def, b.file, best
+}
+
+func similarity(decl, def *cppparse.Function) int {
+	declared, defined := decl.Params(), def.Params()
+	if len(declared) != len(defined) {
+		return 0
+	}
+	score := 1
+	if decl.Const == def.Const {
+		score++
+	}
+	for i := range declared {
+		if declared[i].Type.Name == defined[i].Type.Name {
+			score += 2
+		}
+	}
+	return score
+}
+
+// Field is a data member. Its queries accept a nil Field.
+type Field struct {
+	Name     string
+	Class    *Class
+	Decl     *cppparse.Variable  // nil for an engine field
+	Property *reference.Property // set for a replicated engine field
+
+	engineType string
+	typeOnce   sync.Once
+	resolved   Type
+}
+
+// Symbol returns Class::Name.
+func (f *Field) Symbol() string { return f.Class.Name + "::" + f.Name }
+
+// Span returns the name in the declaration. The field must have a Decl.
+func (f *Field) Span() source.Span { return f.Class.File.Span(f.Decl.NamePos) }
+
+// Type returns the field's type.
+func (f *Field) Type() Type {
+	if f == nil {
+		return Type{}
+	}
+	f.typeOnce.Do(func() {
+		if f.Decl != nil {
+			f.resolved = f.Class.ix.Resolve(f.Decl.Type(), f.Class, f.Class.File)
+		} else {
+			f.resolved = f.Class.ix.Resolve(cppparse.ParseType(f.engineType), nil, nil)
+		}
+	})
+	return f.resolved
+}
+
+// Reflection returns the field's UPROPERTY, or nil.
+func (f *Field) Reflection() *cppparse.Reflection {
+	if f == nil || f.Decl == nil {
+		return nil
+	}
+	return f.Decl.Reflection
+}
+
+// Replicated reports whether the project declares the field Replicated or ReplicatedUsing.
+func (f *Field) Replicated() bool { return f.Reflection().Has("Replicated", "ReplicatedUsing") }
+
+// SentInStruct reports whether the field goes along when the struct that declares it replicates member by member.
+func (f *Field) SentInStruct() bool { return f.Reflection() != nil && !f.Reflection().Has("NotReplicated") }
+
+// NotifyName returns the name given to ReplicatedUsing, or "".
+func (f *Field) NotifyName() string {
+	if using := f.Reflection().Find("ReplicatedUsing"); using != nil {
+		return using.Value
+	}
+	if f != nil && f.Property != nil {
+		return f.Property.Notify
+	}
+	return ""
+}
+
+// Notify returns the project function that ReplicatedUsing names, or nil. Like the engine, it ignores case.
+func (f *Field) Notify() *Function {
+	name := f.NotifyName()
+	if name == "" {
+		return nil
+	}
+	for at := range f.Class.family() {
+		for _, fn := range at.Methods() {
+			if strings.EqualFold(fn.Name, name) {
+				return fn
+			}
+		}
+	}
+	return nil
+}

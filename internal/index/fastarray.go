@@ -1,0 +1,87 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/replint/replint/cppparse"
+)
+
+// FastArray is a struct that derives from FFastArraySerializer and declares the array of items.
+type FastArray struct {
+	Class *Class
+	Items *Field
+}
+
+// IsFastArray reports whether the class is a fast array serializer.
+func (c *Class) IsFastArray() bool { return c.Is("FFastArraySerializer") }
+
+// IsFastArrayItem reports whether the class is an item of a fast array.
+func (c *Class) IsFastArrayItem() bool { return c.Is("FFastArraySerializerItem") }
+
+// FastArray returns the fast array that the class declares or inherits, or nil.
+func (c *Class) FastArray() *FastArray {
+	if c == nil || c.Decl == nil || !c.IsFastArray() {
+		return nil
+	}
+	c.fastArrayOnce.Do(func() {
+		if items := c.findItems(); items != nil {
+			c.fastArray = &FastArray{c, items}
+		} else {
+			c.fastArray = c.Parent.FastArray()
+		}
+	})
+	return c.fastArray
+}
+
+// findItems trusts the element type, and asks the serialise call only when that does not settle it.
+func (c *Class) findItems() *Field {
+	var candidates []*Field
+	for _, f := range c.Fields() {
+		if element := f.Type().Element(); f.SentInStruct() && element.Pointers == 0 && element.Class.IsFastArrayItem() {
+			candidates = append(candidates, f)
+		}
+	}
+	if serialise := c.OwnMethod("NetDeltaSerialize"); len(candidates) != 1 && serialise != nil && serialise.Def != nil {
+		info := serialise.Info()
+		cppparse.Walk(info.Root, func(n cppparse.Node) bool {
+			if call, ok := n.(*cppparse.Call); ok && len(call.Args) == 3 {
+				if f := info.Field(call.Args[0]); f != nil && f.Class == c && f.Type().IsContainer() {
+					candidates = []*Field{f}
+				}
+			}
+			return true
+		})
+	}
+	if len(candidates) == 0 {
+		return nil
+	}
+	return candidates[0]
+}
+
+// FastArrays returns the project's fast arrays.
+func (ix *Index) FastArrays() (arrays []*FastArray) {
+	for _, c := range ix.Class("FFastArraySerializer", nil).Descendants() {
+		if array := c.FastArray(); array != nil && array.Class == c {
+			arrays = append(arrays, array)
+		}
+	}
+	return arrays
+}
+
+// Item returns the class of the items, or nil.
+func (a *FastArray) Item() *Class { return a.Items.Type().Element().Class }
+
+// HasTrait reports whether the struct, or one derived from it, is sent as a fast array.
+func (a *FastArray) HasTrait() bool {
+	return slices.ContainsFunc(append(a.Class.Descendants(), a.Class), func(c *Class) bool { return c.HasTrait("WithNetDeltaSerializer") })
+}
+
+// Holders returns the replicated properties of this type.
+func (a *FastArray) Holders() (holders []*Field) {
+	for _, f := range a.Class.ix.ReplicatedFields() {
+		if t := f.Type(); t.Pointers == 0 && t.Class.Derives(a.Class) {
+			holders = append(holders, f)
+		}
+	}
+	return holders
+}

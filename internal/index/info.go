@@ -1,0 +1,202 @@
+package index
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/replint/replint/cppparse"
+)
+
+// Local is a local variable or a parameter.
+type Local struct {
+	Name  string
+	Type  Type
+	Pos   cppparse.Pos
+	Decl  *cppparse.Var // nil for a parameter
+	Param int           // the position among the function's parameters, or -1
+	ID    int           // unique within the function
+}
+
+// Info is a function's syntax with its names and types resolved.
+type Info struct {
+	*cppparse.Tree
+	Function *Function
+
+	exprs        []exprInfo
+	declared     map[*cppparse.Var]*Local
+	lambdaParams map[*cppparse.Lambda][]*Local
+	parentsOnce  sync.Once
+	parents      map[cppparse.Node]cppparse.Node
+}
+
+type exprInfo struct {
+	typ      Type
+	local    *Local
+	field    *Field
+	function *Function
+	receiver *Class
+}
+
+// Info parses and resolves the function's body. The function must have a Def. If the body is not understood,
+// Problem is set and Root is empty.
+func (fn *Function) Info() *Info {
+	fn.infoOnce.Do(func() {
+		tree := fn.Def.Body.Parse()
+		fn.info = &Info{Tree: tree, Function: fn, exprs: make([]exprInfo, tree.Exprs), declared: map[*cppparse.Var]*Local{}}
+		if tree.Problem != nil {
+			fn.ix.problemLock.Lock()
+			fn.ix.problems = append(fn.ix.problems, Problem{fn.File, *tree.Problem})
+			fn.ix.problemLock.Unlock()
+		}
+		r := resolver{Info: fn.info, ix: fn.ix, class: fn.Class, visible: map[string][]*Local{}, locals: len(fn.Params())}
+		for _, param := range fn.Params() {
+			r.bind(param)
+		}
+		r.visit(tree.Root)
+	})
+	return fn.info
+}
+
+// TypeOf returns an expression's type.
+func (info *Info) TypeOf(e cppparse.Expr) Type { return info.exprs[e.ID()].typ }
+
+// Local returns the variable that a name means, or nil.
+func (info *Info) Local(e cppparse.Expr) *Local { return info.exprs[e.ID()].local }
+
+// Field returns the field that a name or member access means, or nil.
+func (info *Info) Field(e cppparse.Expr) *Field { return info.exprs[e.ID()].field }
+
+// Callee returns the project function that a call runs or that a name such as AThing::OnHit means, or nil.
+func (info *Info) Callee(e cppparse.Expr) *Function { return info.exprs[e.ID()].function }
+
+// Receiver returns the class in which a call's or member's name was looked up, or nil. For an unqualified call that
+// no free function answers, it is the enclosing class.
+func (info *Info) Receiver(e cppparse.Expr) *Class { return info.exprs[e.ID()].receiver }
+
+// Declared returns the local that a declarator introduces.
+func (info *Info) Declared(v *cppparse.Var) *Local { return info.declared[v] }
+
+// LambdaParams returns a lambda's parameters.
+func (info *Info) LambdaParams(l *cppparse.Lambda) []*Local { return info.lambdaParams[l] }
+
+// Parent returns the syntax that directly holds n, or nil for the root.
+func (info *Info) Parent(n cppparse.Node) cppparse.Node {
+	info.parentsOnce.Do(func() {
+		info.parents = map[cppparse.Node]cppparse.Node{}
+		cppparse.Walk(info.Root, func(parent cppparse.Node) bool {
+			cppparse.Children(parent, func(child cppparse.Node) { info.parents[child] = parent })
+			return true
+		})
+	})
+	return info.parents[n]
+}
+
+// InMacro reports whether a project macro spelt n, or n is part of an argument of one.
+func (info *Info) InMacro(n cppparse.Node) bool {
+	at := n.Range()
+	return at.Macro != nil || slices.ContainsFunc(info.MacroUses, func(use cppparse.Pos) bool { return use.Contains(int(at.Start)) })
+}
+
+// resolver walks a body once, keeping track of the locals in scope.
+type resolver struct {
+	*Info
+	ix      *Index
+	class   *Class
+	visible map[string][]*Local
+	order   []*Local
+	locals  int
+}
+
+func (r *resolver) bind(l *Local) {
+	r.visible[l.Name], r.order = append(r.visible[l.Name], l), append(r.order, l)
+}
+
+func (r *resolver) newLocal(name string, t Type, at cppparse.Pos) *Local {
+	l := &Local{Name: name, Type: t, Pos: at, Param: -1, ID: r.locals}
+	r.locals++
+	r.bind(l)
+	return l
+}
+
+// leave ends the scope that began when there were count locals.
+func (r *resolver) leave(count int) {
+	for _, l := range r.order[count:] {
+		r.visible[l.Name] = r.visible[l.Name][:len(r.visible[l.Name])-1]
+	}
+	r.order = r.order[:count]
+}
+
+func (r *resolver) resolve(written cppparse.Type) Type {
+	return r.ix.Resolve(written, r.class, r.Function.File)
+}
+
+func (r *resolver) visit(n cppparse.Node) {
+	count := len(r.order)
+	switch n := n.(type) {
+	case cppparse.Expr:
+		r.expr(n)
+	case *cppparse.Var:
+		var initial Type
+		if n.Init != nil {
+			initial = r.expr(n.Init)
+		}
+		r.declare(n, initial)
+	case *cppparse.RangeFor:
+		over := r.expr(n.Over)
+		element := over.Element()
+		if over.IsMap() {
+			element = Type{Name: "TPair", Args: over.Args}
+		}
+		for _, v := range n.Vars {
+			r.declare(v, element)
+		}
+		r.visit(n.Body)
+		r.leave(count)
+	case *cppparse.Block:
+		if cppparse.Children(n, r.visit); n.Braces {
+			r.leave(count)
+		}
+	case *cppparse.If:
+		if cppparse.Children(n, r.visit); n.Cond != nil {
+			r.leave(count)
+		}
+	case *cppparse.Loop, *cppparse.Switch:
+		cppparse.Children(n, r.visit)
+		r.leave(count)
+	default:
+		cppparse.Children(n, r.visit)
+	}
+}
+
+func (r *resolver) declare(v *cppparse.Var, initial Type) {
+	t := r.resolve(v.Type)
+	switch {
+	case v.Part:
+		t = Type{Ref: t.Ref, Const: t.Const}
+	case t.Name == "auto" && t.Pointers > 0 && initial.IsPointer():
+		pointee := initial.Pointee()
+		pointee.Const = pointee.Const || t.Const
+		t = pointee.pointer()
+	case t.Name == "auto" && initial.Name != "":
+		initial.Const = initial.Const && (t.Ref || initial.Pointers > 0) || t.Const && initial.Pointers == 0
+		initial.Ref = t.Ref
+		t = initial
+	}
+	r.declared[v] = r.newLocal(v.Name, t, v.Pos)
+	r.declared[v].Decl = v
+}
+
+func (r *resolver) lambda(l *cppparse.Lambda) {
+	count := len(r.order)
+	for _, capture := range l.Captures {
+		r.visit(capture)
+	}
+	if r.lambdaParams == nil {
+		r.lambdaParams = map[*cppparse.Lambda][]*Local{}
+	}
+	for _, param := range l.Params {
+		r.lambdaParams[l] = append(r.lambdaParams[l], r.newLocal(param.Name, r.resolve(param.Type), param.Pos))
+	}
+	r.visit(l.Body)
+	r.leave(count)
+}

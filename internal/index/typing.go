@@ -1,0 +1,277 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/reference"
+)
+
+var boolType = Type{Name: "bool"}
+
+// expr resolves an expression and everything in it, and returns its type.
+func (r *resolver) expr(e cppparse.Expr) Type {
+	info := &r.exprs[e.ID()]
+	switch e := e.(type) {
+	case *cppparse.Name:
+		r.name(e, info)
+	case *cppparse.This:
+		info.typ = typeOfClass(r.class).pointer()
+	case *cppparse.Member:
+		owner := r.owner(e)
+		info.receiver, info.field = owner.Class, owner.Class.Field(e.Name)
+		if info.typ = info.field.Type(); owner.Name == "TPair" && len(owner.Args) == 2 {
+			info.typ = owner.Args[max(0, slices.Index([]string{"Key", "Value"}, e.Name))]
+		}
+	case *cppparse.Call:
+		r.call(e, info)
+	case *cppparse.Index:
+		info.typ = r.indexed(e)
+	case *cppparse.Unary:
+		info.typ = r.unary(e)
+	case *cppparse.Binary:
+		r.expr(e.X)
+		if r.expr(e.Y); slices.Contains([]string{"==", "!=", "<", ">", "<=", ">=", "&&", "||"}, e.Op) {
+			info.typ = boolType
+		}
+	case *cppparse.Assign:
+		r.expr(e.Value)
+		info.typ = r.expr(e.Target)
+	case *cppparse.Ternary:
+		r.expr(e.Cond)
+		then, otherwise := r.expr(e.Then), r.expr(e.Else)
+		if info.typ = then; then.Name == "" {
+			info.typ = otherwise
+		}
+	case *cppparse.Paren:
+		info.typ = r.expr(e.X)
+	case *cppparse.Cast:
+		r.expr(e.X)
+		info.typ = r.resolve(e.Type)
+	case *cppparse.List:
+		cppparse.Children(e, r.visit)
+		if info.typ = r.resolve(e.Type); info.typ.Name == "" && len(e.Items) == 1 {
+			info.typ = r.TypeOf(e.Items[0]) // "auto X{Y}"
+		}
+	case *cppparse.Lambda:
+		r.lambda(e)
+	default:
+		cppparse.Children(e, r.visit)
+	}
+	return info.typ
+}
+
+// scope returns the class in which a possibly qualified name is looked up.
+func (r *resolver) scope(qualifier string) *Class {
+	if qualifier == "" {
+		return r.class
+	}
+	return r.resolve(cppparse.Type{Name: qualifier}).Class
+}
+
+func (r *resolver) name(e *cppparse.Name, info *exprInfo) {
+	if shadows := r.visible[e.Name]; e.Scope == "" && len(shadows) > 0 {
+		info.local = shadows[len(shadows)-1]
+		info.typ = info.local.Type
+		return
+	}
+	info.receiver = r.scope(e.Scope)
+	if info.field = info.receiver.Field(e.Name); info.field != nil {
+		info.typ = info.field.Type()
+	} else if global := r.ix.Global(e.Name, r.Function.File); global != nil {
+		info.typ = r.ix.Resolve(global.Decl.Type(), nil, global.File)
+	} else if e.Scope != "" {
+		info.function = info.receiver.Method(e.Name)
+	}
+}
+
+// owner returns the type in which a member access looks.
+func (r *resolver) owner(e *cppparse.Member) Type {
+	t := r.expr(e.X)
+	if !e.Arrow {
+		if t.Pointers > 0 {
+			return Type{}
+		}
+		return t
+	}
+	return r.pointee(t, "operator->")
+}
+
+func (r *resolver) pointee(t Type, operator string) Type {
+	if overloaded := t.Class.Method(operator); overloaded != nil && !t.IsPointer() {
+		if t = overloaded.Result(); operator == "operator*" {
+			return t
+		}
+	}
+	if isIterator(t) {
+		return t.Args[0]
+	}
+	return t.Pointee()
+}
+
+const iteratorType = "TIterator"
+
+func isIterator(t Type) bool {
+	return len(t.Args) > 0 && (t.Name == iteratorType || t.Name == "TActorIterator" || t.Name == "TObjectIterator")
+}
+
+func (r *resolver) indexed(e *cppparse.Index) Type {
+	t := r.expr(e.X)
+	r.expr(e.Index)
+	if f := r.Field(e.X); f != nil && f.Decl != nil && f.Decl.Array {
+		return t
+	}
+	if overloads := t.Class.Overloads("operator[]"); overloads != nil && t.Pointers == 0 {
+		r.exprs[e.ID()].function = r.choose(overloads, []cppparse.Expr{e.Index})
+		return r.Callee(e).Result()
+	}
+	if t.Pointers > 0 {
+		return t.Pointee()
+	}
+	return t.Element()
+}
+
+func (r *resolver) unary(e *cppparse.Unary) Type {
+	switch t := r.expr(e.X); e.Op {
+	case "*":
+		if t.Name == "TActorIterator" || t.Name == "TObjectIterator" {
+			return r.pointee(t, "operator*").pointer()
+		}
+		return r.pointee(t, "operator*")
+	case "&":
+		return t.pointer()
+	case "!":
+		return boolType
+	default:
+		return t
+	}
+}
+
+func (r *resolver) call(e *cppparse.Call, info *exprInfo) {
+	for _, arg := range e.Args {
+		r.expr(arg)
+	}
+	var typeArgs []cppparse.Type
+	var engine *reference.Member
+	switch fn := e.Fn.(type) {
+	case *cppparse.Member:
+		owner := r.owner(fn)
+		if info.receiver, typeArgs = owner.Class, fn.TypeArgs; fn.Scope != "" {
+			info.receiver = r.scope(fn.Scope)
+		}
+		info.function, info.typ = r.choose(info.receiver.Overloads(fn.Name), e.Args), builtInResult(owner, fn.Name)
+	case *cppparse.Name:
+		if len(r.visible[fn.Name]) > 0 && fn.Scope == "" {
+			r.expr(fn)
+			return
+		}
+		typeArgs, engine = fn.TypeArgs, r.namedCall(e, fn, info)
+	default:
+		r.expr(fn)
+	}
+	if engine == nil {
+		engine = info.receiver.EngineMethod(e.CalledName())
+	}
+	switch {
+	case info.function != nil:
+		info.typ = info.function.Result()
+		if info.function.Syntax().Template && len(typeArgs) > 0 && info.typ.Class == nil && info.typ.Pointers == 1 {
+			info.typ = r.resolve(typeArgs[0]).pointer()
+		}
+	case engine != nil && engine.Templated && len(typeArgs) > 0:
+		info.typ = r.resolve(typeArgs[0]).pointer()
+	case engine != nil:
+		info.typ = r.ix.Resolve(cppparse.ParseType(engine.Type), nil, nil)
+	}
+	if call := reference.LookupCall(e.CalledName()); call.Yields == reference.YieldsArgument && info.typ.Name == "" && len(e.Args) > 0 {
+		info.typ = r.TypeOf(e.Args[0])
+	}
+}
+
+// namedCall resolves a call with no receiver. It returns the reference's entry for a free or static function.
+func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo) *reference.Member {
+	info.receiver = r.scope(fn.Scope)
+	if info.function = r.choose(info.receiver.Overloads(fn.Name), e.Args); info.function != nil && !info.function.IsConstructor() {
+		return nil
+	}
+	info.function = nil
+	if constructed := r.resolve(cppparse.Type{Name: fn.Name, Args: fn.TypeArgs}); constructed.Class != nil || constructed.IsPointer() {
+		info.receiver, info.typ = nil, constructed
+		return nil
+	}
+	if info.receiver.EngineMethod(fn.Name) != nil {
+		return nil
+	}
+	engine := reference.LookupFunction(strings.TrimPrefix(fn.Scope+"::"+fn.Name, "::"))
+	if engine == nil && (fn.Scope == "" || info.receiver == nil && fn.Scope != "Super" && !strings.HasPrefix(fn.Scope, "F")) {
+		info.function = r.freeFunction(fn.Name, e.Args)
+	}
+	if fn.Scope == "" && (engine != nil || info.function != nil) {
+		info.receiver = nil
+	}
+	return engine
+}
+
+func (r *resolver) freeFunction(name string, args []cppparse.Expr) *Function {
+	var overloads []*Function
+	for _, b := range r.ix.free[name] {
+		// A bundled library's function is unlikely to be what an unqualified call in game code means.
+		if b.file == r.Function.File || !b.def.Static && (b.file.ThirdParty == r.Function.File.ThirdParty || b.file.IsHeader()) || b.file.IsHeader() && !b.file.ThirdParty {
+			overloads = append(overloads, r.ix.functionOf(b))
+		}
+	}
+	if own := slices.DeleteFunc(slices.Clone(overloads), func(fn *Function) bool { return fn.File != r.Function.File }); len(own) > 0 {
+		overloads = own
+	}
+	return r.choose(overloads, args)
+}
+
+// choose picks the overload that fits the arguments best, and of two equals the one that allows writing.
+func (r *resolver) choose(overloads []*Function, args []cppparse.Expr) (best *Function) {
+	if len(overloads) == 1 {
+		return overloads[0]
+	}
+	bestScore := -1
+	for _, fn := range overloads {
+		params, score := fn.Params(), 0
+		if len(params) >= len(args) {
+			score = 2
+			for i, arg := range args {
+				given, wanted := r.TypeOf(arg), params[i].Type
+				if given.Name != "" && given.Name == wanted.Name || wanted.Object() != nil && given.Object().Derives(wanted.Object()) {
+					score += 4
+				}
+			}
+		}
+		if len(params) == len(args) {
+			score += 2
+		}
+		if fn.Syntax().Const == r.Function.Def.Const {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = fn, score
+		}
+	}
+	return best
+}
+
+// builtInResult returns the result of a method of the engine's containers and smart pointers.
+func builtInResult(owner Type, method string) Type {
+	yields := reference.LookupCall(method).Yields
+	switch {
+	case owner.IsPointer() && yields == reference.YieldsPointer:
+		return owner.Pointee().pointer()
+	case owner.Name == "TSubclassOf" && method == "GetDefaultObject" && len(owner.Args) > 0:
+		return owner.Args[0].pointer()
+	case !owner.IsContainer():
+	case yields == reference.YieldsElement, yields == reference.YieldsCopy, owner.IsMap() && yields == reference.YieldsIndex:
+		return owner.Element()
+	case yields == reference.YieldsElementPointer && (method != "Find" || owner.Name != "TArray"):
+		return owner.Element().pointer()
+	case yields == reference.YieldsIterator:
+		return Type{Name: iteratorType, Args: []Type{owner.Element()}}
+	}
+	return Type{}
+}

@@ -1,0 +1,47 @@
+// Package parallel spreads loops over a bounded number of goroutines.
+package parallel
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Pool bounds the work of a whole run. Its loops may nest: the caller always works too, so none waits for a place.
+type Pool struct {
+	spare chan struct{}
+}
+
+// NewPool returns a pool that keeps at most jobs goroutines busy.
+func NewPool(jobs int) *Pool { return &Pool{make(chan struct{}, max(jobs, 1)-1)} }
+
+// Each calls do for every item and waits. A panic in any call is raised again in the caller.
+func Each[T any](p *Pool, items []T, do func(int, T)) {
+	var (
+		next    atomic.Int64
+		helpers sync.WaitGroup
+		failure atomic.Pointer[any]
+	)
+	var work func()
+	work = func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.CompareAndSwap(nil, &cause)
+			}
+		}()
+		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+			if i+1 < len(items) {
+				select {
+				case p.spare <- struct{}{}:
+					helpers.Go(func() { work(); <-p.spare })
+				default:
+				}
+			}
+			do(i, items[i])
+		}
+	}
+	work()
+	helpers.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
+}

@@ -1,0 +1,117 @@
+package reference
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Machines is a set of the kinds of machine in a networked game.
+type Machines uint8
+
+// The machines, and their usual groups.
+const (
+	DedicatedServer Machines = 1 << iota
+	ListenHost
+	OwningClient
+	OtherClient
+
+	Servers     = DedicatedServer | ListenHost
+	Clients     = OwningClient | OtherClient
+	AllMachines = Servers | Clients
+)
+
+var machineNames = []string{"dedicated server", "listen host", "owning client", "other client"}
+
+// String lists the machines, such as "listen host, owning client".
+func (m Machines) String() string {
+	var names []string
+	for i, name := range machineNames {
+		if m&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// UnmarshalText reads a list of dedicated, host, owner and other, separated by spaces.
+func (m *Machines) UnmarshalText(text []byte) error {
+	*m = 0
+	for word := range strings.FieldsSeq(string(text)) {
+		i := slices.Index([]string{"dedicated", "host", "owner", "other"}, word)
+		if i < 0 {
+			return fmt.Errorf("unknown machine %q", word)
+		}
+		*m |= 1 << i
+	}
+	return nil
+}
+
+// Phase is when in an object's life a hook runs.
+type Phase uint8
+
+// The phases.
+const (
+	PhasePlay     Phase = iota
+	PhaseSetUp          // before the object first replicates, or in the editor
+	PhaseFrame          // every frame
+	PhaseTearDown       // after it last replicates
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Phase) UnmarshalText(text []byte) error {
+	return parseEnum(p, []string{"play", "set-up", "frame", "tear-down"}, text)
+}
+
+// Hook is a virtual function that the engine calls.
+type Hook struct {
+	Class    string   // the engine class that declares it
+	Machines Machines // where it runs, if the object exists there; none if that is not known
+	Phase    Phase
+}
+
+// MachineTest is a function whose result depends on the machine.
+type MachineTest struct {
+	True, False Machines // where each result is possible
+}
+
+type hookData struct {
+	Hooks []struct {
+		Hook
+		Names string
+	}
+	Tests []struct {
+		MachineTest
+		Names string
+	}
+}
+
+type hookTables struct {
+	hooks map[string][]Hook
+	tests map[string]MachineTest
+}
+
+var hooks = sync.OnceValue(func() hookTables {
+	data, tables := load[hookData]("hooks.toml"), hookTables{map[string][]Hook{}, map[string]MachineTest{}}
+	for _, group := range data.Hooks {
+		for name := range strings.FieldsSeq(group.Names) {
+			tables.hooks[name] = append(tables.hooks[name], group.Hook)
+		}
+	}
+	for _, group := range data.Tests {
+		for name := range strings.FieldsSeq(group.Names) {
+			tables.tests[name] = group.MachineTest
+		}
+	}
+	return tables
+})
+
+// LookupHooks returns the hooks with a name, one for each class that declares it.
+func LookupHooks(name string) []Hook { return hooks().hooks[name] }
+
+// LookupMachineTest returns where an engine predicate such as HasAuthority is true and false.
+func LookupMachineTest(name string) (MachineTest, bool) {
+	test, ok := hooks().tests[name]
+	return test, ok
+}
