@@ -2,6 +2,7 @@ package reference
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -115,3 +116,6 @@ func LookupMachineTest(name string) (MachineTest, bool) {
 	test, ok := hooks().tests[name]
 	return test, ok
 }
+
+// MachineTestNames returns the names that LookupMachineTest knows.
+func MachineTestNames() []string { return slices.Sorted(maps.Keys(hooks().tests)) }

@@ -374,7 +374,9 @@ func (f *Field) Reflection() *cppparse.Reflection {
 func (f *Field) Replicated() bool { return f.Reflection().Has("Replicated", "ReplicatedUsing") }
 
 // SentInStruct reports whether the field goes along when the struct that declares it replicates member by member.
-func (f *Field) SentInStruct() bool { return f.Reflection() != nil && !f.Reflection().Has("NotReplicated") }
+func (f *Field) SentInStruct() bool {
+	return f.Reflection() != nil && !f.Reflection().Has("NotReplicated")
+}
 
 // NotifyName returns the name given to ReplicatedUsing, or "".
 func (f *Field) NotifyName() string {

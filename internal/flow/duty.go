@@ -1,0 +1,329 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/config"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
+)
+
+// DutyKind is what a write obliges the code to do.
+type DutyKind uint8
+
+// The kinds of duty.
+const (
+	MarkProperty DutyKind = iota // mark Field dirty on Owner
+	MarkArray                    // call MarkArrayDirty on the fast array Owner
+	MarkAnyItem                  // call MarkItemDirty on it
+	MarkArrayOrItem
+	MarkItem // call MarkItemDirty for Element
+	Flush    // flush or wake the dormant actor
+)
+
+// Duty is what must happen on every path through a write, before or after it, for clients to receive the change.
+type Duty struct {
+	Kind    DutyKind
+	Field   *index.Field // the property, or the fast array's items
+	Owner   Place        // Nowhere stands for any
+	Element string       // for MarkItem, the name of the element's Step
+}
+
+// Breach is a way for a write to go without its duty.
+type Breach struct {
+	// Exit is the return by which the write's function leaves before a later mark, or nil.
+	Exit *Node
+	// Callers holds the calls that lead to the write without meeting the duty either, nearest first.
+	Callers []*Node
+}
+
+// Breach returns how a server can run the node without the duty being met in its function, a callee or a caller.
+// It returns nil if the duty is always met, if only clients get there, or if code that matters was not understood.
+func (a *Analysis) Breach(n *Node, duty Duty) *Breach {
+	if a.metLocally(n, duty) {
+		return nil
+	}
+	path, breached := a.breachAbove(n, duty, map[breachKey]bool{})
+	if !breached {
+		return nil
+	}
+	return &Breach{Exit: a.earlyExit(n, duty), Callers: path}
+}
+
+// Meets reports whether the node itself meets the duty: it is a mark, or a call that always marks.
+func (a *Analysis) Meets(n *Node, duty Duty) bool { return a.dutyIn(n.Graph, duty).meets[n.ID] }
+
+type dutyKey struct {
+	graph          *Graph
+	kind           DutyKind
+	field          *index.Field
+	owner, element string
+}
+
+// dutyState is the paths through one function on which a duty is not met.
+type dutyState struct {
+	meets         []bool
+	before, after []factState
+	always, ever  bool
+}
+
+func (a *Analysis) dutyIn(g *Graph, duty Duty) *dutyState {
+	key := dutyKey{g, duty.Kind, duty.Field, duty.Owner.Key(), duty.Element}
+	if state := a.duties[key]; state != nil {
+		return state
+	}
+	// A recursive call finds this state still empty, and so meets nothing.
+	state := &dutyState{meets: make([]bool, len(g.Nodes)), always: !g.Understood(), ever: !g.Understood()}
+	a.duties[key] = state
+	for _, n := range g.Nodes {
+		always, ever := a.performs(n, duty)
+		state.meets[n.ID], state.ever = always, state.ever || ever
+	}
+	if state.ever {
+		a.excuseArms(g, duty, state.meets)
+	}
+	blocked := func(n *Node) bool {
+		return state.meets[n.ID] || n.Kind == Arm && a.armMachines(n)&reference.Servers == 0
+	}
+	state.after = g.backward(blocked)
+	state.always = state.ever && (state.always || !state.after[0].possible())
+	serverReaches := a.narrow(g)
+	state.before = g.forward(blocked, func(deferral *Node, _ bool) bool { return serverReaches[deferral.ID]&reference.Servers != 0 })
+	return state
+}
+
+// performs reports whether a node meets the duty on all of its paths, and on any.
+func (a *Analysis) performs(n *Node, duty Duty) (always, ever bool) {
+	if n.Call == nil || n.Kind == Defer {
+		return false, false
+	}
+	if a.isDirectMark(n, duty) {
+		return true, true
+	}
+	markers := a.markers(duty)
+	if callee := n.Call.Callee; callee == nil || !markers.names[callee.Name] && !markers.names[callee.Name+"_Implementation"] {
+		return false, false
+	}
+	targets := n.Call.Targets()
+	if rpc := n.Call.RPC(); rpc != nil && rpc.Direction != index.ToClient {
+		targets = []*index.Function{rpc.Declaration.Implementation(n.Call.Class)} // on the server it runs at once
+	}
+	for _, target := range targets {
+		if !markers.functions[target] {
+			continue
+		}
+		inner := duty
+		inner.Owner, inner.Element = n.Call.toCallee(duty.Owner, target), ""
+		if inner.Owner.Root.Kind == Nowhere && target.Class.Derives(duty.Field.Class) && n.Call.Receiver.Root.Kind != Nowhere && !maySame(n.Call.Receiver, duty.Owner) && duty.Kind != Flush {
+			continue // another instance's method
+		}
+		const longestOwner = 6
+		if len(inner.Owner.Steps) > longestOwner {
+			inner.Owner = Place{}
+		}
+		state := a.dutyIn(a.Graph(target), inner)
+		always, ever = always || state.always, ever || state.ever
+	}
+	return always, ever
+}
+
+func (a *Analysis) isDirectMark(n *Node, duty Duty) bool {
+	call := n.Call
+	switch duty.Kind {
+	case MarkProperty:
+		configured := slices.ContainsFunc(a.config.DirtyFunctions(), func(f config.DirtyFunction) bool {
+			return call.isNamed(f.Name) && (len(f.Properties) == 0 || slices.Contains(f.Properties, duty.Field.Name))
+		})
+		marks := n.Kind == PropertyMark && (n.Property == nil || n.Property == duty.Field) || call.Effect == reference.ForcesCompare
+		return configured || marks && maySame(n.Place, duty.Owner) || isUnknownMarkMacro(call, duty.Field)
+	case Flush:
+		return call.Effect == reference.Flushes || call.Effect == reference.SetsDormancy
+	}
+	wanted := call.Effect == reference.MarksArray && (duty.Kind == MarkArray || duty.Kind == MarkArrayOrItem) ||
+		call.Effect == reference.MarksItem && duty.Kind != MarkArray
+	if !wanted || !maySame(call.Receiver, duty.Owner) || call.Class != nil && call.Class.FastArray() != nil && call.Class.FastArray().Items != duty.Field {
+		return false
+	}
+	return duty.Kind != MarkItem || n.Graph.marksElement(call.Arg(0).Place, duty)
+}
+
+// isUnknownMarkMacro recognises a macro from outside the project that names the property.
+func isUnknownMarkMacro(call *Call, property *index.Field) bool {
+	return call.Callee == nil && call.Name == strings.ToUpper(call.Name) && (strings.Contains(call.Name, "DIRTY") || strings.Contains(call.Name, "MARK")) &&
+		reference.LookupMacro(call.Name) == nil && slices.ContainsFunc(call.Args, func(arg Value) bool { return arg.Place.LastField() == property })
+}
+
+// marksElement reports whether marking one place may mark the duty's element. Elements reached in different ways may
+// well be one, so a mark is refused only for a local copy, or for an element that is plainly another.
+func (g *Graph) marksElement(marked Place, duty Duty) bool {
+	if local := marked.Local(); local != nil && local.Param < 0 && !local.Type.Ref {
+		return false
+	}
+	last := len(marked.Steps) - 1
+	if duty.Element == "" || last < 0 || marked.Steps[last].Kind != ElementStep {
+		return true
+	}
+	name, wanted := g.element(marked.Steps[last].Name), g.element(duty.Element)
+	switch {
+	case name == wanted:
+		return true
+	case g.isGivenIndex(name) && g.isGivenIndex(wanted):
+		return false
+	}
+	// A mark that has an edit of its own is there for that edit.
+	return !slices.ContainsFunc(g.Nodes, func(n *Node) bool {
+		return n.Kind == Write && (n.How == Add && addedName(n) == marked.Steps[last].Name ||
+			len(n.Place.Steps) > last+1 && n.Place.Within(marked))
+	})
+}
+
+// isGivenIndex reports whether an element's name is a literal or a parameter.
+func (g *Graph) isGivenIndex(name string) bool {
+	_, literal := constant(name).Truth()
+	return literal || slices.ContainsFunc(g.Function.Params(), func(param *index.Local) bool { return variablePlace(param).Key() == name })
+}
+
+func (a *Analysis) metLocally(n *Node, duty Duty) bool {
+	if always, ever := a.performs(n, duty); always || ever {
+		return true // a callee that both writes and marks answers for the order itself
+	}
+	state := a.dutyIn(n.Graph, duty)
+	// If the node's result is tested, a false result is taken to mean that nothing changed.
+	changed := n.after(state.before[n.ID]).and(knowing(n.facts.result, 0))
+	return !changed.and(state.after[n.ID]).possible() || a.isFresh(n, duty)
+}
+
+// isFresh reports whether the duty's object was made on the way to n, so that all of it is still to be sent.
+func (a *Analysis) isFresh(n *Node, duty Duty) bool {
+	if duty.Kind != MarkProperty && duty.Kind != MarkItem && duty.Kind != Flush {
+		return false // a fast array that was never marked withholds even its first contents
+	}
+	object := duty.Owner
+	for len(object.Steps) > 0 && object.Steps[len(object.Steps)-1].Kind != DerefStep {
+		object = object.Prefix(len(object.Steps) - 1)
+	}
+	pointer, ok := object.Pointer()
+	if !ok {
+		return false
+	}
+	if a.makesObject(read(pointer)) {
+		return true
+	}
+	for earlier := range n.Dominators() {
+		if earlier.Kind == Write && earlier.Place.Equal(pointer) {
+			return a.makesObject(earlier.Value)
+		}
+	}
+	return false
+}
+
+func (a *Analysis) makesObject(v Value) bool {
+	call := v.Call()
+	if call == nil {
+		return false
+	}
+	creates := func(n *Node) bool {
+		return n != nil && (n.Effect() == reference.CreatesObject || n.Effect() == reference.SpawnsActor)
+	}
+	if targets := call.Call.Targets(); len(targets) == 1 {
+		returns := slices.DeleteFunc(slices.Clone(a.Graph(targets[0]).Nodes), func(n *Node) bool { return n.Kind != Return || n.Value.Kind == Constant })
+		return len(returns) > 0 && !slices.ContainsFunc(returns, func(n *Node) bool { return !creates(n.Value.Call()) })
+	}
+	return creates(call)
+}
+
+type breachKey struct {
+	fn    *index.Function
+	owner string
+}
+
+// breachAbove looks for a way into the function of n, from the engine or from Blueprints, that never meets the duty.
+func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (path []*Node, breached bool) {
+	fn := n.Function()
+	if n.InLaterLambda() {
+		return nil, true
+	}
+	key := breachKey{fn, duty.Owner.Key()}
+	if seen[key] {
+		return nil, false
+	}
+	seen[key] = true
+	start := a.Start(fn)
+	excused := start.Phase == reference.PhaseTearDown ||
+		start.Phase == reference.PhaseSetUp && duty.Owner.Root.Kind == This && (duty.Kind == MarkProperty || duty.Kind == MarkItem || duty.Kind == Flush) ||
+		start.Machines != 0 && start.Machines&reference.Servers == 0 || start.ForClients
+	switch {
+	case start.Outside && !excused:
+		return nil, true
+	case excused && start.Phase != reference.PhasePlay:
+		return nil, false
+	}
+	callers := a.Callers(fn)
+	if len(callers.Sites) == 0 {
+		return nil, !start.Outside && !callers.Hidden || callers.Hidden && !excused && !a.hiddenCallerMayMeet(fn, duty)
+	}
+	for _, site := range callers.Sites {
+		if site.Kind == Defer {
+			if a.narrow(site.Graph)[site.ID]&reference.Servers != 0 && !excused {
+				return []*Node{site}, true
+			}
+			continue
+		}
+		outer := duty
+		outer.Owner, outer.Element = site.Call.toCaller(duty.Owner), ""
+		if a.callerMeets(site, outer) {
+			continue
+		}
+		if path, breached := a.breachAbove(site, outer, seen); breached {
+			return append([]*Node{site}, path...), true
+		}
+	}
+	return nil, false
+}
+
+// callerMeets is metLocally for a call whose callee is already known not to meet the duty.
+func (a *Analysis) callerMeets(site *Node, duty Duty) bool {
+	if local := duty.Owner.Root.Local; local != nil && local.Param < 0 && !slices.ContainsFunc(duty.Owner.Steps, func(s Step) bool { return s.Kind == DerefStep }) {
+		return true // it works on a local copy
+	}
+	state := a.dutyIn(site.Graph, duty)
+	changed := site.after(state.before[site.ID]).and(knowing(site.facts.result, 0))
+	return !changed.and(state.after[site.ID]).possible() || a.isFresh(site, duty)
+}
+
+// hiddenCallerMayMeet reports whether a function that names fn, and whose call could not be resolved, also marks.
+func (a *Analysis) hiddenCallerMayMeet(fn *index.Function, duty Duty) bool {
+	markers := a.markers(duty)
+	return slices.ContainsFunc(a.Index.Mentions(fn.Name), func(other *index.Function) bool {
+		return other != fn && markers.functions[other]
+	})
+}
+
+// InLaterLambda reports whether the node is in a lambda that runs after its function has returned.
+func (n *Node) InLaterLambda() bool {
+	for earlier := range n.Dominators() {
+		if earlier.Kind == Entry {
+			return earlier.ID > 0
+		}
+	}
+	return false
+}
+
+func (a *Analysis) earlyExit(n *Node, duty Duty) *Node {
+	state := a.dutyIn(n.Graph, duty)
+	if !state.ever {
+		return nil
+	}
+	unmarked := n.Graph.Reachable(n, func(m *Node) bool { return state.meets[m.ID] })
+	var exit *Node
+	for _, m := range n.Graph.Nodes[n.ID:] {
+		switch {
+		case m.Kind == Return && unmarked[m.ID] && exit == nil:
+			exit = m
+		case m.Kind != Arm && state.meets[m.ID] && unmarked[m.ID]:
+			return exit
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/index"
+)
+
+// excuseArms marks as meeting the duty those arms on which skipping a mark is right.
+func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
+	marksBefore := make([]int, len(g.Nodes)+1)
+	writesBefore := make([]int, len(g.Nodes)+1)
+	var written []Value
+	for _, n := range g.Nodes {
+		marksBefore[n.ID+1], writesBefore[n.ID+1] = marksBefore[n.ID], writesBefore[n.ID]
+		if meets[n.ID] {
+			marksBefore[n.ID+1]++
+		}
+		if n.Kind == Write && touches(n.Place, duty.Field) {
+			writesBefore[n.ID+1]++
+			written = append(written, n.Value)
+		}
+	}
+	for _, n := range g.Nodes {
+		if n.Kind != Arm {
+			continue
+		}
+		switch loop := n.Test.Loop; {
+		case loop != nil:
+			// A loop that only marks is taken to reach the items that were changed.
+			only := marksBefore[loop.Last+1] > marksBefore[loop.First] && writesBefore[loop.Last+1] == writesBefore[loop.First]
+			meets[n.ID] = only && !n.Holds
+		case n.Test.Kind == BuildTest:
+			meets[n.ID] = marksUnder(n.Prev[0], meets)
+		default:
+			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty)
+		}
+	}
+}
+
+// marksUnder reports whether an #if holds a mark, in which case the other configuration is taken to need none.
+func marksUnder(branch *Node, meets []bool) bool {
+	within := branch.Syntax.Range()
+	for _, n := range branch.Graph.Nodes[branch.ID:] {
+		if n.Syntax != nil && !within.Contains(int(n.Syntax.Range().Start)) {
+			break
+		}
+		if n.Kind != Arm && meets[n.ID] {
+			return true
+		}
+	}
+	return false
+}
+
+func touches(p Place, field *index.Field) bool {
+	_, found := p.Find(func(f *index.Field) bool { return f == field })
+	return found
+}
+
+// saysUnchanged recognises the arm on which a field equals a copy of itself, or the value that it is given.
+func (g *Graph) saysUnchanged(arm *Node, field *index.Field, written []Value) bool {
+	test := arm.Test
+	left, right, equal := test.Subject, test.Other, arm.Holds == (test.Op == "==")
+	if call := left.Call(); test.Kind == TruthTest && call != nil && (call.Call.Name == "Equals" || call.Call.Name == "IsNearlyEqual") {
+		if left, right, equal = read(call.Call.Receiver), call.Call.Arg(0), arm.Holds; call.Call.Name != "Equals" {
+			left = call.Call.Arg(1)
+		}
+	} else if test.Kind != CompareTest {
+		return false
+	}
+	reads := func(v Value) bool {
+		if v = g.Origin(v); v.Call() != nil {
+			v = read(v.Call().Call.Receiver) // such as Items.Num()
+		}
+		return touches(v.Place, field)
+	}
+	isCopy := func(v Value) bool { return v.Place.Local() != nil && reads(v) }
+	isNew := func(v Value) bool {
+		return v.Kind == Read && slices.ContainsFunc(written, func(w Value) bool { return w.Kind == Read && w.Place.Equal(v.Place) })
+	}
+	return equal && (isCopy(left) && (reads(right) || isNew(right)) || isCopy(right) && (reads(left) || isNew(left)) ||
+		test.Op != "<" && (reads(left) && isNew(right) || reads(right) && isNew(left)))
+}
+
+// saysGone recognises the arm on which there is nothing to mark: no owner, no world, or push model switched off.
+func saysGone(arm *Node, duty Duty) bool {
+	if arm.Test.Kind != TruthTest || arm.Holds {
+		return false
+	}
+	subject := arm.Test.Subject
+	if subject.Kind == Address || subject.Kind == Read && duty.Owner.Within(subject.Target()) {
+		return duty.Owner.Within(subject.Target()) || touches(subject.Place, duty.Field)
+	}
+	name := subject.Place.String()
+	if call := subject.Call(); call != nil && call.Call.Name == "IsValidIndex" {
+		return touches(call.Call.Receiver, duty.Field)
+	}
+	return name == "GetWorld()" || name == "IS_PUSH_MODEL_ENABLED()" || strings.Contains(name, "Owner") && !strings.HasPrefix(name, "b") && !strings.HasPrefix(name, "Is")
+}

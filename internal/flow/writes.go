@@ -1,0 +1,153 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/index"
+)
+
+// FieldWrite is a change to a place: a Write node, or a call whose callee changes its receiver or an argument.
+type FieldWrite struct {
+	Node  *Node
+	Place Place
+	How   WriteKind
+	// Inner is the Write node inside the callee, or nil when Node is the write itself.
+	Inner *Node
+}
+
+// mutation is a write that a function makes to its own struct or through a parameter.
+type mutation struct {
+	place Place
+	how   WriteKind
+	node  *Node
+}
+
+// WritesTo returns every write in the project to a field or a part of it, through aliases, getters, mutating methods
+// and out-arguments. A write that a callee spells with the field's name belongs to that callee.
+func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
+	if writes, ok := a.writes[field]; ok {
+		return writes
+	}
+	var writes []FieldWrite
+	inField := func(p Place) bool {
+		_, found := p.Find(func(f *index.Field) bool { return f == field })
+		return found
+	}
+	names, seen := []string{field.Name}, map[*index.Function]bool{}
+	if field.Class.IsFastArray() {
+		names = append(names, a.namesFor(field.Class)...)
+	}
+	for len(names) > 0 {
+		functions := slices.DeleteFunc(a.Index.Mentions(names...), func(fn *index.Function) bool { return seen[fn] || !mayTouch(fn, field) })
+		names = nil
+		for _, g := range a.Graphs(functions) {
+			seen[g.Function] = true
+			for _, w := range a.writesIn(g, field, inField) {
+				// The callers of a getter, or of a generated forwarder, write the field without naming it.
+				if (w.How == HandOut || g.Function.Generated()) && !slices.Contains(names, g.Function.Name) {
+					names = append(names, g.Function.Name)
+				}
+				writes = append(writes, w)
+			}
+		}
+	}
+	a.writes[field] = writes
+	return writes
+}
+
+// mayTouch rules out bundled libraries, which share names with a game's fields but cannot know its classes.
+func mayTouch(fn *index.Function, field *index.Field) bool {
+	return !fn.File.ThirdParty || field.Class.File == nil || field.Class.File.ThirdParty
+}
+
+// namesFor returns the names of the fields that hold a struct, through which its operators are used.
+func (a *Analysis) namesFor(held *index.Class) (names []string) {
+	for _, f := range a.Index.ReplicatedFields() {
+		if f.Type().Class.Derives(held) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+func (a *Analysis) writesIn(g *Graph, field *index.Field, inField func(Place) bool) (writes []FieldWrite) {
+	holds := func(p Place) bool {
+		return inField(p) || p.LastField() != nil && !p.LastField().Type().IsPointer() && p.LastField().Type().Class.Derives(field.Class)
+	}
+	for _, n := range g.Nodes {
+		switch {
+		case n.Kind == Write && inField(n.Place):
+			writes = append(writes, FieldWrite{Node: n, Place: n.Place, How: n.How})
+		case n.Kind == Invoke && n.Call.Callee != nil:
+			touched := holds(n.Call.Receiver) || n.Call.Callee.Generated() && n.Call.Callee.Class.Derives(field.Class) ||
+				slices.ContainsFunc(n.Call.Args, func(arg Value) bool { return inField(arg.Place) })
+			if !touched {
+				continue
+			}
+			for _, w := range a.CallWrites(n) {
+				if inField(w.Place) && (!inField(w.Inner.Place) || w.Inner.Function().Generated() && w.Inner.Function() == n.Call.Callee) {
+					writes = append(writes, w)
+				}
+			}
+		}
+	}
+	return writes
+}
+
+// CallWrites returns what a call changes in its receiver and arguments, in the caller's terms.
+func (a *Analysis) CallWrites(call *Node) (writes []FieldWrite) {
+	for _, target := range call.Call.Targets() {
+		for _, m := range a.mutationsOf(target) {
+			if place := call.Call.toCaller(m.place); place.Root.Kind != Nowhere {
+				writes = append(writes, FieldWrite{call, place, m.how, m.node})
+			}
+		}
+	}
+	return writes
+}
+
+func (a *Analysis) mutationsOf(fn *index.Function) []mutation {
+	const mostMutations, longestPlace = 64, 8
+	if known, ok := a.mutations[fn]; ok {
+		return known
+	}
+	a.mutations[fn] = nil // a recursive call adds nothing new
+	var found []mutation
+	add := func(m mutation) {
+		repeated := slices.ContainsFunc(found, func(other mutation) bool { return other.how == m.how && other.place.Equal(m.place) })
+		if escapes(fn, m.place) && m.how != HandOut && !repeated && len(found) < mostMutations && len(m.place.Steps) <= longestPlace {
+			found = append(found, m)
+		}
+	}
+	for _, n := range a.Graph(fn).Nodes {
+		switch {
+		case n.Kind == Write:
+			add(mutation{n.Place, n.How, n})
+		case n.Kind == Invoke && n.Call.Callee != nil:
+			if escapes(fn, n.Call.Receiver) || slices.ContainsFunc(n.Call.Args, func(arg Value) bool { return escapes(fn, arg.Place) || escapes(fn, arg.Target()) }) {
+				for _, w := range a.CallWrites(n) {
+					add(mutation{w.Place, w.How, w.Inner})
+				}
+			}
+		}
+	}
+	a.mutations[fn] = found
+	return found
+}
+
+// escapes reports whether a place is stored in the function's own struct, or in a value that a parameter refers to.
+// A UObject answers for its own members.
+func escapes(fn *index.Function, p Place) bool {
+	steps := p.Steps
+	switch local := p.Root.Local; {
+	case p.Root.Kind == This && !fn.Class.IsObject():
+	case local == nil || local.Param < 0 || !local.Type.Writable():
+		return false
+	case local.Type.Ref || local.Type.Pointers == 0:
+	case len(steps) > 0 && steps[0].Kind == DerefStep && !local.Type.Class.IsObject():
+		steps = steps[1:]
+	default:
+		return false
+	}
+	return !slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == DerefStep })
+}
