@@ -229,11 +229,14 @@ func endsStatement(tokens []Token) bool {
 }
 
 // Uncertain reports whether offset lies in an arm whose condition is unknown.
-func (f *File) Uncertain(offset int) bool {
+func (f *File) Uncertain(offset int) bool { return f.inArm(offset, Uncertain, Alternative) }
+
+// Skipped reports whether offset lies in an arm that is not read.
+func (f *File) Skipped(offset int) bool { return f.inArm(offset, NotCompiled, Alternative) }
+
+func (f *File) inArm(offset int, states ...ArmState) bool {
 	return slices.ContainsFunc(f.Conditionals, func(c Conditional) bool {
-		return slices.ContainsFunc(c.Arms, func(arm Arm) bool {
-			return (arm.State == Uncertain || arm.State == Alternative) && arm.Code.Contains(offset)
-		})
+		return slices.ContainsFunc(c.Arms, func(arm Arm) bool { return slices.Contains(states, arm.State) && arm.Code.Contains(offset) })
 	})
 }
 

@@ -9,6 +9,8 @@ type Result struct {
 	Rules      []Rule // the rules that ran, by name
 	// InternalErrors describes each panic that was survived. Any makes the run a failure.
 	InternalErrors []string
+	// Partial is set when the paths given cover only a part of a project.
+	Partial bool
 	// MinSeverity is the least severity shown. Zero means the default, Warning.
 	MinSeverity Severity
 

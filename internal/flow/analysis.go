@@ -24,6 +24,7 @@ type Analysis struct {
 	duties         map[dutyKey]*dutyState
 	markerSets     map[markerKey]*markerSet
 	machineTesters map[*index.Function]bool
+	reach          map[*index.Function]*functionReach
 	narrowed       map[*Graph][]Machines
 	predicates     map[*index.Function]*predicate
 }
@@ -35,6 +36,7 @@ func New(ix *index.Index, cfg *config.Config) *Analysis {
 		callers: map[*index.Function]*Callers{}, mutations: map[*index.Function][]mutation{},
 		writes: map[*index.Field][]FieldWrite{}, duties: map[dutyKey]*dutyState{},
 		markerSets: map[markerKey]*markerSet{}, narrowed: map[*Graph][]Machines{},
+		reach:      map[*index.Function]*functionReach{},
 		predicates: map[*index.Function]*predicate{},
 	}
 }

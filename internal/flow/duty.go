@@ -284,8 +284,8 @@ func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (pat
 
 // callerMeets is metLocally for a call whose callee is already known not to meet the duty.
 func (a *Analysis) callerMeets(site *Node, duty Duty) bool {
-	if local := duty.Owner.Root.Local; local != nil && local.Param < 0 && !slices.ContainsFunc(duty.Owner.Steps, func(s Step) bool { return s.Kind == DerefStep }) {
-		return true // it works on a local copy
+	if duty.Owner.IsPrivateCopy() {
+		return true
 	}
 	state := a.dutyIn(site.Graph, duty)
 	changed := site.after(state.before[site.ID]).and(knowing(site.facts.result, 0))

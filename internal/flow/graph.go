@@ -20,6 +20,8 @@ type Graph struct {
 	origins     map[*index.Local]Value // the value of each local that is assigned once
 	sameElement map[string]string      // elements that one pointer stood for in turn
 	dominators  []*Node
+	analysis    *Analysis
+	values      map[cppparse.Stmt]map[cppparse.Expr]Value // filled on demand
 }
 
 // Understood reports whether the body could be parsed. If not, the graph is empty, which proves nothing.

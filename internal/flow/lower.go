@@ -30,8 +30,13 @@ type frame struct {
 }
 
 func (a *Analysis) lower(fn *index.Function, depth int) *Graph {
+	return a.lowerRecording(fn, depth, nil)
+}
+
+// lowerRecording also puts the value of each expression in values, unless that is nil.
+func (a *Analysis) lowerRecording(fn *index.Function, depth int, values map[cppparse.Stmt]map[cppparse.Expr]Value) *Graph {
 	info := fn.Info()
-	g := &Graph{Function: fn, Info: info, Nodes: make([]*Node, 0, info.Exprs/2+2), origins: map[*index.Local]Value{}}
+	g := &Graph{analysis: a, values: values, Function: fn, Info: info, Nodes: make([]*Node, 0, info.Exprs/2+2), origins: map[*index.Local]Value{}}
 	b := &builder{Analysis: a, g: g, info: info, depth: depth, aliases: map[*index.Local]Value{}}
 	b.frame.exit = &Node{Kind: Exit}
 	b.emit(&Node{Kind: Entry})

@@ -31,6 +31,12 @@ func (b *builder) discard(e cppparse.Expr) {
 func (b *builder) eval(e cppparse.Expr) Value {
 	v := b.evalKind(e)
 	v.Expr = e
+	if values := b.g.values; values != nil {
+		if values[b.stmt] == nil {
+			values[b.stmt] = map[cppparse.Expr]Value{}
+		}
+		values[b.stmt][e] = v
+	}
 	return v
 }
 

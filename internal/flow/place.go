@@ -124,6 +124,16 @@ func (p Place) Property() (owner Place, property *index.Field) {
 	return Place{}, nil
 }
 
+// IsPrivateCopy reports whether the place is stored where nothing replicates it: in a local, in a parameter passed by
+// value, or in a member of an object that is not replicated.
+func (p Place) IsPrivateCopy() bool {
+	if i, inObject := p.Find(func(f *index.Field) bool { return f.Class.IsObject() }); inObject {
+		return p.Steps[i].Field.Decl != nil && !p.Steps[i].Field.Replicated()
+	}
+	local := p.Root.Local
+	return local != nil && !local.Type.Ref && !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Kind == DerefStep })
+}
+
 // Member returns the field of the method's own object that the place starts with, or nil.
 func (p Place) Member() *index.Field {
 	if p.Root.Kind != This || len(p.Steps) == 0 {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -196,14 +197,31 @@ func (c *Class) EngineMethod(name string) *reference.Member {
 	return nil
 }
 
-// HasSources reports whether the project holds the class's source file, or the class needs none.
+// HasSources reports whether all of the class's definitions are in sight, so that a missing one is really missing:
+// the project holds its source file and understood it, or the class needs none.
 func (c *Class) HasSources() bool {
-	if slices.ContainsFunc(c.bodies, func(b *body) bool { return b.def.Owner != "" }) {
-		return true
+	found := false
+	for _, b := range c.bodies {
+		if len(b.file.Syntax.Problems) > 0 {
+			return false
+		}
+		found = found || b.def.Owner != ""
 	}
-	return !slices.ContainsFunc(c.Methods(), func(fn *Function) bool {
-		return fn.Def == nil && (fn.Name == c.Name || fn.Name == LifetimeFunction || fn.Decl.Reflection == nil)
-	})
+	if c.Decl == nil || c.Decl.Broken || found {
+		return found && c.Decl != nil && !c.Decl.Broken
+	}
+	stem := func(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+	anySource := false
+	for _, f := range c.ix.Project.Files {
+		if IsHeader(f.Path) || f.Module != c.File.Module {
+			continue
+		}
+		if anySource = true; stem(f.Path) == stem(c.File.Path) {
+			file := c.ix.File(f.Path)
+			return file != nil && len(file.Syntax.Problems) == 0
+		}
+	}
+	return anySource && !slices.ContainsFunc(c.Methods(), func(fn *Function) bool { return fn.Def == nil && fn.Decl.Reflection == nil })
 }
 
 // HasTrait reports whether the struct's TStructOpsTypeTraits switches on a trait such as WithNetSerializer.
@@ -327,80 +345,4 @@ func similarity(decl, def *cppparse.Function) int {
 		}
 	}
 	return score
-}
-
-// Field is a data member. Its queries accept a nil Field.
-type Field struct {
-	Name     string
-	Class    *Class
-	Decl     *cppparse.Variable  // nil for an engine field
-	Property *reference.Property // set for a replicated engine field
-
-	engineType string
-	typeOnce   sync.Once
-	resolved   Type
-}
-
-// Symbol returns Class::Name.
-func (f *Field) Symbol() string { return f.Class.Name + "::" + f.Name }
-
-// Span returns the name in the declaration. The field must have a Decl.
-func (f *Field) Span() source.Span { return f.Class.File.Span(f.Decl.NamePos) }
-
-// Type returns the field's type.
-func (f *Field) Type() Type {
-	if f == nil {
-		return Type{}
-	}
-	f.typeOnce.Do(func() {
-		if f.Decl != nil {
-			f.resolved = f.Class.ix.Resolve(f.Decl.Type(), f.Class, f.Class.File)
-		} else {
-			f.resolved = f.Class.ix.Resolve(cppparse.ParseType(f.engineType), nil, nil)
-		}
-	})
-	return f.resolved
-}
-
-// Reflection returns the field's UPROPERTY, or nil.
-func (f *Field) Reflection() *cppparse.Reflection {
-	if f == nil || f.Decl == nil {
-		return nil
-	}
-	return f.Decl.Reflection
-}
-
-// Replicated reports whether the project declares the field Replicated or ReplicatedUsing.
-func (f *Field) Replicated() bool { return f.Reflection().Has("Replicated", "ReplicatedUsing") }
-
-// SentInStruct reports whether the field goes along when the struct that declares it replicates member by member.
-func (f *Field) SentInStruct() bool {
-	return f.Reflection() != nil && !f.Reflection().Has("NotReplicated")
-}
-
-// NotifyName returns the name given to ReplicatedUsing, or "".
-func (f *Field) NotifyName() string {
-	if using := f.Reflection().Find("ReplicatedUsing"); using != nil {
-		return using.Value
-	}
-	if f != nil && f.Property != nil {
-		return f.Property.Notify
-	}
-	return ""
-}
-
-// Notify returns the project function that ReplicatedUsing names, or nil. Like the engine, it ignores case.
-func (f *Field) Notify() *Function {
-	name := f.NotifyName()
-	if name == "" {
-		return nil
-	}
-	for at := range f.Class.family() {
-		for _, fn := range at.Methods() {
-			if strings.EqualFold(fn.Name, name) {
-				return fn
-			}
-		}
-	}
-	return nil
 }

@@ -44,11 +44,12 @@ func (ix *Index) functionOf(b *body) *Function {
 	return b.function
 }
 
-// Functions returns every function that has a body. Prefer Mentions: most of these never need parsing.
-func (ix *Index) Functions() []*Function {
-	functions := make([]*Function, len(ix.bodies))
-	for i, b := range ix.bodies {
-		functions[i] = ix.functionOf(b)
+// FunctionsIn returns the functions defined in some files. Prefer Mentions: most functions never need parsing.
+func (ix *Index) FunctionsIn(wanted func(*File) bool) (functions []*Function) {
+	for _, b := range ix.bodies {
+		if wanted(b.file) {
+			functions = append(functions, ix.functionOf(b))
+		}
 	}
 	return functions
 }
@@ -291,4 +292,19 @@ func (fn *Function) EngineNotify() *reference.Notify {
 // IsNotify reports whether the engine calls the function when a property arrives.
 func (fn *Function) IsNotify() bool {
 	return len(fn.Notified()) > 0 || fn.EngineNotify() != nil || strings.HasPrefix(fn.Name, "OnRep_") && fn.OverridesForeign()
+}
+
+// Notifies returns the project's notifies that have a body, overrides included.
+func (ix *Index) Notifies() (notifies []*Function) {
+	for _, c := range ix.classes {
+		if !c.Reflected() {
+			continue
+		}
+		for _, fn := range c.Methods() {
+			if fn.Def != nil && (fn.Decl == nil || fn.Decl.Reflection != nil || fn.Decl.Virtual || strings.HasPrefix(fn.Name, "OnRep")) && fn.IsNotify() {
+				notifies = append(notifies, fn)
+			}
+		}
+	}
+	return notifies
 }

@@ -170,6 +170,14 @@ func (ix *Index) linkClasses() {
 	}
 }
 
+// File returns the file at an absolute path, or nil if it is not in the project or could not be read.
+func (ix *Index) File(path string) *File {
+	if i := slices.IndexFunc(ix.Files, func(f *File) bool { return f.Path == path }); i >= 0 {
+		return ix.Files[i]
+	}
+	return nil
+}
+
 // Classes returns the project's classes, in file order.
 func (ix *Index) Classes() []*Class { return ix.classes }
 
@@ -230,4 +238,12 @@ func (ix *Index) Problems() []Problem {
 	ix.problemLock.Lock()
 	defer ix.problemLock.Unlock()
 	return slices.Clone(ix.problems)
+}
+
+// InConditional reports whether code lies inside an #if other than an include guard.
+func (f *File) InConditional(at cppparse.Pos) bool {
+	return slices.ContainsFunc(f.Syntax.Conditionals, func(c cppparse.Conditional) bool {
+		guard := len(c.Arms) == 1 && c.Arms[0].State == cppparse.Compiled && strings.Contains(c.Arms[0].Directive, "ifndef")
+		return !guard && c.Arms[0].Head.To(c.End).Contains(int(at.Start))
+	})
 }

@@ -76,6 +76,16 @@ func (info *Info) Receiver(e cppparse.Expr) *Class { return info.exprs[e.ID()].r
 // Declared returns the local that a declarator introduces.
 func (info *Info) Declared(v *cppparse.Var) *Local { return info.declared[v] }
 
+// Declares reports whether the function has a parameter or local with a name, which may hide a member.
+func (info *Info) Declares(name string) bool {
+	for v := range info.declared {
+		if v.Name == name {
+			return true
+		}
+	}
+	return slices.ContainsFunc(info.Function.Params(), func(param *Local) bool { return param.Name == name })
+}
+
 // LambdaParams returns a lambda's parameters.
 func (info *Info) LambdaParams(l *cppparse.Lambda) []*Local { return info.lambdaParams[l] }
 

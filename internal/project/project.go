@@ -129,3 +129,6 @@ func relative(base, path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// IsGame reports whether the project has a .uproject, so that its settings are the ones the code runs under.
+func (p *Project) IsGame() bool { return strings.EqualFold(filepath.Ext(p.Descriptor), ".uproject") }

@@ -66,7 +66,7 @@ const starterChoices = `
 # fail-on = "warning"
 
 # Known findings that do not fail the run. "replint baseline" writes the file.
-# baseline = "replint-baseline.json"
+# baseline = "replint-baseline.txt"
 
 # Code that is not read at all.
 # exclude = ["Source/Prototypes"]

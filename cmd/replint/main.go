@@ -1,0 +1,10 @@
+// Command replint finds, explains and fixes bugs in Unreal Engine replication code.
+package main
+
+import (
+	"os"
+
+	"github.com/replint/replint/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

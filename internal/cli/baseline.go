@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/replint/replint/internal/baseline"
+	"github.com/replint/replint/internal/driver"
+)
+
+const defaultBaseline = "replint-baseline.txt"
+
+func newBaseline() *cobra.Command {
+	var scope scopeFlags
+	var rules ruleFlags
+	var output string
+	cmd := &cobra.Command{
+		Use: "baseline [PATH...]", Short: "Record today's findings, so that check reports only new ones",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			opts, err := scope.options(cmd, paths)
+			if err != nil {
+				return err
+			}
+			if opts.Rules, err = rules.selected(cmd, opts.Config); err != nil {
+				return err
+			}
+			return writeBaseline(cmd, opts, cmp.Or(output, opts.Config.Baseline(), defaultBaseline))
+		},
+	}
+	scope.add(cmd)
+	rules.add(cmd)
+	cmd.Flags().StringVar(&output, "output", "", "write to `FILE` (default: the configured baseline, or "+defaultBaseline+")")
+	return cmd
+}
+
+func writeBaseline(cmd *cobra.Command, opts driver.Options, path string) error {
+	old, err := baseline.Load(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		old = &baseline.Baseline{}
+	} else if err != nil {
+		return fmt.Errorf("%w; repair or delete it first", err)
+	}
+	result, err := driver.New(opts).Check(nil)
+	if err != nil {
+		return err
+	}
+	if len(result.InternalErrors) > 0 {
+		return fmt.Errorf("internal error in %s", result.InternalErrors[0])
+	}
+	text, err := baseline.Marshal(result.Findings, old.Outside(scopeOf(opts, result))...)
+	if err != nil {
+		return err
+	}
+	if err := writeTo(cmd, path, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
+		return err
+	}
+	notice(cmd, "findings recorded in %s, notes included: %d", path, len(result.Findings))
+	if opts.Config.Baseline() == "" {
+		notice(cmd, "check with --baseline %s, or name it in replint.toml", path)
+	}
+	return nil
+}

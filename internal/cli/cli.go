@@ -1,0 +1,103 @@
+// Package cli is the command line: it turns flags into a run of the driver and prints the outcome.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/replint/replint/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitFailed   = 2
+)
+
+// errFindings ends a command that did its job and found something. It has been reported already.
+var errFindings = errors.New("findings remain")
+
+// Main runs the command line of the process and returns its exit status.
+func Main() int {
+	// A run is short and most of its memory stays in use, so frequent collections would free little.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(300)
+		debug.SetMemoryLimit(800 << 20)
+	}
+	return run(os.Args[1:], os.Stdout, os.Stderr)
+}
+
+func run(args []string, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(stderr, "replint: internal error: %v\n%s", cause, debug.Stack())
+			status = exitFailed
+		}
+	}()
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.Execute(); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			fmt.Fprintln(stderr, "replint:", report.Sanitize(line))
+		}
+		return exitFailed
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := newCheck()
+	root.Use, root.Short = "replint [PATH...]", "Find, explain and fix bugs in Unreal Engine replication code"
+	root.Long = root.Short + ".\n\nWith no command, replint runs check. " + exitHelp
+	root.Version = version()
+	root.SetVersionTemplate("replint {{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.AddCommand(
+		newCheck(),
+		newFix(),
+		newBaseline(),
+		newRules(),
+		newExplain(),
+		newInit(),
+		newVersion(),
+	)
+	return root
+}
+
+const exitHelp = "The exit status is 0 if nothing at or above --fail-on remains,\n1 if something does, and 2 if replint could not do its job."
+
+// stamp is set by the release script.
+var stamp string
+
+func version() string {
+	if stamp != "" {
+		return stamp
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "0.0.0-dev"
+}
+
+func newVersion() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "replint", version())
+			return err
+		},
+	}
+}

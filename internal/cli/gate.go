@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/replint/replint/internal/baseline"
+	"github.com/replint/replint/internal/config"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/driver"
+	"github.com/replint/replint/internal/report"
+	"github.com/replint/replint/internal/vcs"
+)
+
+// gateFlags say which findings are shown, and which fail the run.
+type gateFlags struct {
+	minSeverity, failOn               string
+	baseline, changedSince, filesFrom string
+}
+
+func (g *gateFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&g.minSeverity, "min-severity", "", "hide findings below `LEVEL`: error, warning or note (default warning)")
+	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 for findings from `LEVEL` up: error, warning, note or never (default warning)")
+	flags.StringVar(&g.baseline, "baseline", "", "leave out the findings recorded in `FILE`")
+	flags.StringVar(&g.changedSince, "changed-since", "", "keep only findings in files changed since git revision `REV`")
+	flags.StringVar(&g.filesFrom, "files-from", "", "keep only findings in the files listed in `FILE` (- for standard input)")
+	complete(cmd, "min-severity", "error", "warning", "note")
+	complete(cmd, "fail-on", "error", "warning", "note", "never")
+}
+
+// gate narrows results to what the user wants to hear of.
+type gate struct {
+	minSeverity diag.Severity
+	failOn      config.Threshold
+	baseline    *baseline.Baseline
+	changed     *vcs.FileSet
+	opts        driver.Options
+	stale       []baseline.Entry // as of the last apply
+}
+
+func (g *gateFlags) open(cmd *cobra.Command, opts driver.Options) (gt *gate, err error) {
+	gt = &gate{minSeverity: opts.Config.MinSeverity(), failOn: opts.Config.FailOn(), opts: opts}
+	if cmd.Flags().Changed("fail-on") {
+		if gt.failOn, err = config.ParseThreshold(g.failOn); err != nil {
+			return nil, fmt.Errorf("--fail-on: %w", err)
+		}
+	}
+	if cmd.Flags().Changed("min-severity") {
+		if gt.minSeverity, err = diag.ParseSeverity(g.minSeverity); err != nil {
+			return nil, fmt.Errorf("--min-severity: %w", err)
+		}
+	} else if gt.failOn.Fails(diag.Note) {
+		gt.minSeverity = diag.Note // a run must not fail for something that it hides
+	}
+	if path := cmp.Or(g.baseline, opts.Config.Baseline()); path != "" {
+		if gt.baseline, err = baseline.Load(path); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%w; create it with: replint baseline --output %s", err, path)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	gt.changed, err = g.changedFiles(cmd, opts.Paths)
+	return gt, err
+}
+
+func (g *gateFlags) changedFiles(cmd *cobra.Command, paths []string) (*vcs.FileSet, error) {
+	since, listed := cmd.Flags().Changed("changed-since"), cmd.Flags().Changed("files-from")
+	var files []string
+	if since {
+		changed, err := vcs.ChangedSince(firstFolder(paths), g.changedSince)
+		if err != nil {
+			return nil, fmt.Errorf("--changed-since: %w", err)
+		}
+		files = changed
+	}
+	if listed {
+		names, err := vcs.ReadFileList(g.filesFrom, cmd.InOrStdin(), workDir())
+		if err != nil {
+			return nil, fmt.Errorf("--files-from: %w", err)
+		}
+		if len(names) > 0 && !slices.ContainsFunc(names, exists) {
+			notice(cmd, "none of the files in %s exists; its paths are taken from the working directory", g.filesFrom)
+		}
+		files = append(files, names...)
+	}
+	if !since && !listed {
+		return nil, nil
+	}
+	return vcs.NewFileSet(files), nil
+}
+
+// apply removes from the result what is known, unchanged or too mild, and counts it.
+func (g *gate) apply(result *diag.Result) *diag.Result {
+	if g.baseline != nil {
+		result.Findings, result.Baselined, g.stale = g.baseline.Filter(result.Findings, scopeOf(g.opts, result))
+	}
+	result.MinSeverity = g.minSeverity
+	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool {
+		switch {
+		case g.changed != nil && !g.changed.Touches(f):
+			result.Unchanged++
+		case f.Severity < g.minSeverity:
+			result.Hidden++
+		default:
+			return false
+		}
+		return true
+	})
+	return result
+}
+
+// verdict returns the error that ends the command, after saying what is stale.
+func (g *gate) verdict(cmd *cobra.Command, result *diag.Result) error {
+	if len(g.stale) > 0 {
+		notice(cmd, "stale baseline entries, which match no finding any more: %d, such as %s in %s; run replint baseline to drop them",
+			len(g.stale), g.stale[0].Rule, g.stale[0].Symbol)
+	}
+	if len(result.InternalErrors) > 0 {
+		return fmt.Errorf("internal error in %s", result.InternalErrors[0])
+	}
+	if slices.ContainsFunc(result.Findings, func(f diag.Finding) bool { return g.failOn.Fails(f.Severity) }) {
+		return errFindings
+	}
+	return nil
+}
+
+// scopeOf says what a run looked for, so that baseline entries outside it are not taken for stale.
+func scopeOf(opts driver.Options, result *diag.Result) (scope baseline.Scope) {
+	for _, rule := range opts.Rules {
+		scope.Rules = append(scope.Rules, rule.Name)
+	}
+	scope.Partial = result.Partial
+	return scope
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func workDir() string {
+	dir, _ := os.Getwd() // without one, paths are shown in full
+	return dir
+}
+
+// firstFolder returns the folder that the first path is or lies in.
+func firstFolder(paths []string) string {
+	if len(paths) == 0 {
+		return workDir()
+	}
+	path, _ := filepath.Abs(paths[0])
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return filepath.Dir(path)
+	}
+	return path
+}
+
+func notice(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "replint:", report.Sanitize(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,134 @@
+package driver
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/internal/parallel"
+	"github.com/replint/replint/internal/project"
+	"github.com/replint/replint/internal/source"
+	"github.com/replint/replint/reference"
+)
+
+// Unit is one project, analysed.
+type Unit struct {
+	Project  *project.Project
+	Index    *index.Index
+	Flow     *flow.Analysis
+	Findings []lint.Finding // in reported files and not suppressed; they have no fingerprints yet
+
+	suppressed int
+	lock       sync.Mutex
+	incomplete []diag.Incomplete
+	panics     []string
+}
+
+// guard runs one file's or one rule's work, so that a panic costs only that.
+func (u *Unit) guard(what string, work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			u.lock.Lock()
+			defer u.lock.Unlock()
+			u.panics = append(u.panics, fmt.Sprintf("%s: %v", what, cause))
+		}
+	}()
+	work()
+}
+
+// projectCache holds what one run leaves for the next. Entries are replaced, never changed.
+type projectCache struct {
+	files   map[string]*parsedFile
+	target  reference.Version
+	defined []*cppparse.Macro
+	macros  *cppparse.Macros
+}
+
+type parsedFile struct {
+	source    *source.File
+	inOverlay bool
+	err       error
+	defined   []*cppparse.Macro
+	macros    *cppparse.Macros // that syntax was parsed with
+	syntax    *cppparse.File
+}
+
+func (d *Driver) cacheOf(p *project.Project) *projectCache {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	cache := d.caches[p.Root]
+	if cache == nil {
+		cache = &projectCache{}
+	}
+	if d.opts.Reuse {
+		d.caches[p.Root] = cache
+	}
+	return cache
+}
+
+// load reads and outlines a project's files: first for their macros, on which the outlines depend.
+func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func()) *Unit {
+	u, cache := &Unit{Project: p}, d.cacheOf(p)
+	parsed := make([]parsedFile, len(p.Files))
+	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
+		u.guard(f.Path, func() { parsed[i] = read(f.Path, overlay, cache.files[f.Path]) })
+	})
+	macros := cache.macrosFor(p.Engine.Version, parsed)
+	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
+		if file := &parsed[i]; file.source != nil && file.macros != macros {
+			file.macros, file.syntax = macros, nil
+			u.guard(f.Path, func() { file.syntax = cppparse.Parse(f.Path, file.source.Text, macros) })
+		}
+		progress()
+	})
+	cache.files = make(map[string]*parsedFile, len(parsed))
+	files := make([]*index.File, 0, len(parsed))
+	for i, f := range p.Files {
+		if parsed[i].syntax != nil {
+			cache.files[f.Path] = &parsed[i]
+			files = append(files, &index.File{File: f, Source: parsed[i].source, Syntax: parsed[i].syntax})
+		} else if parsed[i].err != nil && (f.Reported || !f.ThirdParty) {
+			u.incomplete = append(u.incomplete, diag.Incomplete{Path: f.Path, Line: 1, Reason: "cannot be read: " + parsed[i].err.Error()})
+		}
+	}
+	u.Index = index.New(p, files, macros, d.workers)
+	u.Flow = flow.New(u.Index, d.opts.Config)
+	return u
+}
+
+func read(path string, overlay source.Overlay, cached *parsedFile) parsedFile {
+	raw, inOverlay := overlay[path]
+	if cached != nil && (inOverlay && bytes.Equal(raw, cached.source.Raw) || !inOverlay && !cached.inOverlay) {
+		return *cached
+	}
+	file := parsedFile{inOverlay: inOverlay}
+	if file.source, file.err = overlay.Read(path); file.err == nil && index.IsHeader(path) {
+		file.defined = cppparse.ScanMacros(path, file.source.Text)
+	}
+	return file
+}
+
+// macrosFor returns the table of the last run if no definition has changed, which keeps every outline valid.
+func (c *projectCache) macrosFor(target reference.Version, files []parsedFile) *cppparse.Macros {
+	var defined []*cppparse.Macro
+	for i := range files {
+		defined = append(defined, files[i].defined...)
+	}
+	if c.macros == nil || c.target != target || !slices.EqualFunc(defined, c.defined, (*cppparse.Macro).Equal) {
+		var opaque []string
+		for _, macro := range reference.Macros() {
+			if macro.Kind != reference.MacroAttributeAccessors {
+				opaque = append(opaque, macro.Name)
+			}
+		}
+		c.target, c.defined = target, defined
+		c.macros = cppparse.NewMacros(cppparse.Target{Major: target.Major, Minor: target.Minor, Opaque: opaque}, defined)
+	}
+	return c.macros
+}

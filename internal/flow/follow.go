@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/index"
+)
+
+// Follow visits the nodes of g in order, and those of each project function that it calls, once, down to depth.
+// The path holds the calls that lead to the node, nearest first. A call is entered only if visit returns true for it.
+func (a *Analysis) Follow(g *Graph, depth int, visit func(n *Node, path []*Node) bool) {
+	a.follow(g, depth, nil, map[*Graph]bool{}, visit)
+}
+
+func (a *Analysis) follow(g *Graph, depth int, path []*Node, seen map[*Graph]bool, visit func(*Node, []*Node) bool) {
+	if g == nil || seen[g] {
+		return
+	}
+	seen[g] = true
+	for _, n := range g.Nodes {
+		if visit(n, path) && n.Kind == Invoke && len(path) < depth {
+			for _, target := range n.Call.Targets() {
+				a.follow(a.Graph(target), depth, slices.Concat([]*Node{n}, path), seen, visit)
+			}
+		}
+	}
+}
+
+// TargetClass returns the static class of the object whose field an assignment writes, or nil.
+func (n *Node) TargetClass() *index.Class {
+	if assign, ok := n.Syntax.(*cppparse.Assign); ok {
+		return n.Graph.Info.Receiver(cppparse.Unparen(assign.Target))
+	}
+	return nil
+}
+
+// IsNewElement reports whether the element written was added earlier in the same function, and so has never been sent.
+// The element is the step at position.
+func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
+	container, g := w.Place.Prefix(position), w.Node.Graph
+	name := w.Place.Steps[position].Name
+	if _, merged := g.sameElement[name]; name[0] == '+' {
+		return !merged
+	}
+	for earlier := range w.Node.Dominators() {
+		grows := func(how WriteKind) bool { return how == Add || how == Resize || how == Reset || how == Assign }
+		if earlier.Kind == Write && earlier.Place.Equal(container) && grows(earlier.How) && !g.isGivenIndex(name) {
+			return true
+		}
+		if earlier.Kind == Invoke && earlier.Call.Callee != nil && container.Within(earlier.Call.Receiver) && !earlier.Function().Class.IsObject() || earlier.Kind == Invoke && earlier.Call.Callee != nil && earlier.Call.Callee.Generated() {
+			if slices.ContainsFunc(a.CallWrites(earlier), func(inner FieldWrite) bool { return inner.Place.Equal(container) && grows(inner.How) }) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,134 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
+)
+
+// Reached is a node with the calls that lead to it, nearest first.
+type Reached struct {
+	Node *Node
+	Path []*Node
+}
+
+// RepeatedEffects returns what a client would do twice if it ran the method twice: the effects on its own object,
+// in it or its helpers, that are neither undone first nor guarded by something that the first run changes.
+func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
+	const deepestHelper = 3
+	var all []Reached
+	written := map[string]bool{}
+	a.Follow(a.Graph(fn), deepestHelper, func(n *Node, path []*Node) bool {
+		all = append(all, Reached{n, path})
+		if n.Kind == Write && n.Place.Root.Kind == This && len(n.Place.Steps) > 0 {
+			written[n.Place.Steps[0].Name] = true
+		}
+		return n.Call != nil && n.Call.Receiver.IsThis() && a.Passes(n)&reference.Clients != 0 && (n.Call.Callee == nil || !n.Call.Callee.IsNotify() || n.Call.Qualified)
+	})
+	unguarded := map[*Graph][]bool{}
+	isOpen := func(n *Node) bool {
+		g := n.Graph
+		if unguarded[g] == nil {
+			unguarded[g] = g.Reachable(g.Nodes[0], func(m *Node) bool {
+				return m.Kind == Branch && g.remembers(m.Test, written, g.Function == fn)
+			})
+		}
+		return unguarded[g][n.ID] && a.Passes(n)&reference.Clients != 0 && !n.InLaterLambda()
+	}
+	for i, effect := range all {
+		n := effect.Node
+		if n.Kind == Entry && !n.Graph.Understood() {
+			break // it may undo or guard whatever follows
+		}
+		if accumulates(n) && isOpen(n) && !slices.ContainsFunc(effect.Path, func(call *Node) bool { return !isOpen(call) }) &&
+			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !usesOldValue(n, fn) {
+			effects = append(effects, effect)
+		}
+	}
+	return effects
+}
+
+func accumulates(n *Node) bool {
+	switch n.Effect() {
+	case reference.Binds, reference.SpawnsActor, reference.CreatesWidget:
+		return true
+	}
+	return n.Kind == Write && n.Place.Member() != nil && (n.How == Accumulate || n.How == Toggle || n.How == Add)
+}
+
+// usesOldValue recognises "Total += New - Old", which a repeat does not change.
+func usesOldValue(n *Node, notify *index.Function) bool {
+	return n.Kind == Write && n.Function() == notify && n.Graph.dependsOnParam(n.Value, 0)
+}
+
+func undoes(earlier, n *Node) bool {
+	switch n.Effect() {
+	case reference.Binds:
+		return earlier.Effect() == reference.Unbinds || earlier.Call != nil && strings.HasPrefix(earlier.Call.Name, "Remove") && earlier.Call.Receiver.Equal(n.Call.Receiver)
+	case reference.SpawnsActor, reference.CreatesWidget:
+		return earlier.Effect() == reference.Destroys
+	}
+	return earlier.Kind == Write && n.Place.Within(earlier.Place) && (earlier.How == Assign || earlier.How == Reset || earlier.How == Remove || earlier.How == Resize)
+}
+
+// worksOnNewObject reports whether a binding is made on something that the same run created.
+func (a *Analysis) worksOnNewObject(n *Node) bool {
+	if n.Effect() != reference.Binds {
+		return false
+	}
+	made := func(v Value) bool {
+		call := v.Call()
+		return call != nil && (a.makesObject(v) || call.Effect() == reference.CreatesWidget || strings.HasPrefix(call.Call.Name, "Spawn") || strings.HasPrefix(call.Call.Name, "Create"))
+	}
+	if made(read(n.Call.Receiver.Prefix(0))) {
+		return true
+	}
+	for earlier := range n.Dominators() {
+		if earlier.Kind == Write && n.Call.Receiver.Within(earlier.Place) && made(earlier.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+// remembers reports whether a test can tell a second run from the first: it reads something that a run writes, the
+// notify's old value, or whether a binding exists.
+func (g *Graph) remembers(test *Test, written map[string]bool, isNotify bool) bool {
+	if test.Kind == LoopTest || test.Kind == MachineTest {
+		return false
+	}
+	var reads func(v Value, depth int) bool
+	reads = func(v Value, depth int) bool {
+		const deepestCall = 4
+		if isNotify && g.dependsOnParam(v, 0) {
+			return true
+		}
+		v = g.Origin(v)
+		if call := v.Place.Root.Call; call != nil && depth < deepestCall {
+			name := call.Call.Name
+			return strings.Contains(name, "Bound") || strings.Contains(name, "Contains") || strings.Contains(name, "Initiali") || name == "IsInViewport" ||
+				reads(read(call.Call.Receiver), depth+1) || slices.ContainsFunc(call.Call.Args, func(arg Value) bool { return reads(arg, depth+1) })
+		}
+		return v.Place.Root.Kind == This && len(v.Place.Steps) > 0 && written[v.Place.Steps[0].Name]
+	}
+	return reads(test.Subject, 0) || reads(test.Other, 0)
+}
+
+// dependsOnParam reports whether a value is computed from one of the function's parameters.
+func (g *Graph) dependsOnParam(v Value, depth int) (depends bool) {
+	const longestChain = 4
+	if v.Expr == nil || depth > longestChain {
+		return false
+	}
+	cppparse.Walk(v.Expr, func(n cppparse.Node) bool {
+		if name, ok := n.(*cppparse.Name); ok && g.Info.Local(name) != nil {
+			local := g.Info.Local(name)
+			depends = depends || local.Param >= 0 || local.Decl != nil && g.dependsOnParam(Value{Expr: local.Decl.Init}, depth+1)
+		}
+		return !depends
+	})
+	return depends
+}

@@ -1,0 +1,66 @@
+package flow
+
+import (
+	"github.com/replint/replint/cppparse"
+)
+
+// Spelling returns an expression in the statement that means the place and can be evaluated again without effect,
+// or nil.
+func (g *Graph) Spelling(s cppparse.Stmt, p Place) cppparse.Expr { return g.spelling(s, Read, p) }
+
+// PointerSpelling is Spelling for a pointer to the place, or an iterator at it.
+func (g *Graph) PointerSpelling(s cppparse.Stmt, p Place) cppparse.Expr {
+	return g.spelling(s, Address, p)
+}
+
+func (g *Graph) spelling(s cppparse.Stmt, kind ValueKind, p Place) (found cppparse.Expr) {
+	values := g.valuesIn(s)
+	cppparse.Walk(s, func(n cppparse.Node) bool {
+		if e, ok := n.(cppparse.Expr); ok && found == nil && values[e].Kind == kind && values[e].Place.Equal(p) && isPlain(e) {
+			found = e
+		}
+		_, isLambda := n.(*cppparse.Lambda)
+		return !isLambda
+	})
+	return found
+}
+
+// Spells reports whether the statement itself names the method's own object or a member of it.
+func (g *Graph) Spells(s cppparse.Stmt, p Place) bool {
+	for e, v := range g.valuesIn(s) {
+		_, isThis := e.(*cppparse.This)
+		if v.Place.Within(p) && (isThis || g.Info.Field(e) != nil && isName(e)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isName(e cppparse.Expr) bool {
+	_, ok := e.(*cppparse.Name)
+	return ok
+}
+
+// valuesIn lowers the function again, recording values. Fixes are rare, so graphs do not keep them.
+func (g *Graph) valuesIn(s cppparse.Stmt) map[cppparse.Expr]Value {
+	if g.values == nil {
+		g.values = map[cppparse.Stmt]map[cppparse.Expr]Value{}
+		g.analysis.lowerRecording(g.Function, deepestGetter, g.values)
+	}
+	return g.values[s]
+}
+
+func isPlain(e cppparse.Expr) bool {
+	plain := e.Range().Macro == nil
+	cppparse.Walk(e, func(n cppparse.Node) bool {
+		switch n := n.(type) {
+		case *cppparse.Name, *cppparse.This, *cppparse.Member, *cppparse.Index, *cppparse.Paren, *cppparse.Literal:
+		case *cppparse.Unary:
+			plain = plain && n.Op == "*" && n != e
+		default:
+			plain = false
+		}
+		return plain
+	})
+	return plain
+}

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "missing-registration", Category: lint.Core, Severity: diag.Error,
+		Summary: "A replicated property is not registered in GetLifetimeReplicatedProps",
+		Details: `Up to Unreal 5.5, or with auto-registration off, an unregistered property never leaves the server. From 5.6
+the engine sends it to every player with no condition and no push model, which is a warning. A class that declares
+replicated properties and never defines the function does not link on any version.`,
+		Silent: []string{
+			"A `DISABLE_` or `RESET_` macro names the property.",
+			"It is registered through a wrapper macro, a helper, a subclass, or under an `#if` that may hold.",
+			"The class's source file is not in the project, or was not understood.",
+		},
+		Bad: `
+UPROPERTY(Replicated)
+int32 Loot;
+
+void ACrate::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+}`,
+		Good: `
+void ACrate::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(ACrate, Loot);
+}`,
+		Fix: `Adds a plain ` + "`DOREPLIFETIME`" + `, with the function and the include if they are missing. It is safe where
+the engine already sends the property that way. Elsewhere it is unsafe, because the property starts to reach every player.`,
+		Run: missingRegistration,
+	})
+}
+
+func missingRegistration(p *lint.Pass) {
+	for _, field := range p.Index.ReplicatedFields() {
+		c := field.Class
+		handled := func(c *index.Class) bool { r := c.Replication(field); return r.Registered || r.Uncertain }
+		lifetime := c.Lifetime()
+		if !c.IsObject() || handled(c) || slices.ContainsFunc(c.Descendants(), handled) || lifetime == nil && !c.HasSources() {
+			continue
+		}
+		auto := p.Project.Settings.AutoRegistration.On
+		f := diag.Finding{
+			Severity: diag.Error, Span: field.Span(), Symbol: field.Symbol(), Fix: addRegistration(field),
+			Help: fmt.Sprintf("add DOREPLIFETIME(%s, %s), with a condition if not every player should have it, or remove the specifier", c.Name, field.Name),
+		}
+		if lifetime == nil {
+			f.Message = fmt.Sprintf("%s is replicated but %s never defines %s, so the module does not link", field.Name, c.Name, index.LifetimeFunction)
+		} else {
+			f.Message = field.Name + " is replicated but never registered: " +
+				byAutoRegistration(p, "clients never receive it", "the engine sends it to every player, with no condition")
+			f.Related = []diag.Related{{Span: lifetime.Function.Span(), Message: "not registered here"}}
+			if auto {
+				f.Severity = diag.Warning
+			}
+		}
+		if f.Fix != nil && (!auto || !p.Project.Engine.Known) {
+			f.Fix.Safety = diag.Unsafe
+		}
+		p.Report(lint.About{Class: c, Field: field}, f)
+	}
+}
+
+const registrationHeader = "Net/UnrealNetwork.h"
+
+func addRegistration(field *index.Field) *diag.Fix {
+	c := field.Class
+	if c.File.InConditional(field.Decl.NamePos) {
+		return nil // the registration would need the same #if
+	}
+	registration := func(class string) string { return fmt.Sprintf("DOREPLIFETIME(%s, %s);", class, field.Name) }
+	var (
+		added diag.Edit
+		file  *index.File
+		ok    bool
+	)
+	if lifetime := c.Lifetime(); lifetime == nil {
+		header := fmt.Sprintf("void %s::%s(TArray<FLifetimeProperty>& OutLifetimeProps) const", c.Name, index.LifetimeFunction)
+		added, file, ok = edit.Define(c, header, "Super::"+index.LifetimeFunction+"(OutLifetimeProps);", registration(c.Name))
+	} else if fn := lifetime.Function; len(fn.Params()) == 1 && fn.Params()[0].Name == "OutLifetimeProps" { // the macros use that name
+		file = fn.File
+		added, ok = edit.Append(fn, registration(edit.ClassName(c, fn)))
+	}
+	if !ok {
+		return nil
+	}
+	fix := &diag.Fix{Title: "register " + field.Name, Edits: []diag.Edit{added}}
+	if lifetime := c.Lifetime(); lifetime == nil || !slices.ContainsFunc(lifetime.Steps, func(step index.Registration) bool { return step.Macro != nil && step.Function.File == file }) {
+		fix.Edits = append(fix.Edits, edit.Include(file, registrationHeader)...)
+	}
+	return fix
+}

@@ -1,0 +1,133 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "missing-super", Category: lint.Core, Severity: diag.Error,
+		Summary: "GetLifetimeReplicatedProps does not call its parent's",
+		Details: `The parent's function registers every inherited property. Without the call, up to Unreal 5.5 none of them
+replicates, Blueprint variables included. From 5.6 the engine registers them by itself but without their settings, so
+owner-only data reaches every player and disabled properties come back.
+
+This is a warning when the engine version is unknown, and a note when no ancestor is known to replicate anything.`,
+		Silent: []string{
+			"The parent is called by name, after the registrations, or from a helper.",
+			"`DISABLE_ALL_CLASS_REPLICATED_PROPERTIES` covers the ancestors.",
+			"The list of properties is passed to code that replint cannot follow.",
+		},
+		Bad: `
+void ACrate::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	DOREPLIFETIME(ACrate, Loot);
+}`,
+		Good: `
+void ACrate::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(ACrate, Loot);
+}`,
+		Fix: `Adds the call as the first statement. It is unsafe if the call is there in a comment, or if the function
+registers an inherited property, which could then conflict with the parent's registration.`,
+		Run: missingSuper,
+	})
+}
+
+func missingSuper(p *lint.Pass) {
+	for _, c := range p.Index.Classes() {
+		lifetime := c.Lifetime()
+		if lifetime == nil || lifetime.Opaque || !c.IsObject() || disablesAncestors(c, lifetime) {
+			continue
+		}
+		called := lifetime.ParentCall()
+		if called != nil && called.Class == nil {
+			continue
+		}
+		lost, ownerOnly := lostProperties(c, called)
+		if called != nil && len(lost) == 0 {
+			continue
+		}
+		fn := lifetime.Function
+		f := diag.Finding{
+			Severity: diag.Error, Span: fn.Span(), Symbol: fn.Symbol(),
+			Message: c.Name + " does not call its parent's " + index.LifetimeFunction + ": ",
+			Help:    "call Super::" + index.LifetimeFunction + " first",
+		}
+		if len(lost) == 0 {
+			f.Severity = diag.Note
+			f.Message += "whatever an ancestor registers, now or later, is skipped"
+		} else {
+			unconditional := "inherited properties such as " + listOf(lost[:min(len(lost), 2)]) + " lose their conditions and notify and push settings"
+			if len(ownerOnly) > 0 {
+				unconditional = "inherited properties lose their conditions, so every player receives owner-only " + listOf(ownerOnly)
+			}
+			f.Message += byAutoRegistration(p, "clients never receive "+listOf(lost), unconditional)
+		}
+		if !p.Project.Engine.Known {
+			f.Severity = min(f.Severity, diag.Warning)
+		}
+		if called == nil {
+			f.Fix = addSuperCall(c, lifetime)
+		} else {
+			f.Related = []diag.Related{{Span: called.Span(), Message: "this call skips " + c.Parent.Name}}
+		}
+		p.Report(lint.About{Class: c, Function: fn}, f)
+	}
+}
+
+func disablesAncestors(c *index.Class, lifetime *index.Lifetime) bool {
+	return slices.ContainsFunc(lifetime.Steps, func(step index.Registration) bool {
+		return step.Kind == index.DisableAll && (step.Class == nil || step.Ancestors && step.Class.Derives(c.Parent) || step.Class == c.Parent && c.Parent.Parent.EngineBase() != nil && c.Parent.Parent.Name == "UObject")
+	})
+}
+
+// lostProperties lists what the ancestors register and the class then lacks, the project's own first.
+func lostProperties(c *index.Class, called *index.Registration) (lost, ownerOnly []string) {
+	for ancestor := range c.Parent.Lineage() {
+		if called != nil && ancestor == called.Class {
+			break
+		}
+		for _, f := range ancestor.Fields() {
+			inherited := c.Parent.Replication(f)
+			if !inherited.Registered || inherited.Condition == reference.CondNever || c.Replication(f).Registered {
+				continue
+			}
+			if lost = append(lost, f.Name); !inherited.Condition.Sends(reference.Connection{Initial: true, Simulated: true}) && inherited.Condition.Sends(reference.Connection{Owner: true}) {
+				ownerOnly = append(ownerOnly, f.Name)
+			}
+		}
+	}
+	return lost, ownerOnly
+}
+
+func addSuperCall(c *index.Class, lifetime *index.Lifetime) *diag.Fix {
+	fn := lifetime.Function
+	if len(fn.Params()) != 1 || fn.Params()[0].Name == "" || !c.Reflected() {
+		return nil
+	}
+	call, ok := edit.Prepend(fn, fmt.Sprintf("Super::%s(%s);", index.LifetimeFunction, fn.Params()[0].Name))
+	if !ok {
+		return nil
+	}
+	fix := &diag.Fix{Title: "call the parent's " + index.LifetimeFunction, Edits: []diag.Edit{call}}
+	commentedOut := slices.ContainsFunc(cppparse.Lex(fn.File.Span(fn.Def.Body).Text()), func(t cppparse.Token) bool {
+		return strings.Contains(t.Text, index.LifetimeFunction) // in a comment, or in an arm that is not compiled
+	})
+	if commentedOut || slices.ContainsFunc(lifetime.Steps, func(step index.Registration) bool {
+		return step.Kind == index.Register && (step.Field == nil || step.Field.Class != c)
+	}) {
+		fix.Safety = diag.Unsafe
+	}
+	return fix
+}

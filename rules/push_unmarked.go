@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "push-unmarked", Category: lint.Core, Severity: diag.Error,
+		Summary: "A push-based property is changed without a dirty mark",
+		Details: `With push model on, the server compares a push-based property only after it is marked dirty. A change with
+no mark on its path stays on the server until something else marks the property, so clients keep the old value and
+late joiners may get either. ForceNetUpdate is no substitute for the mark.
+
+This is an error when the project switches push model on, and otherwise a warning, because the code breaks the day
+someone does. Assignments, compound assignments, changes to a field or element, mutating methods, out-arguments and
+writes through references all count, as does handing out a writable reference that nothing in the project is seen to use.`,
+		Silent: []string{
+			"The mark comes before or after the write, in a callee, in every caller, in a macro, or in a scope guard's destructor.",
+			"The mark depends only on authority, on an `#if`, or on whether the value changed.",
+			"The object has not replicated yet: constructors, load and set-up hooks, `BeginPlay`, or an object just created.",
+			"Only clients run the write.",
+			"The property is `COND_InitialOnly`, disabled, or a fast array.",
+			"The write changes the object that the property points to.",
+		},
+		Bad: `
+void ATurret::Fire()
+{
+	--Ammo;
+}`,
+		Good: `
+void ATurret::Fire()
+{
+	--Ammo;
+	MARK_PROPERTY_DIRTY_FROM_NAME(ATurret, Ammo, this);
+}`,
+		Fix: `Adds the mark after the statement, with the include and the NetCore dependency. There is none for C arrays,
+references that are handed out, writes inside a larger statement or a macro, or an object reached through a call.`,
+		Run: pushUnmarked,
+	})
+}
+
+// pushRegistration returns the step that makes a property push-based for its class or a subclass, or nil.
+func pushRegistration(field *index.Field) *index.Registration {
+	for _, c := range append([]*index.Class{field.Class}, field.Class.Descendants()...) {
+		if r := c.Replication(field); r.Push && r.Condition != reference.CondInitialOnly && r.Condition != reference.CondNever {
+			return r.Step
+		}
+	}
+	return nil
+}
+
+func pushUnmarked(p *lint.Pass) {
+	for _, field := range p.Index.ReplicatedFields() {
+		registration := pushRegistration(field)
+		if registration == nil || field.Type().Class.IsFastArray() {
+			continue
+		}
+		for _, w := range p.Flow.WritesTo(field) {
+			owner, _ := w.Place.Property()
+			fn := w.Node.Function()
+			if r := fn.Class.Replication(field); owner.IsThis() && (!r.Push || r.Condition == reference.CondNever) && r.Registered {
+				continue
+			}
+			if w.How == flow.HandOut && len(p.Flow.Callers(fn).Sites) > 0 {
+				continue // what its callers write is judged there
+			}
+			if breach := p.Flow.Breach(w.Node, flow.Duty{Kind: flow.MarkProperty, Field: field, Owner: owner}); breach != nil {
+				reportUnmarkedPush(p, field, w, breach, registration)
+			}
+		}
+	}
+}
+
+func reportUnmarkedPush(p *lint.Pass, field *index.Field, w flow.FieldWrite, breach *flow.Breach, registration *index.Registration) {
+	f := diag.Finding{
+		Severity: diag.Error, Subject: field.Name,
+		Message: field.Name + " is push-based but is changed here without a dirty mark: ",
+		Help:    fmt.Sprintf("call MARK_PROPERTY_DIRTY_FROM_NAME(%s, %s, ...) on every path through the write", field.Class.Name, field.Name),
+		Related: append(breachPlaces(breach), diag.Related{Span: registration.Span(), Message: "registered push-based here"}),
+	}
+	switch {
+	case w.How == flow.HandOut:
+		f.Severity = diag.Warning
+		f.Message = field.Name + " is push-based but is handed out for writing without a dirty mark: after any change through it, "
+		f.Help = "mark it dirty before returning the reference, or return a const reference"
+	case field.Decl.Array:
+		f.Help = fmt.Sprintf("call MARK_PROPERTY_DIRTY_FROM_NAME_STATIC_ARRAY_INDEX(%s, %s, Index, ...) for the element", field.Class.Name, field.Name)
+	default:
+		f.Fix = addPushMark(p, field, w)
+	}
+	if f.Message += "clients keep the old " + field.Name; !p.Project.Settings.PushModel() {
+		f.Severity = diag.Warning
+		f.Message += " once push model is switched on"
+	}
+	p.Report(lint.About{Field: field, Node: w.Node, Path: breach.Callers}, f)
+}
+
+const pushHeader = "Net/Core/PushModel/PushModel.h"
+
+func addPushMark(p *lint.Pass, field *index.Field, w flow.FieldWrite) *diag.Fix {
+	owner, _ := w.Place.Property()
+	g, fn := w.Node.Graph, w.Node.Function()
+	object, named := spellPointerTo(g, w.Node, owner)
+	if !named || !isWholeStatement(w.Node) {
+		return nil
+	}
+	edits, ok := edit.After(g.Info, w.Node.Stmt, fmt.Sprintf("MARK_PROPERTY_DIRTY_FROM_NAME(%s, %s, %s);", edit.ClassName(field.Class, fn), field.Name, object))
+	if !ok {
+		return nil
+	}
+	fix := &diag.Fix{Title: "mark " + field.Name + " dirty", Edits: append(edits, edit.Include(fn.File, pushHeader)...)}
+	dependency, ok := edit.Dependency(p.Project, fn.File, "NetCore")
+	if fix.Edits = append(fix.Edits, dependency...); !ok && !slices.ContainsFunc(g.Nodes, func(n *flow.Node) bool { return n.Kind == flow.PropertyMark }) {
+		fix.Safety = diag.Unsafe
+		fix.Title += "; the module must depend on NetCore"
+	}
+	return fix
+}

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/flow"
+)
+
+// isWholeStatement reports whether a node is all that its statement does, or all that initialises a declaration,
+// so that code added after the statement runs exactly when the node has.
+func isWholeStatement(n *flow.Node) bool {
+	info := n.Graph.Info
+	for at := n.Syntax; at != nil && at != cppparse.Node(n.Stmt); at = info.Parent(at) {
+		switch at := at.(type) {
+		case *cppparse.Ternary, *cppparse.Lambda:
+			return false
+		case *cppparse.Binary:
+			if at.Op == "&&" || at.Op == "||" {
+				return false
+			}
+		}
+	}
+	switch n.Stmt.(type) {
+	case *cppparse.ExprStmt, *cppparse.Decl:
+		return true
+	}
+	return false
+}
+
+// spell returns C++ that means a place just after the statement of n. It uses only names that are certainly in scope:
+// members of this, parameters, and what the statement itself spells.
+func spell(g *flow.Graph, n *flow.Node, p flow.Place) (string, bool) {
+	if e := g.Spelling(n.Stmt, p); e != nil {
+		return g.Function.File.Span(e).Text(), true
+	}
+	if p.Root.Kind != flow.This || len(p.Steps) == 0 || inLambda(n) {
+		return "", false
+	}
+	for _, step := range p.Steps {
+		if step.Kind != flow.FieldStep || step.Field == nil || !step.Field.AccessibleFrom(g.Function.Class) || g.Info.Declares(step.Name) {
+			return "", false
+		}
+	}
+	return p.String(), true
+}
+
+// spellPointerTo is spell for a pointer to an object.
+func spellPointerTo(g *flow.Graph, n *flow.Node, object flow.Place) (string, bool) {
+	if object.IsThis() {
+		return "this", !inLambda(n) || g.Spells(n.Stmt, object)
+	}
+	if pointer, ok := object.Pointer(); ok {
+		if e := g.Spelling(n.Stmt, pointer); e != nil {
+			text := g.Function.File.Span(e).Text()
+			if g.Info.TypeOf(e).Pointers == 0 {
+				text += ".Get()"
+			}
+			return text, g.Info.TypeOf(e).IsPointer()
+		}
+	}
+	text, ok := spell(g, n, object)
+	return "&" + text, ok
+}
+
+// inLambda reports whether the node's statement is in a lambda, which may not have captured this.
+func inLambda(n *flow.Node) bool {
+	for at := cppparse.Node(n.Stmt); at != nil; at = n.Graph.Info.Parent(at) {
+		if _, ok := at.(*cppparse.Lambda); ok {
+			return true
+		}
+	}
+	return false
+}
