@@ -15,6 +15,8 @@ type Analysis struct {
 	Index  *index.Index
 	config *config.Config
 
+	changes map[Setting]changeList
+
 	graphs  sync.Map // *index.Function to *Graph
 	returns sync.Map // returnKey to Value
 
@@ -32,7 +34,7 @@ type Analysis struct {
 // New starts an analysis. The configuration may be nil.
 func New(ix *index.Index, cfg *config.Config) *Analysis {
 	return &Analysis{
-		Index: ix, config: cfg,
+		Index: ix, config: cfg, changes: map[Setting]changeList{},
 		callers: map[*index.Function]*Callers{}, mutations: map[*index.Function][]mutation{},
 		writes: map[*index.Field][]FieldWrite{}, duties: map[dutyKey]*dutyState{},
 		markerSets: map[markerKey]*markerSet{}, narrowed: map[*Graph][]Machines{},
