@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"github.com/replint/replint/internal/config"
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/driver"
+	"github.com/replint/replint/internal/policy"
 	"github.com/replint/replint/internal/report"
 	"github.com/replint/replint/internal/vcs"
 )
@@ -38,36 +37,29 @@ func (g *gateFlags) add(cmd *cobra.Command) {
 
 // gate narrows results to what the user wants to hear of.
 type gate struct {
-	minSeverity diag.Severity
-	failOn      config.Threshold
-	baseline    *baseline.Baseline
-	changed     *vcs.FileSet
-	opts        driver.Options
-	stale       []baseline.Entry // as of the last apply
+	policy.Filter
+	failOn config.Threshold
+	opts   driver.Options
+	stale  []baseline.Entry // as of the last apply
 }
 
 func (g *gateFlags) open(cmd *cobra.Command, opts driver.Options) (gt *gate, err error) {
-	gt = &gate{minSeverity: opts.Config.MinSeverity(), failOn: opts.Config.FailOn(), opts: opts}
+	gt = &gate{failOn: opts.Config.FailOn(), opts: opts}
 	if cmd.Flags().Changed("fail-on") {
 		if gt.failOn, err = config.ParseThreshold(g.failOn); err != nil {
 			return nil, fmt.Errorf("--fail-on: %w", err)
 		}
 	}
+	gt.MinSeverity = policy.MinSeverity(opts.Config, gt.failOn)
 	if cmd.Flags().Changed("min-severity") {
-		if gt.minSeverity, err = diag.ParseSeverity(g.minSeverity); err != nil {
+		if gt.MinSeverity, err = diag.ParseSeverity(g.minSeverity); err != nil {
 			return nil, fmt.Errorf("--min-severity: %w", err)
 		}
-	} else if gt.failOn.Fails(diag.Note) {
-		gt.minSeverity = diag.Note // a run must not fail for something that it hides
 	}
-	if path := cmp.Or(g.baseline, opts.Config.Baseline()); path != "" {
-		if gt.baseline, err = baseline.Load(path); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w; create it with: replint baseline --output %s", err, path)
-		} else if err != nil {
-			return nil, err
-		}
+	if gt.Baseline, err = policy.LoadBaseline(cmp.Or(g.baseline, opts.Config.Baseline())); err != nil {
+		return nil, err
 	}
-	gt.changed, err = g.changedFiles(cmd, opts.Paths)
+	gt.Changed, err = g.changedFiles(cmd, opts.Paths)
 	return gt, err
 }
 
@@ -99,21 +91,7 @@ func (g *gateFlags) changedFiles(cmd *cobra.Command, paths []string) (*vcs.FileS
 
 // apply removes from the result what is known, unchanged or too mild, and counts it.
 func (g *gate) apply(result *diag.Result) *diag.Result {
-	if g.baseline != nil {
-		result.Findings, result.Baselined, g.stale = g.baseline.Filter(result.Findings, scopeOf(g.opts, result))
-	}
-	result.MinSeverity = g.minSeverity
-	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool {
-		switch {
-		case g.changed != nil && !g.changed.Touches(f):
-			result.Unchanged++
-		case f.Severity < g.minSeverity:
-			result.Hidden++
-		default:
-			return false
-		}
-		return true
-	})
+	g.stale = g.Apply(result, scopeOf(g.opts, result))
 	return result
 }
 

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/replint/replint/internal/config"
 	"github.com/replint/replint/internal/driver"
 	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/internal/policy"
 	"github.com/replint/replint/internal/suggest"
 	"github.com/replint/replint/reference"
 )
@@ -89,27 +89,13 @@ func (r *ruleFlags) add(cmd *cobra.Command) {
 
 // selected lets --select replace the configuration's choice, and --ignore add to it.
 func (r *ruleFlags) selected(cmd *cobra.Command, cfg *config.Config) ([]*lint.Rule, error) {
-	only, ignored := slices.Clone(cfg.Select()), slices.Concat(cfg.Ignore(), r.ignored)
+	only, ignored := cfg.Select(), slices.Concat(cfg.Ignore(), r.ignored)
 	if cmd.Flags().Changed("select") {
 		if only, ignored = r.only, r.ignored; len(only) == 0 {
 			return nil, errors.New("--select names no rule")
 		}
 	}
-	for _, names := range [][]string{only, ignored} {
-		for i := range names {
-			names[i] = strings.TrimSpace(names[i])
-			if _, err := lint.Find(names[i]); err != nil {
-				return nil, err
-			}
-		}
-	}
-	rules := slices.DeleteFunc(lint.Rules(), func(rule *lint.Rule) bool {
-		return len(only) > 0 && !slices.Contains(only, rule.Name) || slices.Contains(ignored, rule.Name)
-	})
-	if len(rules) == 0 {
-		return nil, errors.New("every selected rule is also ignored")
-	}
-	return rules, nil
+	return policy.Rules(only, ignored)
 }
 
 func complete(cmd *cobra.Command, flag string, choices ...string) {
