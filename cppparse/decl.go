@@ -18,6 +18,7 @@ type File struct {
 	Problems     []Problem
 
 	path, text string
+	faults     int
 	macros     *Macros
 	local      map[string][]localMacro
 	armsOnce   sync.Once
@@ -30,9 +31,10 @@ type Problem struct {
 	Reason string
 }
 
+// problem lists each kind of fault once, since the first usually causes the rest.
 func (f *File) problem(at Pos, reason string) {
-	const mostProblems = 20
-	if len(f.Problems) < mostProblems {
+	f.faults++
+	if !slices.ContainsFunc(f.Problems, func(p Problem) bool { return p.Reason == reason }) && len(f.Problems) < 20 {
 		f.Problems = append(f.Problems, Problem{at, reason})
 	}
 }

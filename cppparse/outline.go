@@ -175,9 +175,20 @@ func (o *outliner) projectMacro(s *outlineScope) bool {
 		return false
 	}
 	inner := &outliner{file: o.file, scratch: o.scratch, macros: o.macros, expander: o.expander, tokens: tokens, generated: true, depth: o.depth}
-	inner.matchBraces(nil)
+	if inner.matchBraces(nil); inner.unbalanced && o.unbalanced {
+		// The macro opens a function that ordinary code closes.
+		end := o.next + used
+		for ; end < len(o.tokens) && o.tokens[end].Text != "}"; end++ {
+			end = max(end, int(o.braces[end]))
+		}
+		if end < len(o.tokens) && o.depth == 1 {
+			inner.tokens = o.expander.expand(tokens, o.tokens[o.next+used:end+1])
+			inner.unbalanced, used = false, end+1-o.next
+			inner.matchBraces(nil)
+		}
+	}
 	if !inner.unbalanced {
-		inner.declarations(len(tokens), s)
+		inner.declarations(len(inner.tokens), s)
 	}
 	o.next += used
 	return used > 0
@@ -256,16 +267,9 @@ func (o *outliner) declaration(s *outlineScope) {
 	case "{":
 		o.define(&Function{NamePos: t.Pos, Pos: t.Pos}, o.next, &outlineScope{})
 	case "}":
-		o.strayBrace()
+		o.file.problem(t.Pos, "} closes nothing")
 	default:
 		o.member(s)
-	}
-}
-
-// strayBrace reports a } that closes nothing, unless a macro may have opened a namespace.
-func (o *outliner) strayBrace() {
-	if !o.generated {
-		o.file.problem(o.peek(0).Pos, "} closes nothing")
 	}
 }
 
@@ -371,8 +375,8 @@ func (o *outliner) class(s *outlineScope) bool {
 		inner.access = Private
 	}
 	o.file.Classes = append(o.file.Classes, c)
-	problems := len(o.file.Problems)
-	c.Broken = !o.block(i, inner) || len(o.file.Problems) > problems
+	faults := o.file.faults
+	c.Broken = !o.block(i, inner) || o.file.faults > faults
 	c.Body = o.tokens[i].To(o.tokens[min(o.next, len(o.tokens))-1].Pos)
 	return true
 }

@@ -39,6 +39,7 @@ func itemsWrites(p *lint.Pass) (writes []itemsWrite) {
 
 func (w itemsWrite) breach(p *lint.Pass, kind flow.DutyKind) *flow.Breach {
 	duty := flow.Duty{Kind: kind, Field: w.array.Items, Owner: w.owner}
+	duty.FromStart = len(w.below) == 0 && w.How != flow.Remove && w.How != flow.Reset
 	if kind == flow.MarkItem {
 		duty.Element = w.below[0].Name
 	}
@@ -48,6 +49,7 @@ func (w itemsWrite) breach(p *lint.Pass, kind flow.DutyKind) *flow.Breach {
 // report lowers an error to a warning if no replicated property is seen to hold the array.
 func (w itemsWrite) report(p *lint.Pass, breach *flow.Breach, f diag.Finding) {
 	f.Subject, f.Related = w.array.Items.Symbol(), breachPlaces(breach)
+	f.Severity = min(f.Severity, breachSeverity(breach))
 	if holders := w.array.Holders(); len(holders) == 0 {
 		f.Severity = min(f.Severity, diag.Warning)
 	} else {
@@ -58,6 +60,11 @@ func (w itemsWrite) report(p *lint.Pass, breach *flow.Breach, f diag.Finding) {
 }
 
 func (w itemsWrite) items() string { return w.Place.Prefix(len(w.Place.Steps) - len(w.below)).String() }
+
+// item returns the item that was written, or the array of items if that was written as a whole.
+func (w itemsWrite) item() flow.Place {
+	return w.Place.Prefix(len(w.Place.Steps) - max(0, len(w.below)-1))
+}
 
 // addMark returns the fix that calls a method of the serializer after the write, or nil.
 func (w itemsWrite) addMark(call string) *diag.Fix {
@@ -93,7 +100,7 @@ func (w itemsWrite) itemName() (string, bool) {
 		items, ok := spell(g, w.Node, w.Place)
 		return items + ".Last()", ok && w.Inner == nil && slices.Contains([]string{"Add", "Emplace", "Push", "Add_GetRef", "Emplace_GetRef"}, w.Node.Call.Name)
 	}
-	item := w.Place.Prefix(len(w.Place.Steps) - len(w.below) + 1)
+	item := w.item()
 	if e := g.Spelling(w.Node.Stmt, item); e != nil {
 		return g.Function.File.Span(e).Text(), !g.Info.TypeOf(e).Const
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
@@ -17,7 +18,7 @@ copy does not do it. Connected clients keep the old fields while late joiners ge
 mark of either kind, and is withheld until the next one.
 
 This is a warning when no replicated property is seen to hold the struct. An add that only MarkArrayDirty covers does
-replicate, and is a note.`,
+replicate, and is a note unless many items are added at once.`,
 		Silent: []string{
 			"The mark is in a helper, in every caller, or in a later loop over the items.",
 			"The field is `NotReplicated` or not a `UPROPERTY`, or the write changes an object that the item points to.",
@@ -37,40 +38,59 @@ MarkItemDirty(Entry);`,
 	})
 }
 
+// unmarkedItem is a finding that still needs its fix.
+type unmarkedItem struct {
+	itemsWrite
+	breach   *flow.Breach
+	severity diag.Severity
+	message  string
+}
+
 func fastArrayUnmarkedItem(p *lint.Pass) {
+	var found []unmarkedItem
 	for _, w := range itemsWrites(p) {
-		switch {
-		case len(w.below) == 0:
-			if w.How == flow.Add || w.How == flow.AddUnique || w.How == flow.Accumulate {
-				checkAddedItem(p, w)
-			}
-		case w.below[0].Kind != flow.ElementStep:
-		case len(w.below) == 1 && w.How == flow.Assign:
-			// Assigning resets the item's identity, so any mark sends it as a new one.
-			if breach := w.breach(p, flow.MarkArrayOrItem); breach != nil {
-				reportItem(p, w, breach, diag.Error, "an item of "+w.items()+" is replaced without a mark: connected clients keep the old one until the next mark")
-			}
-		case len(w.below) > 1 && w.below[1].Field.SentInStruct() && !p.Flow.IsNewElement(w.FieldWrite, len(w.Place.Steps)-len(w.below)):
-			if breach := w.breach(p, flow.MarkItem); breach != nil {
-				reportItem(p, w, breach, diag.Error, fmt.Sprintf(
-					"an item of %s is edited without MarkItemDirty on that item: connected clients keep the old %s", w.items(), w.below[1].Name))
-			}
+		if item := checkItem(p, w); item.breach != nil {
+			found = append(found, item)
 		}
 	}
-}
-
-func checkAddedItem(p *lint.Pass, w itemsWrite) {
-	if breach := w.breach(p, flow.MarkArrayOrItem); breach != nil {
-		reportItem(p, w, breach, diag.Error, "an item is added to "+w.items()+" without a mark: clients do not get it until the next mark")
-	} else if breach := w.breach(p, flow.MarkAnyItem); breach != nil {
-		reportItem(p, w, breach, diag.Note, "an item is added to "+w.items()+" with only MarkArrayDirty: it replicates, but has no identity until it is first sent")
+	for i, item := range found {
+		f := diag.Finding{Severity: item.severity, Message: item.message, Help: "call MarkItemDirty with the stored item on every path through the change"}
+		last := item
+		if len(item.below) > 0 {
+			last = lastOfRun(found[i:], func(other unmarkedItem) (*flow.Node, flow.Place) { return other.Node, other.item() })
+		}
+		if name, named := last.itemName(); named {
+			f.Fix = last.addMark("MarkItemDirty(" + name + ")")
+		}
+		item.report(p, item.breach, f)
 	}
 }
 
-func reportItem(p *lint.Pass, w itemsWrite, breach *flow.Breach, severity diag.Severity, message string) {
-	f := diag.Finding{Severity: severity, Message: message, Help: "call MarkItemDirty with the stored item on every path through the change"}
-	if item, named := w.itemName(); named {
-		f.Fix = w.addMark("MarkItemDirty(" + item + ")")
+func checkItem(p *lint.Pass, w itemsWrite) unmarkedItem {
+	switch {
+	case len(w.below) == 0 && (w.How == flow.Add || w.How == flow.AddUnique || w.How == flow.Accumulate):
+		if breach := w.breach(p, flow.MarkArrayOrItem); breach != nil || addsMany(w) {
+			return unmarkedItem{w, breach, diag.Error, "an item is added to " + w.items() + " without a mark: clients do not get it until the next mark"}
+		}
+		return unmarkedItem{w, w.breach(p, flow.MarkAnyItem), diag.Note,
+			"an item is added to " + w.items() + " with only MarkArrayDirty: it replicates, but has no identity until it is first sent"}
+	case len(w.below) == 0 || w.below[0].Kind != flow.ElementStep:
+	case len(w.below) == 1 && w.How == flow.Assign:
+		// Assigning resets the item's identity, so any mark sends it as a new one.
+		return unmarkedItem{w, w.breach(p, flow.MarkArrayOrItem), diag.Error,
+			"an item of " + w.items() + " is replaced without a mark: connected clients keep the old one until the next mark"}
+	case len(w.below) > 1 && w.below[1].Field != nil && w.below[1].Field.Decl != nil && p.Flow.IsSent(w.below) && !p.Flow.IsNewElement(w.FieldWrite, len(w.Place.Steps)-len(w.below)):
+		return unmarkedItem{w, w.breach(p, flow.MarkItem), diag.Error,
+			fmt.Sprintf("an item of %s is edited without MarkItemDirty on that item: connected clients keep the old %s", w.items(), w.below[1].Name)}
 	}
-	w.report(p, breach, f)
+	return unmarkedItem{}
+}
+
+// addsMany recognises filling an array, for which one MarkArrayDirty at the end is the usual way.
+func addsMany(w itemsWrite) bool {
+	add := w.Node
+	if w.Inner != nil {
+		add = w.Inner
+	}
+	return w.Node.InLoop() || add.Call == nil || slices.Contains([]string{"Append", "AddDefaulted", "AddZeroed", "AddUninitialized"}, add.Call.Name)
 }

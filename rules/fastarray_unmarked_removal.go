@@ -49,7 +49,7 @@ func fastArrayUnmarkedRemoval(p *lint.Pass) {
 		}
 		f := diag.Finding{Help: "call MarkArrayDirty() on every path through the change"}
 		breach := w.breach(p, flow.MarkArrayOrItem)
-		if breach != nil {
+		if breach != nil && !breach.InLoop {
 			f.Severity = diag.Error
 			f.Message = w.items() + " " + verb + " without MarkArrayDirty: connected clients keep the old items until the next mark"
 		} else if breach = w.breach(p, flow.MarkArray); breach != nil {

@@ -43,12 +43,23 @@ void AHero::OnRep_PlayerState()
 func onRepNotIdempotent(p *lint.Pass) {
 	reported := map[*flow.Node]bool{}
 	for _, notify := range p.Index.Notifies() {
+		var lastBind *flow.Node
 		for _, effect := range p.Flow.RepeatedEffects(notify) {
 			n := effect.Node
 			if reported[n] {
 				continue
 			}
-			reported[n] = true
+			if reported[n] = true; n.Effect() == reference.Binds {
+				// A run of bindings to one object is one mistake.
+				if lastBind != nil && lastBind.Graph == n.Graph && delegateOwner(lastBind).Equal(delegateOwner(n)) && !delegateOwner(n).IsThis() {
+					previous := &p.Findings[len(p.Findings)-1]
+					previous.Related = append(previous.Related, diag.Related{Span: n.Span(), Message: "and here"})
+					continue
+				}
+				lastBind = n
+			} else {
+				lastBind = nil
+			}
 			harm, help := describeRepeat(n)
 			f := diag.Finding{
 				Severity: diag.Warning, Subject: n.Place.String(), Help: help,
@@ -77,4 +88,15 @@ func describeRepeat(n *flow.Node) (harm, help string) {
 		return "appends to " + n.Place.String() + " again", "empty it first, or use AddUnique"
 	}
 	return "changes " + n.Place.String() + " further, so clients disagree on it", derive
+}
+
+func delegateOwner(bind *flow.Node) flow.Place {
+	delegate := bind.Call.Receiver
+	if len(delegate.Steps) > 0 {
+		return delegate.Prefix(len(delegate.Steps) - 1)
+	}
+	if getter := delegate.Root.Call; getter != nil {
+		return getter.Call.Receiver
+	}
+	return delegate
 }

@@ -25,11 +25,11 @@ someone does. Assignments, compound assignments, changes to a field or element, 
 writes through references all count, as does handing out a writable reference that nothing in the project is seen to use.`,
 		Silent: []string{
 			"The mark comes before or after the write, in a callee, in every caller, in a macro, or in a scope guard's destructor.",
-			"The mark depends only on authority, on an `#if`, or on whether the value changed.",
+			"The mark depends only on authority, on an `#if`, on the property's active override, or on whether the value changed.",
 			"The object has not replicated yet: constructors, load and set-up hooks, `BeginPlay`, or an object just created.",
 			"Only clients run the write.",
 			"The property is `COND_InitialOnly`, disabled, or a fast array.",
-			"The write changes the object that the property points to.",
+			"The write changes the object that the property points to, or a member of a struct that is never sent.",
 		},
 		Bad: `
 void ATurret::Fire()
@@ -64,25 +64,44 @@ func pushUnmarked(p *lint.Pass) {
 		if registration == nil || field.Type().Class.IsFastArray() {
 			continue
 		}
+		var unmarked []unmarkedWrite
 		for _, w := range p.Flow.WritesTo(field) {
-			owner, _ := w.Place.Property()
-			fn := w.Node.Function()
-			if r := fn.Class.Replication(field); owner.IsThis() && (!r.Push || r.Condition == reference.CondNever) && r.Registered {
-				continue
+			if breach := pushBreach(p, field, w); breach != nil {
+				unmarked = append(unmarked, unmarkedWrite{w, breach})
 			}
-			if w.How == flow.HandOut && len(p.Flow.Callers(fn).Sites) > 0 {
-				continue // what its callers write is judged there
-			}
-			if breach := p.Flow.Breach(w.Node, flow.Duty{Kind: flow.MarkProperty, Field: field, Owner: owner}); breach != nil {
-				reportUnmarkedPush(p, field, w, breach, registration)
-			}
+		}
+		for i, w := range unmarked {
+			last := lastOfRun(unmarked[i:], func(other unmarkedWrite) (*flow.Node, flow.Place) {
+				owner, _ := other.Place.Property()
+				return other.Node, owner
+			})
+			reportUnmarkedPush(p, field, w, last.FieldWrite, registration)
 		}
 	}
 }
 
-func reportUnmarkedPush(p *lint.Pass, field *index.Field, w flow.FieldWrite, breach *flow.Breach, registration *index.Registration) {
+type unmarkedWrite struct {
+	flow.FieldWrite
+	breach *flow.Breach
+}
+
+func pushBreach(p *lint.Pass, field *index.Field, w flow.FieldWrite) *flow.Breach {
+	owner, _ := w.Place.Property()
+	fn, duty := w.Node.Function(), flow.Duty{Kind: flow.MarkProperty, Field: field, Owner: owner}
+	if r := fn.Class.Replication(field); owner.IsThis() && r.Registered && (!r.Push || r.Condition == reference.CondNever) {
+		return nil
+	}
+	// What the callers of a getter write is judged there, and a getter that marks on request leaves the choice to them.
+	if w.How == flow.HandOut && (p.Flow.MayMeet(w.Node.Graph, duty) || len(p.Flow.Callers(fn).Sites) > 0) || !p.Flow.IsSent(w.Place.Steps[len(owner.Steps)+1:]) {
+		return nil
+	}
+	return p.Flow.Breach(w.Node, duty)
+}
+
+func reportUnmarkedPush(p *lint.Pass, field *index.Field, w unmarkedWrite, last flow.FieldWrite, registration *index.Registration) {
+	breach := w.breach
 	f := diag.Finding{
-		Severity: diag.Error, Subject: field.Name,
+		Severity: breachSeverity(breach), Subject: field.Name,
 		Message: field.Name + " is push-based but is changed here without a dirty mark: ",
 		Help:    fmt.Sprintf("call MARK_PROPERTY_DIRTY_FROM_NAME(%s, %s, ...) on every path through the write", field.Class.Name, field.Name),
 		Related: append(breachPlaces(breach), diag.Related{Span: registration.Span(), Message: "registered push-based here"}),
@@ -95,7 +114,7 @@ func reportUnmarkedPush(p *lint.Pass, field *index.Field, w flow.FieldWrite, bre
 	case field.Decl.Array:
 		f.Help = fmt.Sprintf("call MARK_PROPERTY_DIRTY_FROM_NAME_STATIC_ARRAY_INDEX(%s, %s, Index, ...) for the element", field.Class.Name, field.Name)
 	default:
-		f.Fix = addPushMark(p, field, w)
+		f.Fix = addPushMark(p, field, last)
 	}
 	if f.Message += "clients keep the old " + field.Name; !p.Project.Settings.PushModel() {
 		f.Severity = diag.Warning

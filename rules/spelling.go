@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/flow"
 )
@@ -69,4 +71,20 @@ func inLambda(n *flow.Node) bool {
 		}
 	}
 	return false
+}
+
+// lastOfRun returns the last of the writes that follow the first with nothing but straight-line code between them and
+// have the same target. Giving them all the fix of that one adds a single mark instead of one for each.
+func lastOfRun[W any](writes []W, describe func(W) (*flow.Node, flow.Place)) W {
+	last := writes[0]
+	for _, w := range writes[1:] {
+		previous, target := describe(last)
+		n, other := describe(w)
+		if n.Graph != previous.Graph || !isWholeStatement(n) || n.Graph.Info.Parent(n.Stmt) != n.Graph.Info.Parent(previous.Stmt) || !other.Equal(target) ||
+			n.ID < previous.ID || slices.ContainsFunc(n.Graph.Nodes[previous.ID:n.ID], func(between *flow.Node) bool { return len(between.Next) != 1 || between.Next[0].ID != between.ID+1 }) {
+			break
+		}
+		last = w
+	}
+	return last
 }

@@ -44,3 +44,11 @@ func breachPlaces(breach *flow.Breach) (related []diag.Related) {
 	}
 	return related
 }
+
+// breachSeverity is an error unless the mark may well happen after all.
+func breachSeverity(breach *flow.Breach) diag.Severity {
+	if breach.Doubtful || breach.InLoop {
+		return diag.Warning
+	}
+	return diag.Error
+}

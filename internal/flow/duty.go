@@ -28,6 +28,9 @@ type Duty struct {
 	Field   *index.Field // the property, or the fast array's items
 	Owner   Place        // Nowhere stands for any
 	Element string       // for MarkItem, the name of the element's Step
+	// FromStart is set if the duty holds even before the object first replicates, as it does for adding to a fast array:
+	// one that was never marked withholds its first contents too.
+	FromStart bool
 }
 
 // Breach is a way for a write to go without its duty.
@@ -36,6 +39,10 @@ type Breach struct {
 	Exit *Node
 	// Callers holds the calls that lead to the write without meeting the duty either, nearest first.
 	Callers []*Node
+	// Doubtful is set if the function calls something that meets the duty on some of its own paths.
+	Doubtful bool
+	// InLoop is set if the duty is met unless a later loop has nothing to do.
+	InLoop bool
 }
 
 // Breach returns how a server can run the node without the duty being met in its function, a callee or a caller.
@@ -48,7 +55,7 @@ func (a *Analysis) Breach(n *Node, duty Duty) *Breach {
 	if !breached {
 		return nil
 	}
-	return &Breach{Exit: a.earlyExit(n, duty), Callers: path}
+	return &Breach{Exit: a.earlyExit(n, duty), Callers: path, Doubtful: a.dutyIn(n.Graph, duty).sometimes, InLoop: a.metInLaterLoop(n, duty)}
 }
 
 // Meets reports whether the node itself meets the duty: it is a mark, or a call that always marks.
@@ -66,6 +73,7 @@ type dutyState struct {
 	meets         []bool
 	before, after []factState
 	always, ever  bool
+	sometimes     bool // a callee meets it on some paths only
 }
 
 func (a *Analysis) dutyIn(g *Graph, duty Duty) *dutyState {
@@ -79,6 +87,7 @@ func (a *Analysis) dutyIn(g *Graph, duty Duty) *dutyState {
 	for _, n := range g.Nodes {
 		always, ever := a.performs(n, duty)
 		state.meets[n.ID], state.ever = always, state.ever || ever
+		state.sometimes = state.sometimes || ever && !always
 	}
 	if state.ever {
 		a.excuseArms(g, duty, state.meets)
@@ -192,138 +201,4 @@ func (a *Analysis) metLocally(n *Node, duty Duty) bool {
 	// If the node's result is tested, a false result is taken to mean that nothing changed.
 	changed := n.after(state.before[n.ID]).and(knowing(n.facts.result, 0))
 	return !changed.and(state.after[n.ID]).possible() || a.isFresh(n, duty)
-}
-
-// isFresh reports whether the duty's object was made on the way to n, so that all of it is still to be sent.
-func (a *Analysis) isFresh(n *Node, duty Duty) bool {
-	if duty.Kind != MarkProperty && duty.Kind != MarkItem && duty.Kind != Flush {
-		return false // a fast array that was never marked withholds even its first contents
-	}
-	object := duty.Owner
-	for len(object.Steps) > 0 && object.Steps[len(object.Steps)-1].Kind != DerefStep {
-		object = object.Prefix(len(object.Steps) - 1)
-	}
-	pointer, ok := object.Pointer()
-	if !ok {
-		return false
-	}
-	if a.makesObject(read(pointer)) {
-		return true
-	}
-	for earlier := range n.Dominators() {
-		if earlier.Kind == Write && earlier.Place.Equal(pointer) {
-			return a.makesObject(earlier.Value)
-		}
-	}
-	return false
-}
-
-func (a *Analysis) makesObject(v Value) bool {
-	call := v.Call()
-	if call == nil {
-		return false
-	}
-	creates := func(n *Node) bool {
-		return n != nil && (n.Effect() == reference.CreatesObject || n.Effect() == reference.SpawnsActor)
-	}
-	if targets := call.Call.Targets(); len(targets) == 1 {
-		returns := slices.DeleteFunc(slices.Clone(a.Graph(targets[0]).Nodes), func(n *Node) bool { return n.Kind != Return || n.Value.Kind == Constant })
-		return len(returns) > 0 && !slices.ContainsFunc(returns, func(n *Node) bool { return !creates(n.Value.Call()) })
-	}
-	return creates(call)
-}
-
-type breachKey struct {
-	fn    *index.Function
-	owner string
-}
-
-// breachAbove looks for a way into the function of n, from the engine or from Blueprints, that never meets the duty.
-func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (path []*Node, breached bool) {
-	fn := n.Function()
-	if n.InLaterLambda() {
-		return nil, true
-	}
-	key := breachKey{fn, duty.Owner.Key()}
-	if seen[key] {
-		return nil, false
-	}
-	seen[key] = true
-	start := a.Start(fn)
-	excused := start.Phase == reference.PhaseTearDown ||
-		start.Phase == reference.PhaseSetUp && duty.Owner.Root.Kind == This && (duty.Kind == MarkProperty || duty.Kind == MarkItem || duty.Kind == Flush) ||
-		start.Machines != 0 && start.Machines&reference.Servers == 0 || start.ForClients
-	switch {
-	case start.Outside && !excused:
-		return nil, true
-	case excused && start.Phase != reference.PhasePlay:
-		return nil, false
-	}
-	callers := a.Callers(fn)
-	if len(callers.Sites) == 0 {
-		return nil, !start.Outside && !callers.Hidden || callers.Hidden && !excused && !a.hiddenCallerMayMeet(fn, duty)
-	}
-	for _, site := range callers.Sites {
-		if site.Kind == Defer {
-			if a.narrow(site.Graph)[site.ID]&reference.Servers != 0 && !excused {
-				return []*Node{site}, true
-			}
-			continue
-		}
-		outer := duty
-		outer.Owner, outer.Element = site.Call.toCaller(duty.Owner), ""
-		if a.callerMeets(site, outer) {
-			continue
-		}
-		if path, breached := a.breachAbove(site, outer, seen); breached {
-			return append([]*Node{site}, path...), true
-		}
-	}
-	return nil, false
-}
-
-// callerMeets is metLocally for a call whose callee is already known not to meet the duty.
-func (a *Analysis) callerMeets(site *Node, duty Duty) bool {
-	if duty.Owner.IsPrivateCopy() {
-		return true
-	}
-	state := a.dutyIn(site.Graph, duty)
-	changed := site.after(state.before[site.ID]).and(knowing(site.facts.result, 0))
-	return !changed.and(state.after[site.ID]).possible() || a.isFresh(site, duty)
-}
-
-// hiddenCallerMayMeet reports whether a function that names fn, and whose call could not be resolved, also marks.
-func (a *Analysis) hiddenCallerMayMeet(fn *index.Function, duty Duty) bool {
-	markers := a.markers(duty)
-	return slices.ContainsFunc(a.Index.Mentions(fn.Name), func(other *index.Function) bool {
-		return other != fn && markers.functions[other]
-	})
-}
-
-// InLaterLambda reports whether the node is in a lambda that runs after its function has returned.
-func (n *Node) InLaterLambda() bool {
-	for earlier := range n.Dominators() {
-		if earlier.Kind == Entry {
-			return earlier.ID > 0
-		}
-	}
-	return false
-}
-
-func (a *Analysis) earlyExit(n *Node, duty Duty) *Node {
-	state := a.dutyIn(n.Graph, duty)
-	if !state.ever {
-		return nil
-	}
-	unmarked := n.Graph.Reachable(n, func(m *Node) bool { return state.meets[m.ID] })
-	var exit *Node
-	for _, m := range n.Graph.Nodes[n.ID:] {
-		switch {
-		case m.Kind == Return && unmarked[m.ID] && exit == nil:
-			exit = m
-		case m.Kind != Arm && state.meets[m.ID] && unmarked[m.ID]:
-			return exit
-		}
-	}
-	return nil
 }

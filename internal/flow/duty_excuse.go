@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
 )
 
 // excuseArms marks as meeting the duty those arms on which skipping a mark is right.
@@ -34,7 +36,7 @@ func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
 		case n.Test.Kind == BuildTest:
 			meets[n.ID] = marksUnder(n.Prev[0], meets)
 		default:
-			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty)
+			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty) || a.saysInactive(n, duty)
 		}
 	}
 }
@@ -75,7 +77,13 @@ func (g *Graph) saysUnchanged(arm *Node, field *index.Field, written []Value) bo
 		}
 		return touches(v.Place, field)
 	}
-	isCopy := func(v Value) bool { return v.Place.Local() != nil && reads(v) }
+	isCopy := func(v Value) bool {
+		if v.Expr == nil {
+			return false
+		}
+		local := g.Info.Local(cppparse.Unparen(v.Expr))
+		return local != nil && !local.Type.Ref && reads(v)
+	}
 	isNew := func(v Value) bool {
 		return v.Kind == Read && slices.ContainsFunc(written, func(w Value) bool { return w.Kind == Read && w.Place.Equal(v.Place) })
 	}
@@ -97,4 +105,21 @@ func saysGone(arm *Node, duty Duty) bool {
 		return touches(call.Call.Receiver, duty.Field)
 	}
 	return name == "GetWorld()" || name == "IS_PUSH_MODEL_ENABLED()" || strings.Contains(name, "Owner") && !strings.HasPrefix(name, "b") && !strings.HasPrefix(name, "Is")
+}
+
+// saysInactive recognises the arm on which the flag that an active override gives the property is off.
+func (a *Analysis) saysInactive(arm *Node, duty Duty) bool {
+	flag := arm.Test.Subject.Place.LastField()
+	if duty.Kind != MarkProperty || arm.Test.Kind != TruthTest || arm.Holds || flag == nil {
+		return false
+	}
+	for class := range arm.Function().Class.Lineage() {
+		g := a.Graph(class.OwnMethod("PreReplication"))
+		if g != nil && slices.ContainsFunc(g.Nodes, func(n *Node) bool {
+			return n.Property == duty.Field && n.Kind == Invoke && n.Call.Arg(reference.LookupMacro(n.Call.Name).Arg(reference.ArgValue)).Place.LastField() == flag
+		}) {
+			return true
+		}
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
@@ -40,7 +41,7 @@ func (n *Node) TargetClass() *index.Class {
 func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
 	container, g := w.Place.Prefix(position), w.Node.Graph
 	name := w.Place.Steps[position].Name
-	if _, merged := g.sameElement[name]; name[0] == '+' {
+	if _, merged := g.sameElement[name]; strings.HasPrefix(name, "+") {
 		return !merged
 	}
 	for earlier := range w.Node.Dominators() {
@@ -48,10 +49,20 @@ func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
 		if earlier.Kind == Write && earlier.Place.Equal(container) && grows(earlier.How) && !g.isGivenIndex(name) {
 			return true
 		}
-		if earlier.Kind == Invoke && earlier.Call.Callee != nil && container.Within(earlier.Call.Receiver) && !earlier.Function().Class.IsObject() || earlier.Kind == Invoke && earlier.Call.Callee != nil && earlier.Call.Callee.Generated() {
+		if earlier.Kind == Invoke && earlier.Call.Callee != nil && earlier.Call.Callee.Generated() {
 			if slices.ContainsFunc(a.CallWrites(earlier), func(inner FieldWrite) bool { return inner.Place.Equal(container) && grows(inner.How) }) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// InLoop reports whether the node is in the body of a loop.
+func (n *Node) InLoop() bool {
+	for earlier := range n.Dominators() {
+		if earlier.Kind == Branch && earlier.Test.Loop != nil && earlier.Test.Loop.Contains(n) {
+			return true
 		}
 	}
 	return false

@@ -26,6 +26,9 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 		if n.Kind == Write && n.Place.Root.Kind == This && len(n.Place.Steps) > 0 {
 			written[n.Place.Steps[0].Name] = true
 		}
+		if n.Kind == Write && n.Place.LastField() != nil {
+			written[n.Place.LastField().Name] = true
+		}
 		return n.Call != nil && n.Call.Receiver.IsThis() && a.Passes(n)&reference.Clients != 0 && (n.Call.Callee == nil || !n.Call.Callee.IsNotify() || n.Call.Qualified)
 	})
 	unguarded := map[*Graph][]bool{}
@@ -53,10 +56,20 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 
 func accumulates(n *Node) bool {
 	switch n.Effect() {
-	case reference.Binds, reference.SpawnsActor, reference.CreatesWidget:
+	case reference.Binds, reference.CreatesWidget:
 		return true
+	case reference.SpawnsActor:
+		return !spawnsCosmetic(n)
 	}
 	return n.Kind == Write && n.Place.Member() != nil && (n.How == Accumulate || n.How == Toggle || n.How == Add)
+}
+
+var cosmeticWords = []string{"Effect", "FX", "Decal", "Particle", "Emitter", "Cue", "Casing", "Tracer"}
+
+// spawnsCosmetic recognises a one-off effect by its class's name. Like a particle, it goes away by itself.
+func spawnsCosmetic(n *Node) bool {
+	name := n.Graph.Info.TypeOf(n.Call.Expr).Name + n.Call.Arg(0).Place.String()
+	return slices.ContainsFunc(cosmeticWords, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // usesOldValue recognises "Total += New - Old", which a repeat does not change.
@@ -112,7 +125,7 @@ func (g *Graph) remembers(test *Test, written map[string]bool, isNotify bool) bo
 			return strings.Contains(name, "Bound") || strings.Contains(name, "Contains") || strings.Contains(name, "Initiali") || name == "IsInViewport" ||
 				reads(read(call.Call.Receiver), depth+1) || slices.ContainsFunc(call.Call.Args, func(arg Value) bool { return reads(arg, depth+1) })
 		}
-		return v.Place.Root.Kind == This && len(v.Place.Steps) > 0 && written[v.Place.Steps[0].Name]
+		return v.Place.LastField() != nil && written[v.Place.LastField().Name] || v.Place.Root.Kind == This && len(v.Place.Steps) > 0 && written[v.Place.Steps[0].Name]
 	}
 	return reads(test.Subject, 0) || reads(test.Other, 0)
 }

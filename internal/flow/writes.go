@@ -151,3 +151,29 @@ func escapes(fn *index.Function, p Place) bool {
 	}
 	return !slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == DerefStep })
 }
+
+// IsSent reports whether the part of a replicated value that the steps lead to goes over the network.
+func (a *Analysis) IsSent(steps []Step) bool {
+	for _, step := range steps {
+		f := step.Field
+		if f == nil || f.Decl == nil {
+			continue
+		}
+		serialise := f.Class.OwnMethod("NetSerialize")
+		if serialise == nil || serialise.Def == nil || !f.Class.HasTrait("WithNetSerializer") {
+			if !f.SentInStruct() {
+				return false
+			}
+			continue
+		}
+		named, mentions := false, a.Index.Mentions(f.Name)
+		a.Follow(a.Graph(serialise), 2, func(n *Node, _ []*Node) bool {
+			named = named || n.Kind == Entry && slices.Contains(mentions, n.Function())
+			return !named && n.Call != nil && n.Call.Receiver.IsThis()
+		})
+		if !named {
+			return false
+		}
+	}
+	return true
+}
