@@ -21,7 +21,7 @@ no mark on its path stays on the server until something else marks the property,
 late joiners may get either. ForceNetUpdate is no substitute for the mark.
 
 This is an error when the project switches push model on, and otherwise a warning, because the code breaks the day
-someone does. Assignments, compound assignments, changes to a field or element, mutating methods, out-arguments and
+someone does. In a multicast that every machine runs it is a note. Assignments, compound assignments, changes to a field or element, mutating methods, out-arguments and
 writes through references all count, as does handing out a writable reference that nothing in the project is seen to use.`,
 		Silent: []string{
 			"The mark comes before or after the write, in a callee, in every caller, in a macro, or in a scope guard's destructor.",
@@ -119,6 +119,10 @@ func reportUnmarkedPush(p *lint.Pass, field *index.Field, w unmarkedWrite, last 
 	if f.Message += "clients keep the old " + field.Name; !p.Project.Settings.PushModel() {
 		f.Severity = diag.Warning
 		f.Message += " once push model is switched on"
+	}
+	if rpc := w.Node.Function().RPC(); rpc != nil && rpc.Direction == index.Multicast && p.Flow.Passes(w.Node) == reference.AllMachines {
+		f.Severity = diag.Note
+		f.Message += ", if they miss the multicast"
 	}
 	p.Report(lint.About{Field: field, Node: w.Node, Path: breach.Callers}, f)
 }

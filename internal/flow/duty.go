@@ -132,7 +132,8 @@ func (a *Analysis) performs(n *Node, duty Duty) (always, ever bool) {
 			inner.Owner = Place{}
 		}
 		state := a.dutyIn(a.Graph(target), inner)
-		always, ever = always || state.always, ever || state.ever
+		forTheseArguments := state.ever && state.after != nil && !state.after[0].and(a.Graph(target).given(n.Call)).possible()
+		always, ever = always || state.always || forTheseArguments, ever || state.ever
 	}
 	return always, ever
 }
@@ -149,12 +150,23 @@ func (a *Analysis) isDirectMark(n *Node, duty Duty) bool {
 	case Flush:
 		return call.Effect == reference.Flushes || call.Effect == reference.SetsDormancy
 	}
+	if n.Kind == Write && n.How == Remove && duty.Kind == MarkItem {
+		return n.Place.LastField() == duty.Field && removedElement(n) == duty.Element // an item that is gone needs no mark
+	}
 	wanted := call.Effect == reference.MarksArray && (duty.Kind == MarkArray || duty.Kind == MarkArrayOrItem) ||
 		call.Effect == reference.MarksItem && duty.Kind != MarkArray
 	if !wanted || !maySame(call.Receiver, duty.Owner) || call.Class != nil && call.Class.FastArray() != nil && call.Class.FastArray().Items != duty.Field {
 		return false
 	}
 	return duty.Kind != MarkItem || n.Graph.marksElement(call.Arg(0).Place, duty)
+}
+
+// removedElement names the element that a removal takes out, by iterator or by index.
+func removedElement(removal *Node) string {
+	if steps := removal.Call.Receiver.Steps; len(steps) > len(removal.Place.Steps) {
+		return steps[len(steps)-1].Name
+	}
+	return removal.Call.Arg(0).key()
 }
 
 // isUnknownMarkMacro recognises a macro from outside the project that names the property.
@@ -198,6 +210,9 @@ func (a *Analysis) metLocally(n *Node, duty Duty) bool {
 		return true // a callee that both writes and marks answers for the order itself
 	}
 	state := a.dutyIn(n.Graph, duty)
+	if state.ever && n.Graph.eitherOf[duty.Field] {
+		return true // which mark goes with which target cannot be told
+	}
 	// If the node's result is tested, a false result is taken to mean that nothing changed.
 	changed := n.after(state.before[n.ID]).and(knowing(n.facts.result, 0))
 	return !changed.and(state.after[n.ID]).possible() || a.isFresh(n, duty)

@@ -37,6 +37,17 @@ func (s factState) and(other factState) factState {
 // knowing is the state in which some facts hold and others fail.
 func knowing(hold, fail uint64) factState { return factState{^fail, ^hold} }
 
+// given returns what a call's literal arguments settle on entry to its callee.
+func (g *Graph) given(call *Call) factState {
+	var effect factEffect
+	for position, bit := range g.paramFacts {
+		if truth, known := call.Arg(position).Truth(); known {
+			effect.require(bit, truth)
+		}
+	}
+	return knowing(effect.hold, effect.fail)
+}
+
 // factEffect is what a node does to facts.
 type factEffect struct {
 	changes    uint64 // the facts that get a new value
@@ -120,8 +131,9 @@ type fact struct {
 	tests  []*Test
 	locals []*index.Local
 	fields []string
-	call   *Node // whose result it is
-	set    bool  // some write gives it a known value
+	call   *Node        // whose result it is
+	param  *index.Local // whose truth it is
+	set    bool         // some write gives it a known value
 	bit    uint64
 }
 
@@ -151,6 +163,9 @@ func (t *factTable) test(b *builder, test *Test, key string, operands ...cpppars
 		}
 		for _, operand := range operands {
 			f.dependOn(b.info, operand)
+		}
+		if len(f.locals) == 1 && f.locals[0].Param >= 0 && variablePlace(f.locals[0]).Key() == key {
+			f.param = f.locals[0]
 		}
 	}
 	f.tests = append(f.tests, test)
@@ -226,6 +241,12 @@ func (t *factTable) assign(g *Graph) {
 		for _, field := range f.fields {
 			byField[field] |= f.bit
 		}
+		if f.param != nil {
+			if g.paramFacts == nil {
+				g.paramFacts = map[int]uint64{}
+			}
+			g.paramFacts[f.param.Param] = f.bit
+		}
 		if f.call != nil {
 			f.call.facts.changes, f.call.facts.result = f.call.facts.changes|f.bit, f.bit
 		}
@@ -252,7 +273,7 @@ func (f *fact) rank() int {
 		return 3
 	case len(f.tests) > 1:
 		return 2
-	case f.call != nil:
+	case f.call != nil || f.param != nil:
 		return 1
 	}
 	return 0

@@ -19,6 +19,8 @@ type Graph struct {
 
 	origins     map[*index.Local]Value // the value of each local that is assigned once
 	sameElement map[string]string      // elements that one pointer stood for in turn
+	eitherOf    map[*index.Field]bool  // fields of which one pointer may stand for any
+	paramFacts  map[int]uint64         // the fact that a parameter is true
 	dominators  []*Node
 	analysis    *Analysis
 	values      map[cppparse.Stmt]map[cppparse.Expr]Value // filled on demand

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 )
@@ -353,6 +355,14 @@ func (b *builder) setLocal(local *index.Local, syntax cppparse.Node, v Value) {
 func (g *Graph) uniteElements(a, b Place) {
 	if len(a.Steps) == 0 || len(b.Steps) == 0 {
 		return
+	}
+	if !slices.EqualFunc(a.Steps, b.Steps, func(x, y Step) bool { return x.Field == y.Field }) {
+		if g.eitherOf == nil {
+			g.eitherOf = map[*index.Field]bool{}
+		}
+		for _, step := range slices.Concat(a.Steps, b.Steps) {
+			g.eitherOf[step.Field] = true
+		}
 	}
 	if first, second := g.element(a.Steps[len(a.Steps)-1].Name), g.element(b.Steps[len(b.Steps)-1].Name); first != second {
 		if g.sameElement == nil {

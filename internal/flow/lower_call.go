@@ -54,7 +54,9 @@ func (b *builder) receiver(call *Call) Value {
 			call.Receiver = b.dereference(v, fn)
 			return Value{}
 		}
-		call.Receiver = b.placeOf(v)
+		if call.Receiver = b.placeOf(v); v.Kind == Address && strings.HasPrefix(fn.Name, "RemoveCurrent") {
+			call.Receiver = v.Place
+		}
 		return v
 	case *cppparse.Name:
 		own := b.g.Function

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/replint/replint/internal/index"
@@ -57,6 +58,8 @@ func (a *Analysis) startByDeclaration(fn *index.Function) Start {
 		return Start{Outside: true, ForClients: true, Reason: "BlueprintCosmetic"}
 	case reflection != nil:
 		return Start{Outside: true, Reason: "a UFUNCTION"}
+	case slices.ContainsFunc(fn.Params(), func(param *index.Local) bool { return param.Type.Name == "FArchive" || param.Type.Name == "FRecord" }):
+		return Start{Outside: true, Phase: reference.PhaseSetUp, Reason: "part of saving or loading"}
 	case fn.OverridesForeign() || strings.HasPrefix(fn.Name, "operator"):
 		return Start{Outside: true, Reason: "called from outside the project"}
 	}
