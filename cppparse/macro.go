@@ -266,7 +266,7 @@ func (f *File) sees(m *Macro) bool {
 	if m.Path == f.path {
 		return false
 	}
-	if looksLikeMacro(m.Name) && len(m.Name) > 3 || strings.Contains(m.Name, "_") && m.definition().functionLike {
+	if capitals := looksLikeMacro(m.Name); capitals && len(m.Name) > 3 || (capitals || strings.Contains(m.Name, "_")) && m.definition().functionLike {
 		return true
 	}
 	header := path.Base(strings.ReplaceAll(m.Path, `\`, "/"))
