@@ -66,6 +66,7 @@ type dutyKey struct {
 	kind           DutyKind
 	field          *index.Field
 	owner, element string
+	fromStart      bool
 }
 
 // dutyState is the paths through one function on which a duty is not met.
@@ -77,7 +78,7 @@ type dutyState struct {
 }
 
 func (a *Analysis) dutyIn(g *Graph, duty Duty) *dutyState {
-	key := dutyKey{g, duty.Kind, duty.Field, duty.Owner.Key(), duty.Element}
+	key := dutyKey{g, duty.Kind, duty.Field, duty.Owner.Key(), duty.Element, duty.FromStart}
 	if state := a.duties[key]; state != nil {
 		return state
 	}

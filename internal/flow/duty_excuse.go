@@ -104,6 +104,9 @@ func saysGone(arm *Node, duty Duty) bool {
 	if call := subject.Call(); call != nil && call.Call.Name == "IsValidIndex" {
 		return touches(call.Call.Receiver, duty.Field)
 	}
+	if call := subject.Call(); call != nil && call.Call.Name == "Num" && duty.FromStart {
+		return touches(call.Call.Receiver, duty.Field) || call.Call.Receiver.Equal(duty.Owner) // so nothing was added
+	}
 	return name == "GetWorld()" || name == "IS_PUSH_MODEL_ENABLED()" || strings.Contains(name, "Owner") && !strings.HasPrefix(name, "b") && !strings.HasPrefix(name, "Is")
 }
 

@@ -36,7 +36,7 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 		g := n.Graph
 		if unguarded[g] == nil {
 			unguarded[g] = g.Reachable(g.Nodes[0], func(m *Node) bool {
-				return m.Kind == Branch && g.remembers(m.Test, written, g.Function == fn)
+				return m.Kind == Branch && !testsWhatItJustSet(m) && g.remembers(m.Test, written, g.Function == fn)
 			})
 		}
 		return unguarded[g][n.ID] && a.Passes(n)&reference.Clients != 0 && !n.InLaterLambda()
@@ -102,6 +102,16 @@ func (a *Analysis) worksOnNewObject(n *Node) bool {
 	for earlier := range n.Dominators() {
 		if earlier.Kind == Write && n.Call.Receiver.Within(earlier.Place) && made(earlier.Value) {
 			return true
+		}
+	}
+	return false
+}
+
+// testsWhatItJustSet recognises "Stats = Find(); if (Stats)", which comes out the same on every run.
+func testsWhatItJustSet(branch *Node) bool {
+	for earlier := range branch.Dominators() {
+		if earlier.Kind == Write && earlier.How == Assign && earlier.Place.Member() != nil && earlier.Place.Equal(branch.Test.Subject.Place) {
+			return branch.Test.Kind == TruthTest
 		}
 	}
 	return false
