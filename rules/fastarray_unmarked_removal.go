@@ -52,7 +52,7 @@ func fastArrayUnmarkedRemoval(p *lint.Pass) {
 		if breach != nil && !breach.InLoop {
 			f.Severity = diag.Error
 			f.Message = w.items() + " " + verb + " without MarkArrayDirty: connected clients keep the old items until the next mark"
-		} else if breach = w.breach(p, flow.MarkArray); breach != nil {
+		} else if breach = w.breach(p, flow.MarkArray); breach != nil && w.How != flow.Resize {
 			f.Severity = diag.Note
 			f.Message = w.items() + " " + verb + " without MarkArrayDirty: it replicates only as long as a MarkItemDirty runs too"
 		} else {
