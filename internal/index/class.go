@@ -21,7 +21,7 @@ type Class struct {
 	Engine   *reference.Class // nil for a project class
 	Parent   *Class           // the first base, if it is known
 	Bases    []*Class
-	Children []*Class // project classes only
+	Children []*Class
 
 	ix          *Index
 	unknownBase bool
@@ -123,16 +123,18 @@ func (c *Class) IsObject() bool {
 
 // Descendants returns the project classes that derive from this one, without itself.
 func (c *Class) Descendants() []*Class {
-	found := slices.Clone(c.Children)
-	seen := map[*Class]bool{}
+	if c == nil || len(c.Children) == 0 {
+		return nil
+	}
+	found, seen := []*Class{c}, map[*Class]bool{}
 	for i := 0; i < len(found); i++ {
 		for _, child := range found[i].Children {
-			if !seen[child] && !slices.Contains(c.Children, child) {
+			if !seen[child] {
 				seen[child], found = true, append(found, child)
 			}
 		}
 	}
-	return found
+	return slices.DeleteFunc(found[1:], func(descendant *Class) bool { return descendant.Engine != nil })
 }
 
 // Fields returns the fields that the class itself declares.

@@ -147,9 +147,10 @@ func namesUnrealClass(name string) bool {
 }
 
 func (ix *Index) linkClasses() {
-	for _, c := range ix.engine {
-		if c.Parent = ix.engine[c.Engine.Parent]; c.Parent != nil {
-			c.Bases = []*Class{c.Parent}
+	for _, engine := range reference.Classes() {
+		c := ix.engine[engine.Name]
+		if c.Parent = ix.engine[engine.Parent]; c.Parent != nil {
+			c.Bases, c.Parent.Children = []*Class{c.Parent}, append(c.Parent.Children, c)
 		}
 	}
 	for _, c := range ix.classes {
