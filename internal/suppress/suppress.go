@@ -34,7 +34,7 @@ type Suppression struct {
 	form   string
 	rules  []string
 	reason string
-	line   int // that it covers
+	lines  []int // that it covers
 	used   map[string]bool
 }
 
@@ -51,10 +51,10 @@ func Read(file *source.File) (set Set) {
 		if t.Kind != cppparse.Comment {
 			continue
 		}
-		text := strings.TrimSpace(strings.TrimSuffix(strings.TrimLeft(t.Text, "/*"), "*/"))
+		text := strings.Trim(t.Text, "/*! \t\r\n")
 		if text, ok := strings.CutPrefix(text, marker); ok && strings.HasPrefix(strings.TrimSpace(text), lineForm) {
 			s := parse(strings.TrimSpace(text))
-			s.Span, s.line = file.Span(int(t.Start), int(t.End)), coveredLine(file, tokens, i)
+			s.Span, s.lines = file.Span(int(t.Start), int(t.End)), coveredLines(file, tokens, i)
 			set = append(set, s)
 		}
 	}
@@ -67,18 +67,50 @@ func parse(text string) *Suppression {
 	return &Suppression{form: words[0], rules: words[1:], reason: strings.TrimSpace(reason), used: map[string]bool{}}
 }
 
-// coveredLine returns the comment's own line if code precedes it there, and otherwise the line of the next code.
-func coveredLine(file *source.File, tokens []cppparse.Token, comment int) int {
-	line := file.Position(int(tokens[comment].Start)).Line
-	if comment > 0 && file.Position(int(tokens[comment-1].End)).Line == line {
-		return line
+// coveredLines returns the comment's own line if code precedes it there, and otherwise the line of the next code. If
+// that line starts with UPROPERTY or its like, the line of the declaration is covered too.
+func coveredLines(file *source.File, tokens []cppparse.Token, comment int) []int {
+	lineAt := func(offset int32) int { return file.Position(int(offset)).Line }
+	line, first := lineAt(tokens[comment].Start), comment
+	for first > 0 && lineAt(tokens[first-1].End) == line {
+		first--
 	}
-	for _, t := range tokens[comment:] {
-		if t.Kind != cppparse.Comment {
-			return file.Position(int(t.Start)).Line
+	code := skipComments(tokens[first:])
+	if len(code) == 0 {
+		return nil
+	}
+	lines := []int{max(line, lineAt(code[0].Start))}
+	if slices.Contains(reflectionMacros, code[0].Text) {
+		if declaration := skipComments(skipArguments(code[1:])); len(declaration) > 0 {
+			lines = append(lines, lineAt(declaration[0].Start))
 		}
 	}
-	return line
+	return lines
+}
+
+var reflectionMacros = []string{"UPROPERTY", "UFUNCTION", "UCLASS", "USTRUCT"}
+
+func skipComments(tokens []cppparse.Token) []cppparse.Token {
+	for len(tokens) > 0 && tokens[0].Kind == cppparse.Comment {
+		tokens = tokens[1:]
+	}
+	return tokens
+}
+
+func skipArguments(tokens []cppparse.Token) []cppparse.Token {
+	depth := 0
+	for i, t := range tokens {
+		switch t.Text {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		}
+		if depth <= 0 {
+			return tokens[i+1:]
+		}
+	}
+	return nil
 }
 
 // Silences reports whether a suppression covers the finding, and remembers which.
@@ -92,14 +124,8 @@ func (set Set) Silences(f diag.Finding) (silenced bool) {
 	return silenced
 }
 
-// covers also accepts a comment above the UPROPERTY or UFUNCTION line that precedes a declaration.
 func (s *Suppression) covers(f diag.Finding) bool {
-	first := f.Span.From().Line
-	above := strings.TrimSpace(f.Span.File.Line(s.line).Text())
-	return first <= s.line && s.line <= f.Span.To().Line ||
-		s.line == first-1 && slices.ContainsFunc([]string{"UPROPERTY", "UFUNCTION", "UCLASS", "USTRUCT"}, func(macro string) bool {
-			return strings.HasPrefix(above, macro) && !strings.Contains(above, ";")
-		})
+	return slices.ContainsFunc(s.lines, func(line int) bool { return f.Span.From().Line <= line && line <= f.Span.To().Line })
 }
 
 // Problem says what is wrong with a suppression once the rules have run, or returns "". A rule that did not run is
@@ -111,16 +137,20 @@ func (s *Suppression) Problem(known, ran []string) string {
 	case len(s.rules) == 0:
 		return "this suppression names no rule: write " + lineSyntax
 	}
-	for _, rule := range s.rules {
-		if !slices.Contains(known, rule) {
+	for i, rule := range s.rules {
+		// With no colon, the words after a rule are more likely a reason than further rules.
+		if !slices.Contains(known, rule) && (i == 0 || s.reason != "") {
 			return fmt.Sprintf("this suppression names the unknown rule %q%s", rule, suggest.Hint(rule, known))
 		}
 	}
 	if s.reason == "" {
 		return "this suppression gives no reason: write " + lineSyntax
 	}
+	if slices.Contains(s.rules, UnusedRule) { // it says that it may be unused
+		return ""
+	}
 	for _, rule := range s.rules {
-		if !s.used[rule] && slices.Contains(ran, rule) && rule != UnusedRule {
+		if !s.used[rule] && slices.Contains(ran, rule) {
 			return fmt.Sprintf("this suppression silences nothing: %s reports nothing here", rule)
 		}
 	}
