@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/replint/replint/internal/baseline"
 	"github.com/replint/replint/internal/driver"
+	"github.com/replint/replint/internal/report"
 )
 
 const defaultBaseline = "replint-baseline.txt"
@@ -29,12 +31,14 @@ func newBaseline() *cobra.Command {
 			if opts.Rules, err = rules.selected(cmd, opts.Config); err != nil {
 				return err
 			}
-			return writeBaseline(cmd, opts, cmp.Or(output, opts.Config.Baseline(), defaultBaseline))
+			// Paths in the configuration start at its folder, so that is where the file goes.
+			beside := filepath.Join(filepath.Dir(opts.Config.Path()), defaultBaseline)
+			return writeBaseline(cmd, opts, cmp.Or(output, opts.Config.Baseline(), beside))
 		},
 	}
 	scope.add(cmd)
 	rules.add(cmd)
-	cmd.Flags().StringVar(&output, "output", "", "write to `FILE` (default: the configured baseline, or "+defaultBaseline+")")
+	cmd.Flags().StringVar(&output, "output", "", "write to `FILE` (default: the configured baseline, or "+defaultBaseline+" beside the configuration)")
 	return cmd
 }
 
@@ -59,6 +63,7 @@ func writeBaseline(cmd *cobra.Command, opts driver.Options, path string) error {
 	if err := writeTo(cmd, path, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
 		return err
 	}
+	path = report.RelativePath(workDir(), path)
 	notice(cmd, "findings recorded in %s, notes included: %d", path, len(result.Findings))
 	if opts.Config.Baseline() == "" {
 		notice(cmd, "check with --baseline %s, or name it in replint.toml", path)

@@ -31,7 +31,7 @@ func Main() int {
 		debug.SetGCPercent(300)
 		debug.SetMemoryLimit(800 << 20)
 	}
-	return run(os.Args[1:], os.Stdout, os.Stderr)
+	return run(arguments(), os.Stdout, os.Stderr)
 }
 
 func run(args []string, stdout, stderr io.Writer) (status int) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,7 +27,7 @@ func (g *gateFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&g.minSeverity, "min-severity", "", "hide findings below `LEVEL`: error, warning or note (default warning)")
 	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 for findings from `LEVEL` up: error, warning, note or never (default warning)")
-	flags.StringVar(&g.baseline, "baseline", "", "leave out the findings recorded in `FILE`")
+	flags.StringVar(&g.baseline, "baseline", "", "leave out the findings recorded in `FILE` (empty for none, whatever is configured)")
 	flags.StringVar(&g.changedSince, "changed-since", "", "keep only findings in files changed since git revision `REV`")
 	flags.StringVar(&g.filesFrom, "files-from", "", "keep only findings in the files listed in `FILE` (- for standard input)")
 	complete(cmd, "min-severity", "error", "warning", "note")
@@ -55,8 +54,14 @@ func (g *gateFlags) open(cmd *cobra.Command, opts driver.Options) (gt *gate, err
 		if gt.MinSeverity, err = diag.ParseSeverity(g.minSeverity); err != nil {
 			return nil, fmt.Errorf("--min-severity: %w", err)
 		}
+	} else if cmd.Flags().Changed("fail-on") && gt.failOn.Fails(diag.Warning) {
+		gt.MinSeverity = min(gt.MinSeverity, diag.Warning) // the configuration must not hide what the flag asks to fail on
 	}
-	if gt.Baseline, err = policy.LoadBaseline(cmp.Or(g.baseline, opts.Config.Baseline())); err != nil {
+	path := opts.Config.Baseline()
+	if cmd.Flags().Changed("baseline") {
+		path = g.baseline
+	}
+	if gt.Baseline, err = policy.LoadBaseline(path); err != nil {
 		return nil, err
 	}
 	gt.Changed, err = g.changedFiles(cmd, opts.Paths)

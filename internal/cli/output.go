@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -39,6 +40,23 @@ type destination struct {
 	path   string
 }
 
+func newDestination(format report.Format, path string) destination {
+	if path == "-" {
+		path = ""
+	}
+	return destination{format, path}
+}
+
+func (d destination) collides(other destination) bool {
+	if d.path == "" || other.path == "" {
+		return d.path == other.path
+	}
+	a, _ := filepath.Abs(d.path)
+	b, _ := filepath.Abs(other.path)
+	relative, _ := filepath.Rel(a, b) // ignores letter case on Windows
+	return relative == "."
+}
+
 type destinations []destination
 
 func (o *outputFlags) parse() (destinations, error) {
@@ -46,7 +64,7 @@ func (o *outputFlags) parse() (destinations, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--format: %w", err)
 	}
-	all := destinations{{format, o.output}}
+	all := destinations{newDestination(format, o.output)}
 	for _, extra := range o.reports {
 		name, path, _ := strings.Cut(extra, "=")
 		if path == "" {
@@ -55,10 +73,11 @@ func (o *outputFlags) parse() (destinations, error) {
 		if format, err = report.ParseFormat(name); err != nil {
 			return nil, fmt.Errorf("--report: %w", err)
 		}
-		if slices.ContainsFunc(all, func(d destination) bool { return filepath.Clean(d.path) == filepath.Clean(path) }) {
-			return nil, fmt.Errorf("two reports would be written to %s", path)
+		next := newDestination(format, path)
+		if slices.ContainsFunc(all, next.collides) {
+			return nil, fmt.Errorf("two reports would be written to %s", cmp.Or(next.path, "standard output"))
 		}
-		all = append(all, destination{format, path})
+		all = append(all, next)
 	}
 	return all, nil
 }
