@@ -49,7 +49,8 @@ type unmarkedItem struct {
 func fastArrayUnmarkedItem(p *lint.Pass) {
 	var found []unmarkedItem
 	for _, w := range itemsWrites(p) {
-		if item := checkItem(p, w); item.breach != nil {
+		// A call that changes several fields is one finding.
+		if item := checkItem(p, w); item.breach != nil && (len(found) == 0 || found[len(found)-1].Node != w.Node) {
 			found = append(found, item)
 		}
 	}
