@@ -21,6 +21,8 @@ const (
 	Servers     = DedicatedServer | ListenHost
 	Clients     = OwningClient | OtherClient
 	AllMachines = Servers | Clients
+	// Players are the machines on which an object's own player sits.
+	Players = ListenHost | OwningClient
 )
 
 var machineNames = []string{"dedicated server", "listen host", "owning client", "other client"}
@@ -86,15 +88,33 @@ type hookData struct {
 		MachineTest
 		Names string
 	}
+	Events, Getters []namedMachines
+}
+
+type namedMachines struct {
+	Machines Machines
+	Names    string
+}
+
+func machinesByName(groups []namedMachines) map[string]Machines {
+	byName := map[string]Machines{}
+	for _, group := range groups {
+		for name := range strings.FieldsSeq(group.Names) {
+			byName[name] = group.Machines
+		}
+	}
+	return byName
 }
 
 type hookTables struct {
+	events, getters map[string]Machines
 	hooks map[string][]Hook
 	tests map[string]MachineTest
 }
 
 var hooks = sync.OnceValue(func() hookTables {
-	data, tables := load[hookData]("hooks.toml"), hookTables{map[string][]Hook{}, map[string]MachineTest{}}
+	data := load[hookData]("hooks.toml")
+	tables := hookTables{machinesByName(data.Events), machinesByName(data.Getters), map[string][]Hook{}, map[string]MachineTest{}}
 	for _, group := range data.Hooks {
 		for name := range strings.FieldsSeq(group.Names) {
 			tables.hooks[name] = append(tables.hooks[name], group.Hook)
@@ -119,3 +139,17 @@ func LookupMachineTest(name string) (MachineTest, bool) {
 
 // MachineTestNames returns the names that LookupMachineTest knows.
 func MachineTestNames() []string { return slices.Sorted(maps.Keys(hooks().tests)) }
+
+// LookupEvent returns where the engine broadcasts one of its delegates, such as OnTakeAnyDamage.
+func LookupEvent(name string) (Machines, bool) {
+	machines, ok := hooks().events[name]
+	return machines, ok
+}
+
+// LookupGetter returns where an engine function or member, such as GetAuthGameMode, can give an object.
+func LookupGetter(name string) Machines {
+	if machines, ok := hooks().getters[name]; ok {
+		return machines
+	}
+	return AllMachines
+}

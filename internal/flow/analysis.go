@@ -26,7 +26,7 @@ type Analysis struct {
 	duties         map[dutyKey]*dutyState
 	markerSets     map[markerKey]*markerSet
 	machineTesters map[*index.Function]bool
-	reach          map[*index.Function]*functionReach
+	machineState *machineState
 	narrowed       map[*Graph][]Machines
 	predicates     map[*index.Function]*predicate
 }
@@ -38,7 +38,6 @@ func New(ix *index.Index, cfg *config.Config) *Analysis {
 		callers: map[*index.Function]*Callers{}, mutations: map[*index.Function][]mutation{},
 		writes: map[*index.Field][]FieldWrite{}, duties: map[dutyKey]*dutyState{},
 		markerSets: map[markerKey]*markerSet{}, narrowed: map[*Graph][]Machines{},
-		reach:      map[*index.Function]*functionReach{},
 		predicates: map[*index.Function]*predicate{},
 	}
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/reference"
 )
@@ -27,6 +29,9 @@ func (a *Analysis) narrow(g *Graph) []Machines {
 			}
 		}
 	}
+	if len(groups) > 1 {
+		shareNullArms(g, arms)
+	}
 	for _, machine := range groups {
 		blocked := func(n *Node) bool { return arms[n.ID]&machine == 0 }
 		for id, state := range g.forward(blocked, func(_ *Node, reached bool) bool { return reached }) {
@@ -41,73 +46,107 @@ func (a *Analysis) narrow(g *Graph) []Machines {
 
 // armMachines returns the machines on which an arm can be taken.
 func (a *Analysis) armMachines(arm *Node) Machines {
-	outcomes := predicate{arm.Test.True, arm.Test.False}
-	if arm.Test.Kind != MachineTest {
-		call := arm.Test.Subject.Call()
-		if arm.Test.Kind != TruthTest || call == nil || call.Call.Callee == nil || call.Call.Callee.Result().Name != "bool" {
-			return reference.AllMachines
-		}
-		targets := call.Call.Targets()
-		if len(targets) == 0 {
-			return reference.AllMachines
-		}
-		for _, target := range targets {
-			p := a.predicateOf(target)
-			outcomes = predicate{outcomes.holds | p.holds, outcomes.fails | p.fails}
-		}
-	}
+	outcomes := a.testOutcomes(arm)
 	if arm.Holds {
 		return outcomes.holds
 	}
 	return outcomes.fails
 }
 
-// predicate is where a function that returns bool can return each value.
+// predicate is where a condition can have each value.
 type predicate struct {
 	holds, fails Machines
+}
+
+var anyOutcome = predicate{reference.AllMachines, reference.AllMachines}
+
+func (a *Analysis) testOutcomes(n *Node) predicate {
+	test := n.Test
+	switch call := test.Subject.Call(); {
+	case test.Kind == MachineTest && n.TestsOwnAuthority() && a.neverReplicates(n.Function().Class):
+		return predicate{widenAuthority(test.True), widenAuthority(test.False)}
+	case test.Kind == MachineTest:
+		return predicate{test.True, test.False}
+	case test.Kind != TruthTest:
+		return anyOutcome
+	case call != nil && call.Call.Callee != nil && call.Call.Callee.Result().Name == "bool":
+		return a.callOutcomes(call.Call)
+	}
+	outcomes := a.flagOf(test.Subject.Place.LastField())
+	outcomes.holds &= n.Graph.ExistsOn(test.Subject)
+	return outcomes
+}
+
+// widenAuthority adds the clients to the side of a test that has authority.
+func widenAuthority(side Machines) Machines {
+	if side&reference.Servers != 0 {
+		return reference.AllMachines
+	}
+	return side
+}
+
+func (a *Analysis) callOutcomes(call *Call) (outcomes predicate) {
+	targets := call.Targets()
+	if len(targets) == 0 {
+		return anyOutcome
+	}
+	for _, target := range targets {
+		p := a.predicateOf(target)
+		outcomes = predicate{outcomes.holds | p.holds, outcomes.fails | p.fails}
+	}
+	return outcomes
 }
 
 func (a *Analysis) predicateOf(fn *index.Function) predicate {
 	if known := a.predicates[fn]; known != nil {
 		return *known
 	}
-	p := &predicate{reference.AllMachines, reference.AllMachines}
-	a.predicates[fn] = p
-	if !a.mayTestMachine(fn) {
-		return *p
+	p := anyOutcome
+	a.predicates[fn] = &p
+	const getterOfFlag = 40 // bytes
+	// A Blueprint may override an event.
+	if !a.mentionsMachineTest(fn) && fn.Def.Body.End-fn.Def.Body.Start > getterOfFlag || fn.Reflection().Has("BlueprintNativeEvent") {
+		return p
 	}
-	g := a.Graph(fn)
-	var found predicate
-	for _, n := range g.Nodes {
-		if truth, _ := n.Value.Truth(); n.Kind == Return && truth {
-			found.holds |= a.narrow(g)[n.ID]
-		} else if n.Kind == Return {
-			found.fails |= a.narrow(g)[n.ID]
-		}
+	// A constant says nothing about machines.
+	if found := a.outcomesOf(a.Graph(fn)); found.holds != 0 && found.fails != 0 {
+		p = found
 	}
-	// A Blueprint may override an event, and a constant says nothing about machines.
-	if found.holds != 0 && found.fails != 0 && !fn.Reflection().Has("BlueprintNativeEvent") || found.holds != 0 && found.holds != reference.AllMachines {
-		*p = found
-	}
-	return *p
+	return p
 }
 
-// mayTestMachine reports, by names alone, whether a function's result can depend on the machine.
-func (a *Analysis) mayTestMachine(fn *index.Function) bool {
+func (a *Analysis) outcomesOf(g *Graph) (found predicate) {
+	passes := a.narrow(g)
+	for _, n := range g.Nodes {
+		if truth, known := n.Value.Truth(); n.Kind == Return {
+			if truth || !known {
+				found.holds |= passes[n.ID]
+			}
+			if !truth {
+				found.fails |= passes[n.ID]
+			}
+		}
+	}
+	return found
+}
+
+// mentionsMachineTest reports, by names alone, whether a function can depend on the machine.
+func (a *Analysis) mentionsMachineTest(fn *index.Function) bool {
 	if a.machineTesters == nil {
 		a.machineTesters = map[*index.Function]bool{}
-		names := append(append(reference.MachineTestNames(), roleNames...), netModes.values...)
+		names := slices.Concat(reference.MachineTestNames(), roleNames, netModes.values, []string{"GetAuthGameMode"})
 		for _, name := range a.config.AuthorityTests() {
 			names = append(names, unqualified(name))
 		}
-		const deepestPredicate = 3
+		const deepestPredicate = 4
 		for range deepestPredicate {
 			layer := a.Index.Mentions(names...)
 			names = nil
 			for _, other := range layer {
 				if !a.machineTesters[other] && other.Result().Name == "bool" {
-					a.machineTesters[other], names = true, append(names, other.Declared().Name)
+					names = append(names, other.Declared().Name)
 				}
+				a.machineTesters[other] = true
 			}
 		}
 	}

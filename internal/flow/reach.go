@@ -9,64 +9,141 @@ import (
 type Reach struct {
 	// Proven machines get there from something that the engine is known to run on them.
 	Proven Machines
-	// Possible adds those that could get there from a caller that is not known, such as a Blueprint.
+	// Possible adds those that could get there from a caller that is not known, such as a Blueprint, or past a guard
+	// that may keep them out.
 	Possible Machines
 }
 
 // Known reports whether every way to the code has been followed.
 func (r Reach) Known() bool { return r.Proven == r.Possible }
 
-func (r Reach) within(machines Machines) Reach {
-	return Reach{r.Proven & machines, r.Possible & machines}
+// Only reports whether some of the machines provably run the code, and no others can.
+func (r Reach) Only(machines Machines) bool { return r.Proven != 0 && r.Possible&^machines == 0 }
+
+func (r Reach) within(machines Machines) Reach { return r.and(Reach{machines, machines}) }
+
+func (r Reach) and(other Reach) Reach {
+	return Reach{r.Proven & other.Proven, r.Possible & other.Possible}
 }
 
-// functionReach is who enters a function, and for each proven machine the call that brings it, or nil for its Start.
-type functionReach struct {
-	Reach
-	via [len(eachMachine)]*Node
+func (r Reach) or(other Reach) Reach {
+	return Reach{r.Proven | other.Proven, r.Possible | other.Possible}
 }
+
+var (
+	everywhere = Reach{reference.AllMachines, reference.AllMachines}
+	unproven   = Reach{Possible: reference.AllMachines}
+)
 
 // Reach returns the machines that run a node.
-func (a *Analysis) Reach(n *Node) Reach { return a.Enters(n.Function()).within(a.Passes(n)) }
+func (a *Analysis) Reach(n *Node) Reach { return a.machines().exact.at(n).Reach }
 
 // Enters returns the machines that run a function.
-func (a *Analysis) Enters(fn *index.Function) Reach {
-	if a.reach[fn] == nil {
-		a.solveReach(fn)
-	}
-	return a.reach[fn].Reach
-}
+func (a *Analysis) Enters(fn *index.Function) Reach { return a.machines().exact.enters(fn).Reach }
+
+// MayRun returns at least the machines that can run a node. It costs less than Reach.
+func (a *Analysis) MayRun(n *Node) Machines { return a.machines().rough.at(n).Possible }
+
+// InPlay returns the possible machines that run a node other than to construct, load, edit or tear down an object.
+func (a *Analysis) InPlay(n *Node) Machines { return a.machines().exact.at(n).inPlay }
 
 // PathTo returns the calls that bring one proven machine to a node, nearest first, and the function they start from.
+// A path that starts with a player's input ends at the binding.
 func (a *Analysis) PathTo(n *Node, machine Machines) (path []*Node, start *index.Function) {
-	a.Enters(n.Function())
+	exact := a.machines().exact
 	start = n.Function()
 	for i, candidate := range eachMachine {
-		for candidate == machine && a.reach[start].via[i] != nil {
-			site := a.reach[start].via[i]
-			path, start = append(path, site), site.Function()
+		for candidate == machine && exact.enters(start).via[i] != nil {
+			site := exact.enters(start).via[i]
+			if path, start = append(path, site), site.Function(); site.BindsInput() {
+				break
+			}
 		}
 	}
 	return path, start
 }
 
-// solveReach gathers the unsolved functions that lead to fn and spreads machines through their calls. Each function
-// gains a machine at most twice, so recursion costs nothing extra.
-func (a *Analysis) solveReach(fn *index.Function) {
+// machineState is what the analysis remembers about machines. Whether a flag is set on a machine, or a delegate is
+// broadcast there, is itself a question of reach. The rough solver answers those questions without asking any, and the
+// exact one builds on it, so neither has to be repeated.
+type machineState struct {
+	rough, exact *solver
+	starts       map[*index.Function]Start
+	flags        map[*index.Field]*predicate
+	gates        map[*Graph]*graphGates
+	setters      map[setterKey]Machines
+	broadcasts   map[*index.Field]Reach
+	networked    map[*index.Class]bool
+	tickSwitches map[*index.Class]bool
+	rpcs         []*index.RPC
+}
+
+func (a *Analysis) machines() *machineState {
+	if a.machineState == nil {
+		a.machineState = &machineState{
+			rough:  &solver{a, map[*index.Function]*functionReach{}, a.roughGate},
+			exact:  &solver{a, map[*index.Function]*functionReach{}, a.gate},
+			starts: map[*index.Function]Start{}, flags: map[*index.Field]*predicate{}, gates: map[*Graph]*graphGates{},
+			setters: map[setterKey]Machines{}, broadcasts: map[*index.Field]Reach{}, networked: map[*index.Class]bool{},
+		}
+	}
+	return a.machineState
+}
+
+// solver spreads machines through calls.
+type solver struct {
+	*Analysis
+	functions map[*index.Function]*functionReach
+	// admits returns who runs a node, or the code that a Defer hands over, given who passes the machine tests before it.
+	admits func(n *Node, handedOver bool, passing Reach) Reach
+}
+
+type arrival struct {
+	Reach
+	inPlay Machines
+}
+
+// functionReach is who enters a function, and for each proven machine the call that brings it, or nil for its Start.
+type functionReach struct {
+	arrival
+	via [len(eachMachine)]*Node
+}
+
+func (s *solver) enters(fn *index.Function) *functionReach {
+	if s.functions[fn] == nil {
+		s.solve(fn)
+	}
+	return s.functions[fn]
+}
+
+func (s *solver) at(n *Node) arrival {
+	if s.Passes(n) == 0 {
+		return arrival{}
+	}
+	return s.through(s.enters(n.Function()).arrival, n, false)
+}
+
+func (s *solver) through(entering arrival, n *Node, handedOver bool) arrival {
+	reach := s.admits(n, handedOver, entering.within(s.Passes(n)))
+	return arrival{reach, entering.inPlay & reach.Possible}
+}
+
+// solve gathers the unsolved functions that lead to fn and spreads machines through their calls. Each function gains
+// a machine at most three times, so recursion costs nothing extra.
+func (s *solver) solve(fn *index.Function) {
 	type edge struct {
 		site   *Node
 		callee *index.Function
 	}
 	var pending []*index.Function
 	calls := map[*index.Function][]edge{}
-	a.reach[fn] = &functionReach{}
+	s.functions[fn] = &functionReach{}
 	for gathered := []*index.Function{fn}; len(gathered) > 0; gathered = gathered[1:] {
 		callee := gathered[0]
-		state := a.reach[callee]
-		for _, site := range a.seed(callee, state) {
+		for _, site := range s.seed(callee, s.functions[callee]) {
 			caller := site.Function()
-			if a.reach[caller] == nil {
-				a.reach[caller], gathered = &functionReach{}, append(gathered, caller)
+			if s.functions[caller] == nil {
+				s.functions[caller], gathered = &functionReach{}, append(gathered, caller)
 			}
 			if calls[caller] == nil {
 				pending = append(pending, caller)
@@ -77,36 +154,77 @@ func (a *Analysis) solveReach(fn *index.Function) {
 	for ; len(pending) > 0; pending = pending[1:] {
 		caller := pending[0]
 		for _, e := range calls[caller] {
-			arriving := a.reach[caller].within(a.Passes(e.site) & a.Presence(e.callee))
-			if a.reach[e.callee].gain(arriving, e.site) {
+			if s.functions[e.callee].gain(s.along(e.site, e.callee), e.site) {
 				pending = append(pending, e.callee)
 			}
 		}
 	}
 }
 
-// seed gives a function the machines that enter it from outside, and returns the calls that may bring more.
-func (a *Analysis) seed(fn *index.Function, state *functionReach) []*Node {
-	start, present := a.Start(fn), a.Presence(fn)
-	if state.Reach = (Reach{start.Machines, start.Machines}); start.Machines == present {
-		return nil
+// along returns the machines that a call or a binding brings to a function.
+func (s *solver) along(site *Node, callee *index.Function) arrival {
+	present := s.present(callee)
+	if site.BindsInput() {
+		players := s.Passes(site) & present & reference.Players
+		return arrival{Reach{players, players}, players}
 	}
-	callers := a.Callers(fn)
-	if start.Machines == 0 && (start.Outside || callers.Hidden || len(callers.Sites) == 0) {
-		if state.Possible = present; start.ForClients {
-			state.Possible &^= reference.DedicatedServer
-		}
+	arriving := s.through(s.functions[site.Function()].arrival, site, site.Kind == Defer)
+	if leavesActor(site, callee) {
+		arriving.Possible, arriving.inPlay = eitherClient(arriving.Possible), eitherClient(arriving.inPlay)
 	}
-	return callers.Sites
+	return arrival{arriving.within(present), arriving.inPlay & present}
 }
 
-func (r *functionReach) gain(arriving Reach, site *Node) (changed bool) {
+// leavesActor reports whether a call goes to another actor, which the same client may or may not own.
+func leavesActor(site *Node, callee *index.Function) bool {
+	if site.Kind == Defer || site.Call.Receiver.IsThis() || !callee.Class.Is("AActor", "UActorComponent") {
+		return false
+	}
+	ownComponent := site.Call.Receiver.Root.Kind == This && callee.Class.Is("UActorComponent")
+	ownActor := site.Function().Class.Is("UActorComponent") && callee.Class.Is("APawn", "AController")
+	return !ownComponent && !ownActor
+}
+
+func eitherClient(m Machines) Machines {
+	if m&reference.Clients != 0 {
+		return m | reference.Clients
+	}
+	return m
+}
+
+// seed gives a function the machines that enter it from outside, and returns the calls that may bring more.
+func (s *solver) seed(fn *index.Function, state *functionReach) []*Node {
+	start, present := s.Start(fn), s.present(fn)
+	state.Reach = Reach{start.Machines, start.Machines}.within(present)
+	if start.hook && !s.hookIsCertain(fn, start) {
+		state.Proven = 0
+	}
+	var sites []*Node
+	// Following the callers of a hook, a constructor or a serializer would only lead to its overrides.
+	if state.Proven != present && start.Phase == reference.PhasePlay {
+		callers := s.Callers(fn)
+		if sites = callers.Sites; start.Machines == 0 && (start.Outside && !start.handler || callers.Hidden || len(sites) == 0) {
+			state.Possible = present
+		}
+	} else if start.Machines == 0 {
+		state.Possible = present
+	}
+	if start.ForClients {
+		state.Possible &^= reference.DedicatedServer
+	}
+	if start.Phase != reference.PhaseTearDown && (start.Phase != reference.PhaseSetUp || start.Machines != 0) {
+		state.inPlay = state.Possible
+	}
+	return sites
+}
+
+func (r *functionReach) gain(arriving arrival, site *Node) (changed bool) {
 	for i, machine := range eachMachine {
 		if arriving.Proven&^r.Proven&machine != 0 {
 			r.via[i] = site
 		}
 	}
-	before := r.Reach
-	r.Reach = Reach{r.Proven | arriving.Proven, r.Possible | arriving.Possible}
-	return r.Reach != before
+	before := r.arrival
+	r.arrival = arrival{r.or(arriving.Reach), r.inPlay | arriving.inPlay}
+	return r.arrival != before
 }

@@ -18,10 +18,22 @@ type Start struct {
 	// ForClients is set for code that a listen host runs only in its role as a player.
 	ForClients bool
 	Reason     string // such as "a Server RPC"
+
+	hook    bool // an override that the reference describes
+	handler bool // reflected only so that a delegate or a timer can call it
 }
 
 // Start classifies a function by its declaration and its class.
 func (a *Analysis) Start(fn *index.Function) Start {
+	start, known := a.machines().starts[fn]
+	if !known {
+		start = a.classify(fn)
+		a.machines().starts[fn] = start
+	}
+	return start
+}
+
+func (a *Analysis) classify(fn *index.Function) Start {
 	start := a.startByDeclaration(fn)
 	if presence := a.Presence(fn); presence != reference.AllMachines && start.Outside {
 		if start.Machines == 0 && presence&reference.Clients == 0 {
@@ -48,7 +60,7 @@ func (a *Analysis) startByDeclaration(fn *index.Function) Start {
 	}
 	for _, hook := range reference.LookupHooks(fn.Name) {
 		if fn.Class.Is(hook.Class) || !fn.Class.AncestryKnown() && fn.Class.IsObject() && fn.OverridesForeign() && !strings.HasPrefix(hook.Class, "F") {
-			return Start{Outside: true, Machines: hook.Machines, Phase: hook.Phase, Reason: "called by the engine"}
+			return Start{Outside: true, Machines: hook.Machines, Phase: hook.Phase, Reason: "called by the engine", hook: true}
 		}
 	}
 	switch {
@@ -57,7 +69,8 @@ func (a *Analysis) startByDeclaration(fn *index.Function) Start {
 	case reflection.Has("BlueprintCosmetic"):
 		return Start{Outside: true, ForClients: true, Reason: "BlueprintCosmetic"}
 	case reflection != nil:
-		return Start{Outside: true, Reason: "a UFUNCTION"}
+		callable := reflection.Has("BlueprintCallable", "BlueprintPure", "BlueprintGetter", "BlueprintSetter", "Exec", "CallInEditor")
+		return Start{Outside: true, Reason: "a UFUNCTION", handler: !callable}
 	case slices.ContainsFunc(fn.Params(), func(param *index.Local) bool { return param.Type.Name == "FArchive" || param.Type.Name == "FRecord" }):
 		return Start{Outside: true, Phase: reference.PhaseSetUp, Reason: "part of saving or loading"}
 	case fn.OverridesForeign() || strings.HasPrefix(fn.Name, "operator"):

@@ -1,0 +1,93 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
+)
+
+// BindsInput reports whether the node hands code to a player's input. A project's own wrappers count by their names.
+func (n *Node) BindsInput() bool {
+	return n.Kind == Defer && n.Call != nil && (reference.LookupCall(n.Call.Name).Effect == reference.BindsInput ||
+		strings.HasPrefix(n.Call.Name, "Bind") && (strings.Contains(n.Call.Name, "Action") || strings.Contains(n.Call.Name, "Input")))
+}
+
+// schedules reports whether the machine that runs a Defer also runs its code: it sets a timer or starts a task.
+func (n *Node) schedules() bool {
+	if n.Call == nil || n.Call.Expr == nil {
+		return false
+	}
+	switch fn := n.Call.Expr.Fn.(type) {
+	case *cppparse.Name:
+		if fn.Scope == "FTimerDelegate" {
+			return true
+		}
+	case *cppparse.Member:
+		if n.Graph.Info.TypeOf(fn.X).Name == "FTimerDelegate" {
+			return true
+		}
+	}
+	return n.Call.Effect == reference.Defers && !strings.HasPrefix(n.Call.Name, "Create")
+}
+
+// delegate returns the member that a Defer binds to.
+func (n *Node) delegate() Step {
+	if n.Call == nil || len(n.Call.Receiver.Steps) == 0 || n.Call.Effect != reference.Binds && n.Call.Effect != reference.BindsOnce {
+		return Step{}
+	}
+	return n.Call.Receiver.Steps[len(n.Call.Receiver.Steps)-1]
+}
+
+// engineHandover returns where the code of a Defer runs if it is handed over there, going by the engine's facts alone.
+func engineHandover(n *Node) Reach {
+	switch delegate := n.delegate(); {
+	case n.BindsInput():
+		return everywhere.within(reference.Players)
+	case n.schedules():
+		return everywhere
+	case delegate.Field == nil || delegate.Field.Decl == nil:
+		if machines, known := reference.LookupEvent(delegate.Name); known {
+			return everywhere.within(machines)
+		}
+	}
+	return unproven
+}
+
+// handover adds the project's delegates to engineHandover: whoever broadcasts decides.
+func (a *Analysis) handover(n *Node) Reach {
+	field := n.delegate().Field
+	if field == nil || field.Decl == nil || n.schedules() {
+		return engineHandover(n)
+	}
+	state := a.machines()
+	if _, known := state.broadcasts[field]; !known {
+		state.broadcasts[field] = a.broadcasters(field)
+	}
+	return state.broadcasts[field]
+}
+
+var broadcastNames = []string{"Broadcast", "Execute", "ExecuteIfBound"}
+
+func (a *Analysis) broadcasters(delegate *index.Field) (reach Reach) {
+	hidden := delegate.Reflection().Has("BlueprintCallable")
+	for _, g := range a.Mentioning(delegate.Name) {
+		hidden = hidden || !g.Understood()
+		for _, n := range g.Nodes {
+			switch {
+			case n.Kind != Invoke:
+			case n.Call.Receiver.LastField() == delegate && slices.Contains(broadcastNames, n.Call.Name):
+				reach = reach.or(a.machines().rough.at(n).Reach)
+			case slices.ContainsFunc(n.Call.Args, func(arg Value) bool { return arg.Place.LastField() == delegate }):
+				hidden = true
+			}
+		}
+	}
+	if hidden || reach.Possible == 0 {
+		reach.Possible = reference.AllMachines
+	}
+	// The broadcaster may be another actor, with another owner.
+	return Reach{eitherClient(reach.Proven), eitherClient(reach.Possible)}
+}
