@@ -26,7 +26,7 @@ type Analysis struct {
 	duties         map[dutyKey]*dutyState
 	markerSets     map[markerKey]*markerSet
 	machineTesters map[*index.Function]bool
-	machineState *machineState
+	machineState   *machineState
 	narrowed       map[*Graph][]Machines
 	predicates     map[*index.Function]*predicate
 }

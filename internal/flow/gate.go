@@ -211,7 +211,7 @@ func isLocalState(f *index.Field) bool {
 }
 
 func (a *Analysis) setting(field *index.Field, set bool) (machines Machines) {
-	if initial := initialiser(field); !set && initial != "true" || set && initial == "true" {
+	if set == startsTrue(field) {
 		return reference.AllMachines
 	}
 	written := false
@@ -231,10 +231,15 @@ func (a *Analysis) setting(field *index.Field, set bool) (machines Machines) {
 	return machines
 }
 
-// initialiser returns "true" if a field's declaration sets it to that.
-func initialiser(field *index.Field) string {
-	if tokens := field.Decl.Init; slices.ContainsFunc(tokens, func(t cppparse.Token) bool { return t.Text == "true" }) {
-		return "true"
+// startsTrue reports whether a field's declaration sets it to true.
+func startsTrue(field *index.Field) (found bool) {
+	if field.Decl.Initialiser == nil || field.Type().Name != "bool" {
+		return false
 	}
-	return ""
+	cppparse.Walk(field.Decl.Initialiser.Parse().Root, func(n cppparse.Node) bool {
+		literal, ok := n.(*cppparse.Literal)
+		found = found || ok && literal.Text == "true"
+		return !found
+	})
+	return found
 }

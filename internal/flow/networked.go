@@ -44,11 +44,28 @@ func (a *Analysis) meantToReplicate(c *index.Class) bool {
 	}
 	state := a.machines()
 	if _, known := state.networked[c]; !known {
-		state.networked[c] = a.switchedOn(c) || slices.ContainsFunc(slices.Collect(c.Lineage()), func(at *index.Class) bool {
+		state.networked[c] = slices.ContainsFunc(slices.Collect(c.Lineage()), func(at *index.Class) bool {
 			return slices.ContainsFunc(at.Fields(), (*index.Field).Replicated) || slices.ContainsFunc(at.Methods(), declaresRPC)
-		})
+		}) || a.ReplicatesByDefault(c)
 	}
 	return state.networked[c]
+}
+
+// ReplicatesByDefault reports whether the engine or a constructor switches replication on for an actor or component.
+func (a *Analysis) ReplicatesByDefault(c *index.Class) bool {
+	if c.Is("UActorComponent") {
+		return a.replicatesByDefault(c, ComponentReplicates).On()
+	}
+	return c.Is("AActor") && a.replicatesByDefault(c, ActorReplicates).On()
+}
+
+// neverReplicates reports whether an actor's constructor switches replication off, and nothing switches it on.
+func (a *Analysis) neverReplicates(c *index.Class) bool {
+	if !c.Is("AActor") || a.meantToReplicate(c) {
+		return false
+	}
+	enabling := a.Replicates(c)
+	return enabling.By == ByNothing && enabling.Node != nil
 }
 
 // hasOwnAuthority reports whether an arm tests the authority of an actor that may not replicate. Such an actor has
