@@ -1,0 +1,126 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/source"
+)
+
+// Reanalyse returns the analysis of the same project with an overlay standing in for the files that it holds.
+type Reanalyse func(source.Overlay) (*flow.Analysis, error)
+
+// WithFix applies a fix in memory, reads the code again, and repeats the run: the same path under the same settings.
+func (t *Timeline) WithFix(fix *diag.Fix, reanalyse Reanalyse) (*Timeline, error) {
+	overlay, err := apply(fix.Edits)
+	if err != nil {
+		return nil, err
+	}
+	a, err := reanalyse(overlay)
+	if err != nil {
+		return nil, err
+	}
+	m := &move{to: a, edits: fix.Edits}
+	x := m.experiment(t.experiment)
+	if m.lost {
+		return nil, errors.New("the fix replaces the code that was run")
+	}
+	w := x.walk(t.path.machine, t.path.choices)
+	if w.lost {
+		return nil, errors.New("with the fix, the same path cannot be taken")
+	}
+	return x.perform(&w.path, t.exposure)
+}
+
+func apply(edits []diag.Edit) (source.Overlay, error) {
+	overlay := source.Overlay{}
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b diag.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	for _, edit := range slices.Backward(edits) {
+		file := edit.Span.File
+		text, err := file.Encode(edit.Text)
+		if err != nil {
+			return nil, err
+		}
+		raw, edited := overlay[file.Path]
+		if !edited {
+			raw = file.Raw
+		}
+		overlay[file.Path] = slices.Concat(raw[:file.RawOffset(edit.Span.Start)], text, raw[file.RawOffset(edit.Span.End):])
+	}
+	return overlay, nil
+}
+
+// move finds things again after edits.
+type move struct {
+	to    *flow.Analysis
+	edits []diag.Edit
+	lost  bool
+}
+
+func (m *move) experiment(old *experiment) *experiment {
+	x := *old
+	x.code, x.class, x.entry = newCode(m.to), m.class(old.class), m.node(old.entry)
+	x.watched, x.watchedIn, x.waypoints, x.fields = m.field(old.watched), m.class(old.watchedIn), nil, nil
+	for _, n := range old.waypoints {
+		x.waypoints = append(x.waypoints, m.node(n))
+	}
+	for _, f := range old.fields {
+		x.fields = append(x.fields, m.field(f))
+	}
+	return &x
+}
+
+func (m *move) offset(span source.Span) int {
+	offset := span.Start
+	for _, edit := range m.edits {
+		if edit.Span.File.Path == span.File.Path && edit.Span.End <= span.Start {
+			offset += len(edit.Text) - (edit.Span.End - edit.Span.Start)
+		}
+	}
+	return offset
+}
+
+func (m *move) class(old *index.Class) *index.Class {
+	if old == nil {
+		return nil
+	}
+	var from *index.File
+	if old.File != nil {
+		from = m.to.Index.File(old.File.Path)
+	}
+	c := m.to.Index.Class(old.Name, from)
+	m.lost = m.lost || c == nil
+	return c
+}
+
+func (m *move) field(old *index.Field) *index.Field {
+	if old == nil {
+		return nil
+	}
+	f := m.class(old.Class).Field(old.Name)
+	m.lost = m.lost || f == nil
+	return f
+}
+
+func (m *move) node(old *flow.Node) *flow.Node {
+	if old == nil {
+		return nil
+	}
+	for _, g := range m.to.Mentioning(old.Function().Name) {
+		if fn := g.Function; fn.File.Path != old.Function().File.Path || fn.Symbol() != old.Function().Symbol() {
+			continue
+		}
+		for _, n := range g.Nodes {
+			if n.Kind == old.Kind && n.How == old.How && n.Place.String() == old.Place.String() && n.Span().Start == m.offset(old.Span()) {
+				return n
+			}
+		}
+	}
+	m.lost = true
+	return nil
+}
