@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/replint/replint/internal/driver"
+	"github.com/replint/replint/internal/replay"
+	"github.com/replint/replint/internal/report"
 )
 
 // checkFlags are shared by the commands that report findings.
@@ -37,6 +41,9 @@ func (f *checkFlags) plan(cmd *cobra.Command, paths []string) (p plan, err error
 	}
 	if p.opts.Rules, err = f.rules.selected(cmd, p.opts.Config); err != nil {
 		return p, err
+	}
+	if slices.ContainsFunc(p.reports, func(d destination) bool { return d.format == report.SARIF }) {
+		p.opts.Annotate = func(u *driver.Unit) { replay.Annotate(u.Flow, u.Findings) }
 	}
 	p.gate, err = f.gate.open(cmd, p.opts)
 	return p, err

@@ -71,6 +71,7 @@ func newRoot() *cobra.Command {
 		newBaseline(),
 		newRules(),
 		newExplain(),
+		newSimulate(),
 		newInit(),
 		newVersion(),
 	)

@@ -8,15 +8,35 @@ import (
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
 	"github.com/replint/replint/internal/source"
 )
 
 // Reanalyse returns the analysis of the same project with an overlay standing in for the files that it holds.
 type Reanalyse func(source.Overlay) (*flow.Analysis, error)
 
-// WithFix applies a fix in memory, reads the code again, and repeats the run: the same path under the same settings.
-func (t *Timeline) WithFix(fix *diag.Fix, reanalyse Reanalyse) (*Timeline, error) {
-	overlay, err := apply(fix.Edits)
+// OtherFixes returns the fixes of the findings besides f whose code the run also passed.
+func (t *Timeline) OtherFixes(f lint.Finding, findings []lint.Finding) (fixes []*diag.Fix) {
+	for _, other := range findings {
+		passed := slices.ContainsFunc(t.path.effects, func(e effect) bool { return e.node == other.Node })
+		if passed && other.Node != nil && other.Node != f.Node && other.Fix != nil && other.Field == f.Field {
+			fixes = append(fixes, other.Fix)
+		}
+	}
+	return fixes
+}
+
+// WithFixes applies fixes in memory, reads the code again, and repeats the run: the same path under the same settings.
+func (t *Timeline) WithFixes(fixes []*diag.Fix, reanalyse Reanalyse) (*Timeline, error) {
+	var edits []diag.Edit
+	for _, fix := range fixes {
+		for _, edit := range fix.Edits {
+			if !slices.Contains(edits, edit) { // fixes may share an include
+				edits = append(edits, edit)
+			}
+		}
+	}
+	overlay, err := apply(edits)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +44,7 @@ func (t *Timeline) WithFix(fix *diag.Fix, reanalyse Reanalyse) (*Timeline, error
 	if err != nil {
 		return nil, err
 	}
-	m := &move{to: a, edits: fix.Edits}
+	m := &move{to: a, edits: edits}
 	x := m.experiment(t.experiment)
 	if m.lost {
 		return nil, errors.New("the fix replaces the code that was run")
