@@ -121,8 +121,7 @@ const (
 	FormMovedType
 	// FormTargetProperty is an assignment to a property in a Target.cs file.
 	FormTargetProperty
-	// FormGuard is a preprocessor condition on a macro. The text is the constant that the macro now always is, and the
-	// edit keeps only the arm that this selects.
+	// FormGuard is a preprocessor condition on a macro that is now constant. It still builds, so it has no rewrite.
 	FormGuard
 )
 

@@ -52,3 +52,6 @@ func buildFunctions(list []Member) (map[string]*Member, error) {
 	}
 	return byName, found.err()
 }
+
+// Functions returns every free and static function, sorted by name.
+func Functions() []*Member { return sortedValues(functions()) }

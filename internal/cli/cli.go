@@ -68,6 +68,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newCheck(),
 		newFix(),
+		newMigrate(),
 		newBaseline(),
 		newRules(),
 		newExplain(),

@@ -52,6 +52,7 @@ type Index struct {
 	bodies      []*body
 	mentions    func() *mentionTable
 	replicated  func() []*Field
+	names       nameTables
 	problemLock sync.Mutex
 	problems    []Problem
 }

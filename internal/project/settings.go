@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/config"
-	"github.com/replint/replint/internal/source"
 	"github.com/replint/replint/reference"
 )
 
@@ -121,15 +120,4 @@ func (s *script) ships() bool {
 		}
 	}
 	return !hasSuffixFold(s.file.Path, "Editor.Target.cs")
-}
-
-// TargetAssignments returns every statement in the Target.cs files that assigns to a property, with its semicolon.
-func (p *Project) TargetAssignments(property string) []source.Span {
-	var spans []source.Span
-	for _, s := range p.targets {
-		for _, a := range s.assignments(property) {
-			spans = append(spans, a.span)
-		}
-	}
-	return spans
 }

@@ -120,7 +120,8 @@ func TestAutoRegistrationAndOverrides(t *testing.T) {
 func TestTargetAssignments(t *testing.T) {
 	p := game(t, tree{"Source/Game.Target.cs": targetCS("bUseIris = true; // bUseIris = 1;\nif (bUseIris == A) this.bUseIris =\nB;")})
 	var texts []string
-	for _, span := range p.TargetAssignments("bUseIris") {
+	for _, assignment := range p.TargetAssignments("bUseIris") {
+		span := assignment.Span
 		texts = append(texts, span.Text())
 	}
 	equal(t, texts, []string{"bUseIris = true;", "this.bUseIris =\nB;"})

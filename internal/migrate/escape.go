@@ -1,0 +1,114 @@
+package migrate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
+)
+
+// escapes says whether code needs the field itself and not its value: certainly, as an obstacle, or perhaps, as
+// something to review.
+func escapes(info *index.Info, place cppparse.Expr, result reference.Result) (obstacle, review string) {
+	const bound = "a reference is bound to the field"
+	copied := result == reference.ResultCopy
+	switch parent := info.Parent(place).(type) {
+	case *cppparse.Unary:
+		if parent.Op == "&" {
+			return "the field's address is taken", ""
+		}
+		if parent.Op == "*" && copied && !info.TypeOf(place).IsPointer() && isKept(info, parent) {
+			return "a pointer into the getter's result would dangle", ""
+		}
+	case *cppparse.Binary:
+		if (parent.Op == "<<" || parent.Op == ">>") && parent.Y == place && !isNumber(info, parent.X) {
+			return "the field is serialised", ""
+		}
+	case *cppparse.Cast:
+		if parent.Type.Ref {
+			return bound, ""
+		}
+	case *cppparse.Var:
+		return binding(parent.Type, copied)
+	case *cppparse.Return:
+		if returned := info.Function.Result(); returned.Ref && (copied || !returned.Const) && !inLambda(info, parent) {
+			return bound, ""
+		}
+	case *cppparse.List:
+		if v, ok := info.Parent(parent).(*cppparse.Var); ok {
+			if strings.HasPrefix(v.Type.Name, "TGuardValue") && parent.Items[0] == place {
+				return bound, ""
+			}
+			if constructors := info.Declared(v).Type.Class.Overloads(v.Type.Name); !v.Type.Ref {
+				return argument(constructors, slices.Index(parent.Items, place))
+			}
+			return binding(v.Type, copied)
+		}
+	case *cppparse.Call:
+		return passed(info, parent, place)
+	}
+	return "", ""
+}
+
+func binding(t cppparse.Type, copied bool) (obstacle, review string) {
+	switch {
+	case t.Ref && !t.Const:
+		return "a reference is bound to the field", ""
+	case t.Ref && copied:
+		return "", "The reference now holds a copy, and misses later changes."
+	}
+	return "", ""
+}
+
+const byReference = "the field is passed by reference"
+
+// The engine's functions are not all known, but those with out-arguments tend to say so in their names.
+var (
+	fillsArgument   = regexp.MustCompile(`^(Get(Float|Double|Int|Bool|String|Vector|Rotator)$|(Net)?Serialize|Lex(From|Try)|Value$|Bool$|Tie$|Ref$|TGuardValue)`)
+	mayFillArgument = regexp.MustCompile(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp)`)
+)
+
+func passed(info *index.Info, call *cppparse.Call, place cppparse.Expr) (obstacle, review string) {
+	position, name := slices.Index(call.Args, place), call.CalledName()
+	switch callee := info.Callee(call); {
+	case position < 0:
+	case callee != nil:
+		return argument([]*index.Function{callee}, position)
+	case slices.Contains(reference.LookupCall(name).Writes, position), fillsArgument.MatchString(name):
+		return byReference, ""
+	case mayFillArgument.MatchString(name) && !info.TypeOf(place).IsPointer():
+		return "", "Check that " + name + " does not write to this argument."
+	}
+	return "", ""
+}
+
+func argument(callees []*index.Function, position int) (obstacle, review string) {
+	for _, callee := range callees {
+		if params := callee.Params(); position < len(params) && params[position].Type.Ref && !params[position].Type.Const {
+			return byReference, ""
+		}
+	}
+	return "", ""
+}
+
+// isKept reports whether the value of e outlives its statement.
+func isKept(info *index.Info, e cppparse.Expr) bool {
+	place, _ := widest(info, e)
+	switch parent := info.Parent(place).(type) {
+	case *cppparse.Var:
+		return parent.Type.Pointers > 0 || parent.Type.Name == "auto"
+	case *cppparse.Assign:
+		return info.TypeOf(parent.Target).Pointers > 0 || info.TypeOf(parent.Target).Name == ""
+	case *cppparse.Return:
+		return info.Function.Result().Pointers > 0
+	}
+	return false
+}
+
+func isNumber(info *index.Info, e cppparse.Expr) bool {
+	_, literal := cppparse.Unparen(e).(*cppparse.Literal)
+	return literal || strings.HasPrefix(strings.TrimPrefix(info.TypeOf(e).Name, "u"), "int")
+}

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/internal/migrate"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "deprecated-api", Category: lint.Core, Severity: diag.Error,
+		Summary: "A networking API is deprecated, private or gone at the project's engine version",
+		Details: `Engine releases turn fields into accessors, rename hooks and replace macros. Most old names first draw a
+compiler warning and later stop building. A few go on building but no longer work.
+
+This is an error when the code no longer builds or works, and otherwise a warning. It is also a warning when the engine
+version is only assumed, when the change is unverified, or under an ` + "`#if`" + ` whose value is unknown. The migration guide lists
+every change, and ` + "`replint migrate`" + ` applies them for a newer engine than the project's own.`,
+		Silent: []string{
+			"The name belongs to a local, a parameter, another class, or an object whose type is not known.",
+			"The code is compiled only for older engines.",
+			"The code follows `PRAGMA_DISABLE_DEPRECATION_WARNINGS`.",
+			"A macro such as `DOREPLIFETIME` is given the name, not the value.",
+			"A compatibility macro named like the accessor spells the old name.",
+		},
+		Bad: `
+ATurret::ATurret()
+{
+	NetUpdateFrequency = 10.f;
+}`,
+		Good: `
+ATurret::ATurret()
+{
+	SetNetUpdateFrequency(10.f);
+}`,
+		Fix: `Rewrites reads, writes, calls, overrides, macros and includes. Safety depends on the API and the use, as the migration
+guide sets out. A plugin with an oldest engine gets a version guard where it needs one.`,
+		NoModel: "Whether a name exists is decided by the compiler, and the model has no engine API.",
+		Run:     deprecatedAPI,
+	})
+}
+
+func supportOf(p *lint.Pass) migrate.Support {
+	support := migrate.Support{Project: p.Project}
+	if p.Migration != nil {
+		support.KeepCompatible = p.Migration.KeepCompatible
+	}
+	return support
+}
+
+func reportSite(p *lint.Pass, site migrate.Site, f diag.Finding) {
+	f.Span, f.Symbol = site.Span, site.Symbol()
+	p.Report(lint.About{Class: site.Class}, f)
+}
+
+// asHelp turns sentences of the reference into the style of a finding's help.
+func asHelp(advice string) string {
+	return strings.ToLower(advice[:1]) + strings.TrimSuffix(advice[1:], ".")
+}
+
+func deprecatedAPI(p *lint.Pass) {
+	engine := p.Project.Engine
+	for _, u := range migrate.Uses(p.Index, migrate.Options{Support: supportOf(p), Migrating: p.Migration != nil}) {
+		change, status := u.Change, u.Change.StatusAt(engine.Version)
+		f := diag.Finding{Severity: diag.Warning, Subject: change.API(), Message: describeChange(change, status), Help: asHelp(u.Replacement.Advice), Fix: u.Fix}
+		switch {
+		case status == reference.StatusDeprecated && change.Scope == reference.ScopeMigration:
+			f.Severity = diag.Note
+		case status > reference.StatusDeprecated && engine.Known && change.Confidence != reference.Unverified && !u.Uncertain():
+			f.Severity = diag.Error
+		case !engine.Known && change.StatusAt(reference.Oldest()) == reference.StatusCurrent:
+			f.Message += "; an older engine still has it"
+		}
+		if u.Obstacle != "" {
+			f.Help += ". There is no automatic fix here: " + u.Obstacle
+		}
+		reportSite(p, u.Site, f)
+	}
+}
+
+func describeChange(c *reference.Change, status reference.Status) string {
+	subject, gone := c.API(), "is gone"
+	switch {
+	case c.Form == reference.FormOverride:
+		subject, gone = "this override of "+subject, "no longer builds"
+	case c.Form == reference.FormMemberName:
+		gone = "names a field that is private"
+	case c.Form == reference.FormMovedType:
+		gone = "has left " + c.Header
+	case c.Form == reference.FormInclude:
+		subject = "the include path " + subject
+	case len(c.Overload.Counts)+len(c.Overload.Types) > 0:
+		subject = "this form of " + subject
+	case c.Private:
+		gone = "is private"
+	}
+	switch {
+	case status == reference.StatusGone && c.Form == reference.FormOverride:
+		return fmt.Sprintf("%s %s by Unreal %s", subject, gone, c.Gone)
+	case status == reference.StatusGone:
+		return fmt.Sprintf("%s %s by Unreal %s, so this does not build", subject, gone, c.Gone)
+	case status == reference.StatusSilent:
+		return fmt.Sprintf("%s still builds but no longer works by Unreal %s: %s", subject, c.Silent, asHelp(c.Note))
+	case c.Note != "" && c.Silent.IsZero():
+		return fmt.Sprintf("%s is deprecated since Unreal %s: %s", subject, c.Deprecated, asHelp(c.Note))
+	}
+	return fmt.Sprintf("%s is deprecated since Unreal %s", subject, c.Deprecated)
+}
