@@ -22,7 +22,7 @@ version is only assumed, when the change is unverified, or under an ` + "`#if`" 
 every change, and ` + "`replint migrate`" + ` applies them for a newer engine than the project's own.`,
 		Silent: []string{
 			"The name belongs to a local, a parameter, another class, or an object whose type is not known.",
-			"The code is compiled only for older engines.",
+			"The code is meant only for older engines. If its guard misfires, `bad-version-guard` reports that.",
 			"The code follows `PRAGMA_DISABLE_DEPRECATION_WARNINGS`.",
 			"A macro such as `DOREPLIFETIME` is given the name, not the value.",
 			"A compatibility macro named like the accessor spells the old name.",

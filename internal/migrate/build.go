@@ -75,11 +75,8 @@ func (r *rewriter) movedType(u Use) plan {
 	}
 	old := findInclude(u.File, u.Change.Header)
 	lines := []string{`#include "` + u.Replacement.Include + `"`}
-	if since := u.Replacement.Since; r.Oldest(u.Site).Before(since) {
-		lines = []string{"#if !" + olderThan(since), lines[0], "#endif"}
-		if versions := findInclude(u.File, versionHeader); versions == nil || versions.Start > old.Start {
-			lines = slices.Insert(lines, 0, `#include "`+versionHeader+`"`)
-		}
+	if r.Oldest(u.Site).Before(u.Replacement.Since) {
+		lines = []string{`#if __has_include("` + u.Replacement.Include + `")`, lines[0], "#endif"}
 	}
 	f, start := u.File.Source, int(old.Start)
 	separator := f.Newline(start) + f.Indent(start)

@@ -79,6 +79,7 @@ func passed(info *index.Info, call *cppparse.Call, place cppparse.Expr) (obstacl
 		return argument([]*index.Function{callee}, position)
 	case slices.Contains(reference.LookupCall(name).Writes, position), fillsArgument.MatchString(name):
 		return byReference, ""
+	case len(call.Args) == 1 && yieldsValue(info, call):
 	case mayFillArgument.MatchString(name) && !info.TypeOf(place).IsPointer():
 		return "", "Check that " + name + " does not write to this argument."
 	}
@@ -111,4 +112,17 @@ func isKept(info *index.Info, e cppparse.Expr) bool {
 func isNumber(info *index.Info, e cppparse.Expr) bool {
 	_, literal := cppparse.Unparen(e).(*cppparse.Literal)
 	return literal || strings.HasPrefix(strings.TrimPrefix(info.TypeOf(e).Name, "u"), "int")
+}
+
+// yieldsValue reports whether a call's result is stored or passed on, and so is more than a sign of success.
+func yieldsValue(info *index.Info, call *cppparse.Call) bool {
+	switch parent := info.Parent(call).(type) {
+	case *cppparse.Var:
+		return parent.Type.Name != "bool"
+	case *cppparse.Assign:
+		return info.TypeOf(parent.Target).Name != "bool"
+	case *cppparse.Call, *cppparse.Member:
+		return true
+	}
+	return false
 }

@@ -32,6 +32,20 @@ func Misfires(ix *index.Index, support Support) (found []Misfire) {
 	return found
 }
 
+// underMisfire reports whether the target compiles a site only because a guard misfires. The guard is then what needs
+// changing: the code is meant for another engine.
+func underMisfire(site Site, support Support) bool {
+	return site.File != nil && slices.ContainsFunc(site.File.Syntax.Conditionals, func(c cppparse.Conditional) bool {
+		inside := slices.IndexFunc(c.Arms, func(arm cppparse.Arm) bool { return arm.Code.Contains(site.Span.Start) })
+		for i := 0; c.TestsVersion && i <= inside; i++ {
+			if m, ok := misfire(site.File, c.Arms[:i+1], support); ok && m.Engine == support.Project.Engine.Version {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // misfire judges the last of a conditional's arms.
 func misfire(file *index.File, arms []cppparse.Arm, support Support) (Misfire, bool) {
 	arm := arms[len(arms)-1]

@@ -65,7 +65,7 @@ func Uses(ix *index.Index, opts Options) []Use {
 		for _, site := range r.sites(change) {
 			u := Use{Site: site, Change: change, Replacement: change.ReplacementAt(target)}
 			switch {
-			case u.isCompatibilityMacro():
+			case u.isCompatibilityMacro(), underMisfire(site, opts.Support):
 				continue
 			case !deprecationsOff(site):
 				u.plan = r.rewrite(u)
