@@ -41,6 +41,8 @@ type Index struct {
 	// Workers runs work in parallel within the run's limit.
 	Workers *parallel.Pool
 
+	carried func() []Carried
+
 	macros      *cppparse.Macros
 	classes     []*Class
 	byName      map[string][]*Class
@@ -77,6 +79,7 @@ func New(p *project.Project, files []*File, macros *cppparse.Macros, workers *pa
 		globals: map[string][]*Global{}, aliases: map[string][]*Global{}, traits: map[string]*cppparse.Class{},
 	}
 	ix.mentions, ix.replicated = sync.OnceValue(ix.buildMentions), sync.OnceValue(ix.findReplicated)
+	ix.carried = sync.OnceValue(ix.findCarried)
 	for _, engine := range reference.Classes() {
 		ix.engine[engine.Name] = &Class{Name: engine.Name, Engine: engine, ix: ix}
 	}

@@ -1,0 +1,120 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
+)
+
+// Stored is an object that a function creates and puts in a field.
+type Stored struct {
+	Write, Creation *Node
+	Class           *index.Class // nil if unknown
+}
+
+// StoredCreations returns the objects that are created at run time and put in a pointer field, or an array of them.
+func (a *Analysis) StoredCreations(field *index.Field) (stored []Stored) {
+	makers := a.Index.Mentions("NewObject", "DuplicateObject", "SpawnActor", "SpawnActorDeferred")
+	for _, fn := range a.Index.Mentions(field.Name) {
+		if fn.IsConstructor() || !slices.Contains(makers, fn) {
+			continue
+		}
+		for _, n := range a.Graph(fn).Nodes {
+			if n.Kind != Write || !touches(n.Place, field) || n.How != Assign && n.How != Add && n.How != AddUnique {
+				continue
+			}
+			if made := n.Creation(n.Value); made != nil {
+				class, _ := Created(made)
+				stored = append(stored, Stored{n, made, class})
+			}
+		}
+	}
+	return stored
+}
+
+// Creations returns the calls that create an object of a class or a subclass, where the function names the class.
+func (a *Analysis) Creations(c *index.Class) (creations []*Node) {
+	names := []string{c.Name}
+	for _, descendant := range c.Descendants() {
+		names = append(names, descendant.Name)
+	}
+	makers := a.Index.Mentions("NewObject", "DuplicateObject", "CreateDefaultSubobject", "CreateOptionalDefaultSubobject", "SpawnActor", "SpawnActorDeferred")
+	for _, g := range a.Graphs(slices.DeleteFunc(a.Index.Mentions(names...), func(fn *index.Function) bool { return !slices.Contains(makers, fn) })) {
+		for _, n := range g.Nodes {
+			if n.Effect() != reference.CreatesObject && n.Effect() != reference.SpawnsActor {
+				continue
+			}
+			if class, _ := Created(n); class.Derives(c) {
+				creations = append(creations, n)
+			}
+		}
+	}
+	return creations
+}
+
+// Carriage is a call that makes a subobject replicate: by the registered list, or from ReplicateSubobjects.
+type Carriage struct {
+	Node  *Node
+	Class *index.Class // of the subobject; nil if unknown
+}
+
+// Listed reports whether the call uses the registered list.
+func (c Carriage) Listed() bool { return c.Node.Effect() == reference.AddsSubobject }
+
+// Vague reports whether the call could be given any object.
+func (c Carriage) Vague() bool { return c.Class == nil || c.Class.Name == "UObject" }
+
+// MayCarry reports whether the call could be given an object of a class, which may be unknown.
+func (c Carriage) MayCarry(class *index.Class) bool {
+	return c.Vague() || class == nil || c.Class.Derives(class) || class.Derives(c.Class)
+}
+
+// Carriages returns every call in the project that makes a subobject replicate. It is not complete if such a call is in
+// code that was not understood.
+func (a *Analysis) Carriages() (carriages []Carriage, complete bool) {
+	complete = true
+	for _, g := range a.Mentioning("AddReplicatedSubObject", "AddActorComponentReplicatedSubObject", "ReplicateSubobject", "ReplicateSubobjectList") {
+		complete = complete && g.Understood()
+		for _, n := range g.Nodes {
+			if n.Effect() != reference.AddsSubobject && n.Effect() != reference.SendsSubobject {
+				continue
+			}
+			subobject := n.Call.Arg(0)
+			if n.Call.Name == "AddActorComponentReplicatedSubObject" {
+				subobject = n.Call.Arg(1)
+			}
+			carriage := Carriage{Node: n}
+			if subobject.Expr != nil {
+				carriage.Class = g.Info.TypeOf(subobject.Expr).Referent()
+			}
+			carriages = append(carriages, carriage)
+		}
+	}
+	return carriages, complete
+}
+
+// PlayStart returns a function that certainly runs after its object has begun play and leads to fn on the same object:
+// a Server RPC, a tick, or one that is bound to a timer or a delegate. It is nil if none is in sight.
+func (a *Analysis) PlayStart(fn *index.Function) *index.Function {
+	const deepestCaller = 3
+	level := []*index.Function{fn}
+	for range deepestCaller {
+		var next []*index.Function
+		for _, at := range level {
+			if rpc := at.RPC(); rpc != nil && rpc.Direction == index.ToServer || a.Start(at).Phase == reference.PhaseFrame {
+				return at
+			}
+			for _, site := range a.Callers(at).Sites {
+				switch {
+				case site.Kind == Defer:
+					return at
+				case site.Call.Receiver.IsThis() && !slices.Contains(next, site.Function()):
+					next = append(next, site.Function())
+				}
+			}
+		}
+		level = next
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "fastarray-callback-ignored", Category: lint.Setup, Severity: diag.Warning,
+		Summary: "A fast array has a callback that the engine never calls",
+		Details: `Fast-array callbacks are found by name at compile time, so nothing complains when one is misspelt, or when
+PostReplicatedReceive is private, has another signature or is on the item. A fast array inside another struct or an
+array replicates as ordinary data, and none of its callbacks run. Clients get the items but never react to them.
+
+A nested fast array is a note under Iris, whose handling of it is not known.`,
+		Silent: []string{
+			"A similarly named method that the project calls itself.",
+			"A nested fast array with no callbacks, or inside a struct that serializes itself.",
+		},
+		Bad:  `void PostReplicatedAdded(const FCargoList& List);`,
+		Good: `void PostReplicatedAdd(const FCargoList& List);`,
+		Run:  fastArrayCallbackIgnored,
+	})
+}
+
+const receiveCallback = "PostReplicatedReceive"
+
+var (
+	fastArrayCallbacks = []string{"PreReplicatedRemove", "PostReplicatedAdd", "PostReplicatedChange", receiveCallback}
+	callbackLike       = regexp.MustCompile(`(?i)^(?:pre|post|on)_?rep[a-z]{0,8}?_?(remov|add|chang|rec[ei]{2}v)(?:e|ed|es|s)?$`)
+)
+
+func fastArrayCallbackIgnored(p *lint.Pass) {
+	for _, base := range []string{"FFastArraySerializer", "FFastArraySerializerItem"} {
+		for _, c := range p.Index.Class(base, nil).Descendants() {
+			for _, fn := range c.Methods() {
+				if fault, help := callbackFault(fn); fault != "" && len(p.Flow.Callers(fn).Sites) == 0 {
+					p.Report(lint.About{Function: fn}, diag.Finding{
+						Severity: diag.Warning, Span: fn.Span(), Symbol: fn.Symbol(), Help: help,
+						Message: fmt.Sprintf("%s never runs on clients: %s", fn.Name, fault),
+					})
+				}
+			}
+		}
+	}
+	for _, v := range p.Index.Carried() {
+		if array := v.Struct().FastArray(); array != nil && v.Property != nil && (v.Field != v.Property || v.Type.IsContainer()) {
+			reportNestedArray(p, v, array)
+		}
+	}
+}
+
+func callbackFault(fn *index.Function) (fault, help string) {
+	const signature = "declare it in the serializer as public void PostReplicatedReceive(const FPostReplicatedReceiveParameters&)"
+	switch params, match := fn.Params(), callbackLike.FindStringSubmatch(fn.Name); {
+	case match == nil || fn.Decl == nil || fn.Decl.Virtual:
+	case !slices.Contains(fastArrayCallbacks, fn.Name):
+		meant := fastArrayCallbacks[slices.Index([]string{"rem", "add", "cha", "rec"}, strings.ToLower(match[1][:3]))]
+		return "the engine's callback is named " + meant, "rename it to " + meant
+	case fn.Name != receiveCallback || len(fn.Class.Overloads(fn.Name)) > 1:
+	case fn.Class.IsFastArrayItem():
+		return "the engine calls it on the serializer, not on items", signature
+	case fn.Decl.Access != cppparse.Public:
+		return "the engine skips it unless it is public", signature
+	case len(params) == 0 || len(params) > 1 && !fn.Decl.Params()[1].HasDefault ||
+		params[0].Type.Name != "FPostReplicatedReceiveParameters" && !fn.Decl.Template || params[0].Type.Writable():
+		return "the engine skips it unless it takes a const FPostReplicatedReceiveParameters&", signature
+	}
+	return "", ""
+}
+
+func reportNestedArray(p *lint.Pass, v index.Carried, array *index.FastArray) {
+	defined := slices.DeleteFunc(slices.Clone(fastArrayCallbacks), func(name string) bool {
+		return v.Struct().Method(name) == nil && array.Item().Method(name) == nil
+	})
+	if len(defined) == 0 {
+		return
+	}
+	f := diag.Finding{
+		Severity: diag.Warning, Span: v.Span(), Symbol: v.Symbol(), Help: "make the fast array a replicated property of the class itself",
+		Message: fmt.Sprintf("%s is a fast array inside other data, so it replicates as an ordinary array: clients never run %s", v.Name, listOf(defined)),
+		Related: []diag.Related{{Span: v.Property.Span(), Message: "replicated through this property"}},
+	}
+	if p.Project.Settings.Iris.On {
+		f.Severity, f.Message = diag.Note, "without Iris, "+f.Message
+	}
+	p.Report(lint.About{Class: v.Carrier(), Field: v.Field}, f)
+}

@@ -1,0 +1,242 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "invalid-registration", Category: lint.Setup, Severity: diag.Error,
+		Summary: "GetLifetimeReplicatedProps does something that the engine rejects or undoes",
+		Details: `The engine runs GetLifetimeReplicatedProps once for each class, on its default object, and takes the
+statements in order. This rule reports:
+
+- a registered property that is not marked Replicated, which is a fatal error outside Shipping and Test builds;
+- a property registered twice with different settings, which fails a check, or else keeps the first;
+- a DISABLE macro before the parent call, which then registers the property again;
+- COND_NetGroup on a property, since net groups apply only to subobjects;
+- a _FAST macro on a C array, which needs the _STATIC_ARRAY form;
+- a registration that depends on the role, the owner or a member that changes during play.
+
+It is a warning when the condition reads a member, when the clash is with the engine's own registration, which varies
+between releases, and when the member has no UPROPERTY in sight.`,
+		Silent: []string{
+			"The same registration twice, or a change made with a `RESET_REPLIFETIME` macro after the parent call.",
+			"Registrations in different arms of an `if` or `#if`.",
+			"A condition on something that is the same for the whole class, such as a default that only constructors set.",
+		},
+		Bad: `
+DISABLE_REPLICATED_PROPERTY(ALantern, Fuel);
+Super::GetLifetimeReplicatedProps(OutLifetimeProps);`,
+		Good: `
+Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+DISABLE_REPLICATED_PROPERTY(ALantern, Fuel);`,
+		Fix: `Switches to the _STATIC_ARRAY form, which is safe. Adding the Replicated specifier is unsafe, since it may be the
+registration that should go.`,
+		Run: invalidRegistration,
+	})
+}
+
+func invalidRegistration(p *lint.Pass) {
+	for _, c := range p.Index.Classes() {
+		if !c.Reflected() || c.Lifetime() == nil {
+			continue
+		}
+		steps := c.Lifetime().Steps
+		for i := range steps {
+			step := &steps[i]
+			if step.Macro == nil {
+				continue
+			}
+			f := cmp.Or(rejectedStep(step), undoneStep(c, step, steps[i+1:]), clashingStep(c, i), perInstanceStep(p, step))
+			if f != nil {
+				f.Span, f.Symbol, f.Subject = step.Span(), step.Function.Symbol(), step.Name
+				p.Report(lint.About{Class: c, Field: step.Field}, *f)
+			}
+		}
+	}
+}
+
+func rejectedStep(step *index.Registration) *diag.Finding {
+	field := step.Field
+	declared := field != nil && field.Decl != nil && !field.Class.Decl.Broken && !field.Class.File.InConditional(field.Decl.NamePos)
+	switch {
+	case step.Condition == reference.CondNetGroup:
+		return &diag.Finding{
+			Severity: diag.Error, Help: "move the data into a subobject and give that the condition, or choose another",
+			Message: fmt.Sprintf("COND_NetGroup applies only to subobjects: on %s it stops the build or fails a check", step.Name),
+		}
+	case declared && step.Kind == index.Register && !field.Replicated() && step.Macro.Arg(reference.ArgOther) < 0:
+		return unmarkedRegistration(step)
+	case declared && field.Decl.Array && step.Macro.Fast && !step.Macro.StaticArray:
+		f := &diag.Finding{
+			Severity: diag.Error, Help: "use the macro's _STATIC_ARRAY form, or one without _FAST",
+			Message: fmt.Sprintf("%s is a C array, which %s cannot handle", step.Name, step.Macro.Name),
+		}
+		// The engine's RESET_REPLIFETIME_FAST_STATIC_ARRAY does not build.
+		if name := step.Macro.Name + "_STATIC_ARRAY"; reference.LookupMacro(name) != nil && step.Macro.Name != "RESET_REPLIFETIME_FAST" && !step.Function.Info().InMacro(step.Call) {
+			f.Fix = &diag.Fix{Title: "use " + name, Edits: []diag.Edit{{Span: step.Function.File.Span(step.Call.Fn), Text: name}}}
+		}
+		return f
+	}
+	return nil
+}
+
+func unmarkedRegistration(step *index.Registration) *diag.Finding {
+	field, consequence := step.Field, "clients never receive it, and builds other than Shipping and Test stop with a fatal error"
+	if step.Macro.Fast {
+		consequence = "the module does not build"
+	}
+	f := &diag.Finding{
+		Severity: diag.Error, Help: "declare it UPROPERTY(Replicated), or remove the registration",
+		Message: fmt.Sprintf("%s is registered but not marked Replicated: %s", field.Name, consequence),
+		Related: []diag.Related{{Span: field.Span(), Message: "declared here"}},
+	}
+	reflection := field.Reflection()
+	if reflection == nil {
+		f.Severity = diag.Warning
+		return f
+	}
+	at, t := field.Class.File.Span(reflection.Pos), field.Type()
+	if open := strings.IndexByte(at.Text(), '('); open >= 0 && reflection.Macro == nil && !t.IsMap() && t.Name != "TSet" && field.Class.Lifetime() != nil {
+		text := "Replicated, "
+		if strings.Trim(at.Text()[open:], "() \t") == "" {
+			text = "Replicated"
+		}
+		f.Fix = &diag.Fix{Title: "mark " + field.Name + " Replicated", Safety: diag.Unsafe, Edits: []diag.Edit{edit.Insert(at.File, at.Start+open+1, text)}}
+	}
+	return f
+}
+
+func undoneStep(c *index.Class, step *index.Registration, later []index.Registration) *diag.Finding {
+	at := slices.IndexFunc(later, func(other index.Registration) bool { return other.Kind == index.CallParent && len(other.Guards) == 0 })
+	if at < 0 || step.Kind != index.Disable && step.Kind != index.DisableAll {
+		return nil
+	}
+	fields := []*index.Field{step.Field}
+	for ancestor := range step.Class.Lineage() {
+		if step.Kind == index.DisableAll && (ancestor == step.Class || step.Ancestors) {
+			fields = append(fields, ancestor.Fields()...)
+		}
+	}
+	var names []string
+	for _, field := range fields {
+		if field == nil {
+			continue
+		}
+		if inherited := later[at].Class.Replication(field); inherited.Registered && !inherited.Uncertain && inherited.Condition != reference.CondNever && c.Replication(field).Condition != reference.CondNever {
+			names = append(names, field.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return &diag.Finding{
+		Severity: diag.Error, Help: "call the parent first",
+		Message: "the parent call comes later and undoes this: clients still receive " + listOf(names),
+		Related: []diag.Related{{Span: later[at].Span(), Message: "this registers it again"}},
+	}
+}
+
+// clashingStep compares a step with what stands before it, or else with what a later parent call registers.
+func clashingStep(c *index.Class, position int) *diag.Finding {
+	steps := c.Lifetime().Steps
+	step := &steps[position]
+	if step.Field == nil || step.Kind != index.Register && step.Kind != index.Reset || !isSettled(step) {
+		return nil
+	}
+	var other index.Replication
+	for i := range steps {
+		switch at := &steps[i]; {
+		case at.Kind == index.CallParent && at.Class != c && len(at.Guards) == 0 && (i > position || step.Kind == index.Register):
+			if inherited := at.Class.Replication(step.Field); inherited.Registered {
+				other = inherited
+			}
+		case i >= position || at.Field != step.Field && at.Kind != index.DisableAll:
+		case at.Kind != index.Register || step.Kind != index.Register:
+			return nil
+		case !other.Registered:
+			other = index.Replication{Params: at.Params, Registered: true, Step: at}
+		}
+	}
+	onlyCondition := other.Step == nil || step.Kind == index.Reset || other.Step.Kind == index.Reset
+	if !other.Registered || other.Uncertain || other.Condition == reference.CondNever || other.Step != nil && !isSettled(other.Step) ||
+		other.Params == step.Params || onlyCondition && other.Condition == step.Condition {
+		return nil
+	}
+	f := &diag.Finding{
+		Severity: diag.Warning, Help: "keep one registration; to change an inherited one, use RESET_REPLIFETIME_CONDITION after the parent call",
+		Message: fmt.Sprintf("%s is registered both with %s and with %s: the engine fails a check, or keeps the first where checks are compiled out",
+			step.Name, settingsOf(other.Params), settingsOf(step.Params)),
+	}
+	if other.Step != nil {
+		f.Severity, f.Related = diag.Error, []diag.Related{{Span: other.Step.Span(), Message: "also registered here"}}
+	}
+	return f
+}
+
+func isSettled(step *index.Registration) bool {
+	return len(step.Guards) == 0 && !step.Uncertain && step.Condition != reference.CondNever && step.Function.Name == index.LifetimeFunction
+}
+
+func settingsOf(params index.Params) string {
+	text := params.Condition.String()
+	if params.NotifyAlways {
+		text += ", REPNOTIFY_Always"
+	}
+	if params.Push {
+		text += ", push"
+	}
+	return text
+}
+
+var instanceQueries = []string{
+	"HasAuthority", "GetLocalRole", "GetRemoteRole", "GetOwnerRole", "GetOwner", "GetController", "GetInstigator",
+	"IsLocallyControlled", "IsPlayerControlled", "IsLocalController", "HasActorBegunPlay", "HasBegunPlay",
+}
+
+func perInstanceStep(p *lint.Pass, step *index.Registration) (f *diag.Finding) {
+	info := step.Function.Info()
+	found := func(severity diag.Severity, name string) {
+		f = &diag.Finding{
+			Severity: severity, Help: "register it always, and choose receivers with a condition or DOREPLIFETIME_ACTIVE_OVERRIDE",
+			Message: fmt.Sprintf("this depends on %s, but the engine asks only the class default object: every instance gets the same answer, whatever its state", name),
+		}
+	}
+	for _, guard := range step.Guards {
+		cppparse.Walk(guard, func(n cppparse.Node) bool {
+			switch n := n.(type) {
+			case *cppparse.Call:
+				if slices.Contains(instanceQueries, n.CalledName()) && info.Callee(n) == nil {
+					found(diag.Error, n.CalledName()+"()")
+				}
+			case *cppparse.Name:
+				if field := info.Field(n); f == nil && variesByInstance(p, field) {
+					found(diag.Warning, field.Name)
+				}
+			}
+			return true
+		})
+	}
+	return f
+}
+
+func variesByInstance(p *lint.Pass, field *index.Field) bool {
+	if field == nil || field.Decl == nil || field.Decl.Static {
+		return false
+	}
+	return field.Reflection().Has("EditInstanceOnly") || slices.ContainsFunc(p.Flow.WritesTo(field), func(w flow.FieldWrite) bool {
+		return p.Flow.PlayStart(w.Node.Function()) != nil || w.Node.Function().Name == "BeginPlay"
+	})
+}

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/internal/project"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "missing-module-dependency", Category: lint.Setup, Severity: diag.Warning,
+		Summary: "A module uses push-model marks or fast arrays but does not depend on NetCore",
+		Details: `Dirty marks and, in Unreal 5, fast arrays call into the NetCore module. Without the dependency the code
+compiles and then fails to link, but only in some targets: a monolithic build hides the omission, and marks are empty
+unless push model is compiled in. Each module is reported once. A fast array is a note when the engine's version is unknown.`,
+		Silent: []string{
+			"NetCore is a public dependency of another of the project's modules that this one uses.",
+			"Build.cs adds dependencies in a way that cannot be read.",
+		},
+		Bad:     `PublicDependencyModuleNames.AddRange(new string[] { "Core", "Engine" });`,
+		Good:    `PublicDependencyModuleNames.AddRange(new string[] { "Core", "Engine", "NetCore" });`,
+		Fix:     "Adds NetCore to Build.cs, as a public dependency if a header uses it. It is safe if the engine's version is known.",
+		NoModel: "This is a link error, not behaviour at run time.",
+		Run:     missingModuleDependency,
+	})
+}
+
+func missingModuleDependency(p *lint.Pass) {
+	const module = "NetCore"
+	reported := map[*project.Module]bool{}
+	lacks := func(f *index.File) bool {
+		return f.Reported && !reported[f.Module] && !p.Project.MaySee(f.Module, module)
+	}
+	report := func(about lint.About, file *index.File, f diag.Finding, use string) {
+		reported[file.Module] = true
+		f.Severity, f.Subject, f.Help = diag.Warning, file.Module.Name, fmt.Sprintf("add %q to the dependencies in %s.Build.cs", module, file.Module.Name)
+		f.Message = fmt.Sprintf("module %s does not depend on %s, so %s", file.Module.Name, module, use)
+		if edits, ok := edit.Dependency(p.Project, file, module); ok {
+			if f.Fix = (&diag.Fix{Title: "depend on " + module, Edits: edits}); !p.Project.Engine.Known {
+				f.Fix.Safety = diag.Unsafe
+			}
+		}
+		if about.Node == nil && !p.Project.Engine.Known {
+			f.Severity = diag.Note
+		}
+		p.Report(about, f)
+	}
+	for _, array := range p.Index.FastArrays() {
+		if c := array.Class; p.Project.Engine.Version.Major >= 5 && c.Reflected() && lacks(c.File) {
+			report(lint.About{Class: c}, c.File, diag.Finding{Span: c.Span(), Symbol: c.Name}, "this fast array fails to link in modular Unreal 5 builds, such as the editor's")
+		}
+	}
+	for _, fn := range p.Index.Mentions(macroNames(reference.MacroMarkDirty, reference.MacroAssignAndMark)...) {
+		if !lacks(fn.File) {
+			continue
+		}
+		nodes := p.Flow.Graph(fn).Nodes
+		if i := slices.IndexFunc(nodes, func(n *flow.Node) bool { return n.Kind == flow.PropertyMark }); i >= 0 {
+			report(lint.About{Node: nodes[i]}, fn.File, diag.Finding{}, "this mark fails to link in modular builds that have push model compiled in")
+		}
+	}
+}

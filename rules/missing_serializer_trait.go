@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "missing-serializer-trait", Category: lint.Setup, Severity: diag.Warning,
+		Summary: "A struct's network serializer lacks the trait that makes the engine use it",
+		Details: `The engine calls NetSerialize or NetDeltaSerialize only if the struct's TStructOpsTypeTraits says so, and
+traits are not inherited. Otherwise it sends the reflected members one by one, and nothing else. A fast array then
+replicates as an ordinary array: its data arrives, but its callbacks never run.
+
+It is a note when no replicated property or RPC is seen to carry the struct, when the project also calls the method
+itself, and under Iris, which has serializers of its own.`,
+		Silent: []string{
+			"A base struct whose derived structs have the trait.",
+			"A method that only the project's own serializers call.",
+			"The trait is spelt out as false.",
+		},
+		Bad: `
+USTRUCT()
+struct FAim
+{
+	bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOutSuccess);
+};`,
+		Good: `
+template<>
+struct TStructOpsTypeTraits<FAim> : public TStructOpsTypeTraitsBase2<FAim>
+{
+	enum { WithNetSerializer = true };
+};`,
+		Fix: "Adds the traits after the struct, if it has the method and no traits yet. It is unsafe, because a serializer that has never run starts to.",
+		Run: missingSerializerTrait,
+	})
+}
+
+func missingSerializerTrait(p *lint.Pass) {
+	for _, c := range p.Index.Classes() {
+		if !c.Reflected() || c.IsObject() || c.Decl.Broken {
+			continue
+		}
+		if fn := c.OwnMethod("NetSerialize"); fn != nil && len(fn.Params()) == 3 {
+			checkTrait(p, c, fn, "WithNetSerializer")
+		}
+		if fn := c.OwnMethod("NetDeltaSerialize"); fn != nil || c.FastArray() != nil && !c.HasTrait("WithNetSerializer") {
+			checkTrait(p, c, fn, "WithNetDeltaSerializer")
+		}
+	}
+}
+
+// checkTrait reports a struct that needs a trait. The method is nil for a fast array that defines none.
+func checkTrait(p *lint.Pass, c *index.Class, method *index.Function, trait string) {
+	if c.HasTrait(trait) || c.Traits() != nil && (c.Traits().Constants[trait] != "" || c.Traits().Broken) {
+		return
+	}
+	at := slices.IndexFunc(p.Index.Carried(), func(v index.Carried) bool { return v.Struct() == c })
+	called := method != nil && len(p.Flow.Callers(method).Sites) > 0
+	if at < 0 && (method == nil || called || slices.ContainsFunc(c.Descendants(), func(d *index.Class) bool { return d.HasTrait(trait) })) {
+		return
+	}
+	f := diag.Finding{
+		Severity: diag.Note, Span: c.Span(), Symbol: c.Name, Subject: trait,
+		Help: fmt.Sprintf("set %s = true in TStructOpsTypeTraits<%s>", trait, c.Name),
+	}
+	if c.IsFastArray() && trait == "WithNetDeltaSerializer" {
+		f.Message = fmt.Sprintf("%s lacks the %s trait, so it replicates as an ordinary array: its add, change and remove callbacks never run on clients", c.Name, trait)
+	} else {
+		f.Message = fmt.Sprintf("%s lacks the %s trait, so the engine never calls its %s: anything that is not a reflected member is not sent", c.Name, trait, method.Name)
+	}
+	if method != nil {
+		f.Span, f.Symbol, f.Fix = method.Span(), method.Symbol(), addTraits(c, method, trait)
+	} else if c.Method("NetDeltaSerialize") == nil {
+		f.Help = "add a NetDeltaSerialize that calls FastArrayDeltaSerialize, and " + f.Help
+	}
+	if at >= 0 {
+		f.Related = []diag.Related{{Span: p.Index.Carried()[at].Span(), Message: "sent here"}}
+	}
+	if (at >= 0 || c.Is(polymorphicStructs...)) && !called && !p.Project.Settings.Iris.On {
+		f.Severity = diag.Warning
+	}
+	p.Report(lint.About{Class: c}, f)
+}
+
+func addTraits(c *index.Class, method *index.Function, trait string) *diag.Fix {
+	if c.Traits() != nil || method.Decl == nil || method.Def == nil || method.Decl.Access != cppparse.Public || c.File.InConditional(method.Decl.NamePos) {
+		return nil
+	}
+	added, ok := edit.AfterClass(c, "template<>", fmt.Sprintf("struct TStructOpsTypeTraits<%[1]s> : public TStructOpsTypeTraitsBase2<%[1]s>", c.Name),
+		"{", edit.IndentUnit(c.File.Source)+"enum { "+trait+" = true };", "};")
+	if !ok {
+		return nil
+	}
+	return &diag.Fix{Title: "add the " + trait + " trait", Safety: diag.Unsafe, Edits: []diag.Edit{added}}
+}

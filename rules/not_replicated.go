@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "not-replicated", Category: lint.Setup, Severity: diag.Warning,
+		Summary: "An actor or component has replicated members or RPCs, but nothing switches its replication on",
+		Details: `Actors and components do not replicate unless told to. Until then their Replicated properties stay on the
+server, and an actor's RPCs reach no other machine.
+
+A Blueprint can tick the Replicates box, so this is a warning only when all of the project's Blueprints could be read
+and the class is in use. It is also a note when a constructor switches replication off, when a call on an object of
+unknown class may switch it on, and for a component that has only RPCs, which work if both sides build it with the actor.`,
+		Silent: []string{
+			"The class, an ancestor, a subclass, its owner or its spawner switches it on, in a constructor or later.",
+			"The engine's base class replicates, as pawns, player states and ability system components do.",
+			"A Blueprint that derives from the class, or holds the component, mentions the setting.",
+			"A component that has only RPCs and is a default subobject, or part of a Blueprint.",
+			"A base class or a constructor is not in the project.",
+		},
+		Bad: `
+UPROPERTY(Replicated)
+float Charge;
+
+UBattery::UBattery()
+{
+}`,
+		Good: `
+UBattery::UBattery()
+{
+	SetIsReplicatedByDefault(true);
+}`,
+		Fix: "Switches replication on in the constructor. It is unsafe: code that creates the object on every machine then gives clients two.",
+		Run: notReplicated,
+	})
+}
+
+func notReplicated(p *lint.Pass) {
+	for _, c := range p.Index.Classes() {
+		if !c.Reflected() || !c.Is("AActor", "UActorComponent") || localKindOf(c) != nil {
+			continue
+		}
+		fields, rpcs := c.OwnReplicatedFields(), c.OwnRPCs()
+		if len(fields)+len(rpcs) == 0 {
+			continue
+		}
+		if cpp := p.Flow.Replicates(c); cpp.On() || cpp.By == flow.ByUnknown && (cpp.Node == nil || cpp.Node.Function().IsConstructor() && c.Derives(cpp.Node.Function().Class)) {
+			continue
+		}
+		if len(fields) == 0 && hasStableName(p, c) {
+			continue
+		}
+		if enabling := p.Flow.ReplicatesWithBlueprints(c); !enabling.On() {
+			p.Report(lint.About{Class: c}, neverSwitchedOn(p, c, enabling))
+		}
+	}
+}
+
+// hasStableName reports whether a component is only ever built with its actor, which lets it carry RPCs as it is.
+func hasStableName(p *lint.Pass, c *index.Class) bool {
+	if !c.Is("UActorComponent") {
+		return false
+	}
+	made := p.Flow.Creations(c)
+	if slices.ContainsFunc(made, func(n *flow.Node) bool { return !n.Function().IsConstructor() }) {
+		return false
+	}
+	return len(made) > 0 || c.Is("UCharacterMovementComponent") || len(p.Flow.Blueprints(c).Holders) > 0
+}
+
+func neverSwitchedOn(p *lint.Pass, c *index.Class, enabling flow.Enabling) diag.Finding {
+	fields, statement := c.OwnReplicatedFields(), "bReplicates = true;"
+	consequence := "calls of " + listOf(rpcNames(c.OwnRPCs())) + " reach no other machine"
+	if c.Is("UActorComponent") {
+		statement, consequence = "SetIsReplicatedByDefault(true);", consequence+" unless both sides create the component under the same name"
+	}
+	if len(fields) > 0 {
+		consequence = "clients never receive " + listOf(fieldNames(fields))
+	}
+	f := diag.Finding{
+		Severity: diag.Note, Span: c.Span(), Symbol: c.Name, Help: "add " + statement + " to the constructor",
+		Message: fmt.Sprintf("nothing switches replication on for %s: %s", c.Name, consequence),
+	}
+	switch blueprints := p.Flow.Blueprints(c); {
+	case enabling.Node != nil && enabling.By == flow.ByNothing:
+		f.Message = fmt.Sprintf("replication is switched off for %s: %s", c.Name, consequence)
+		f.Help = "switch it on instead, or remove the specifiers"
+		f.Related = []diag.Related{{Span: enabling.Node.Span(), Message: "switched off here"}}
+		return f
+	case !blueprints.Complete:
+		f.Message = fmt.Sprintf("no C++ switches replication on for %s: unless a Blueprint does, %s", c.Name, consequence)
+		f.Help += " (Blueprints were not all read: " + blueprints.Reason + ")"
+	case enabling.Node != nil:
+		f.Message = fmt.Sprintf("%s does not replicate by default: unless other code switches it on, %s", c.Name, consequence)
+		f.Related = []diag.Related{{Span: enabling.Node.Span(), Message: "this may, if it is given one"}}
+	case (len(fields) > 0 || c.Is("AActor")) && len(blueprints.Descendants)+len(blueprints.Holders)+len(p.Flow.Creations(c)) > 0:
+		f.Severity = diag.Warning
+	}
+	hasDefaultSetter := c.Is("AActor") || p.Project.Engine.Version.AtLeast(defaultSetterSince)
+	if len(c.Constructors()) > 0 && hasDefaultSetter {
+		f.Fix = setInConstructors(c, statement, "switch replication on")
+	}
+	return f
+}

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/lint"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "script-struct-mismatch", Category: lint.Setup, Severity: diag.Warning,
+		Summary: "A derived effect context or target data does not name itself in GetScriptStruct",
+		Details: `The ability system sends effect contexts and target data through handles, and asks GetScriptStruct which
+struct it holds. If a derived struct inherits the answer or gives another, the receiver builds that other struct. The
+added members never arrive, and a cast to the derived type reads memory that is not there.
+
+It is a note when the method is missing from a struct that has no NetSerialize of its own, and so may never be sent.`,
+		Silent: []string{
+			"A struct that adds no members.",
+			"An intermediate base that leaves the method to its derived structs.",
+		},
+		Bad:     `UScriptStruct* GetScriptStruct() const override { return FGameplayEffectContext::StaticStruct(); }`,
+		Good:    `UScriptStruct* GetScriptStruct() const override { return FHitContext::StaticStruct(); }`,
+		Fix:     "Returns the struct's own type. It is safe if the struct has the WithNetSerializer trait, which the handle needs.",
+		NoModel: "The model has neither abilities nor custom serializers.",
+		Run:     scriptStructMismatch,
+	})
+}
+
+// polymorphicStructs are sent through a handle, so no property or RPC names the derived type.
+var polymorphicStructs = []string{"FGameplayEffectContext", "FGameplayAbilityTargetData"}
+
+func scriptStructMismatch(p *lint.Pass) {
+	for _, base := range polymorphicStructs {
+		for _, c := range p.Index.Class(base, nil).Descendants() {
+			if !c.Reflected() || c.Decl.Broken || len(c.Fields()) == 0 {
+				continue
+			}
+			f := diag.Finding{Severity: diag.Warning, Help: fmt.Sprintf("return %s::StaticStruct() from GetScriptStruct", c.Name)}
+			consequence := "the other side builds the wrong struct and never receives " + listOf(fieldNames(c.Fields()))
+			switch fn := c.OwnMethod("GetScriptStruct"); {
+			case fn == nil && len(c.Children) == 0 && len(c.Decl.Macros) <= 1: // another macro than the body's may define it
+				f.Span, f.Symbol, f.Message = c.Span(), c.Name, c.Name+" does not override GetScriptStruct: when it is sent, "+consequence
+				if c.OwnMethod("NetSerialize") == nil {
+					f.Severity = diag.Note
+				}
+				p.Report(lint.About{Class: c}, f)
+			case fn != nil && fn.Def != nil:
+				if n := foreignScriptStruct(p.Flow.Graph(fn)); n != nil {
+					f.Message, f.Fix = "GetScriptStruct returns another struct than "+c.Name+": "+consequence, ownScriptStruct(n)
+					p.Report(lint.About{Node: n}, f)
+				}
+			}
+		}
+	}
+}
+
+// foreignScriptStruct returns the call whose result is returned and that names another struct, or nil.
+func foreignScriptStruct(g *flow.Graph) *flow.Node {
+	for _, n := range g.Nodes {
+		call := g.Origin(n.Value).Call()
+		if n.Kind == flow.Return && call != nil && call.Call.Qualified && call.Call.Class != nil && call.Call.Class != g.Function.Class &&
+			(call.Call.Name == "StaticStruct" || call.Call.Name == "GetScriptStruct") {
+			return call
+		}
+	}
+	return nil
+}
+
+func ownScriptStruct(n *flow.Node) *diag.Fix {
+	c := n.Function().Class
+	if n.Graph.Info.InMacro(n.Syntax) {
+		return nil
+	}
+	fix := &diag.Fix{Title: "return " + c.Name, Edits: []diag.Edit{{Span: n.Span(), Text: c.Name + "::StaticStruct()"}}}
+	if !c.HasTrait("WithNetSerializer") {
+		fix.Safety = diag.Unsafe
+	}
+	return fix
+}

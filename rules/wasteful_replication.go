@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "wasteful-replication", Category: lint.Setup, Severity: diag.Note,
+		Summary: "Data is replicated in a form that costs more than it needs to",
+		Details: `The server compares each replicated property separately and sends each with its own handle, so eight or
+more bools in one class are cheaper as one bit mask. A plain FVector is sent at full precision, which adds up in an RPC
+that is called every frame; the FVector_NetQuantize types are a fraction of the size.`,
+		Silent: []string{
+			"Bools that have a notify, a condition or push model, and so differ from one another.",
+			"A vector in an RPC that is sent now and then, also from a tick under a condition.",
+		},
+		Bad: `
+UFUNCTION(Server, Unreliable)
+void ServerAim(FVector Direction);`,
+		Good: `
+UFUNCTION(Server, Unreliable)
+void ServerAim(FVector_NetQuantizeNormal Direction);`,
+		NoModel: "The model has no bandwidth and no quantisation.",
+		Run:     wastefulReplication,
+	})
+}
+
+func wastefulReplication(p *lint.Pass) {
+	const bitsInByte = 8
+	for _, c := range p.Index.Classes() {
+		if !c.Reflected() {
+			continue
+		}
+		flags := slices.DeleteFunc(c.OwnReplicatedFields(), func(f *index.Field) bool {
+			return f.Type().Name != "bool" || f.NotifyName() != "" || c.Replication(f).Params != index.Params{}
+		})
+		if len(flags) >= bitsInByte {
+			p.Report(lint.About{Class: c}, diag.Finding{
+				Severity: diag.Note, Span: c.Span(), Symbol: c.Name, Help: "pack them into one integer",
+				Message: fmt.Sprintf("%s replicates %d separate bools, each of which the server compares at every update", c.Name, len(flags)),
+			})
+		}
+	}
+	for _, v := range p.Index.Carried() {
+		if v.Field != nil || v.Type.Name != "FVector" {
+			continue
+		}
+		if at := slices.IndexFunc(p.Flow.Senders(v.RPC), func(n *flow.Node) bool { return runsEveryFrame(p, n, 2) }); at >= 0 {
+			p.Report(lint.About{Function: v.RPC.Declaration}, diag.Finding{
+				Severity: diag.Note, Span: v.Span(), Symbol: v.Symbol(), Subject: v.Name,
+				Message: fmt.Sprintf("%s sends %s at full precision every frame", v.RPC.Declaration.Name, v.Name),
+				Help:    "use FVector_NetQuantize, FVector_NetQuantize100 or FVector_NetQuantizeNormal",
+				Related: []diag.Related{{Span: p.Flow.Senders(v.RPC)[at].Span(), Message: "called here"}},
+			})
+		}
+	}
+}
+
+// runsEveryFrame reports whether a tick reaches the node with no other tests than of the machine and of pointers.
+func runsEveryFrame(p *lint.Pass, n *flow.Node, depth int) bool {
+	for guard := range n.Dominators() {
+		if guard.Kind != flow.Arm || guard.Test.Kind == flow.MachineTest {
+			continue
+		}
+		if subject := guard.Test.Subject.Expr; guard.Test.Kind != flow.TruthTest || subject == nil || !n.Graph.Info.TypeOf(subject).IsPointer() {
+			return false
+		}
+	}
+	return n.Kind == flow.Invoke && (p.Flow.Start(n.Function()).Phase == reference.PhaseFrame ||
+		depth > 0 && slices.ContainsFunc(p.Flow.Callers(n.Function()).Sites, func(site *flow.Node) bool { return runsEveryFrame(p, site, depth-1) }))
+}
