@@ -12,6 +12,9 @@ type breachKey struct {
 	owner string
 }
 
+// longestOwner ends the growth of an object's name along a recursion such as Next->Refill(), by giving the name up.
+const longestOwner = 6
+
 // breachAbove looks for a way into the function of n, from the engine or from Blueprints, that never meets the duty.
 func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (path []*Node, breached bool) {
 	fn := n.Function()
@@ -49,6 +52,9 @@ func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (pat
 		}
 		outer := duty
 		outer.Owner, outer.Element = site.Call.toCaller(duty.Owner), ""
+		if len(outer.Owner.Steps) > longestOwner {
+			outer.Owner = Place{}
+		}
 		if a.callerMeets(site, outer) {
 			continue
 		}
