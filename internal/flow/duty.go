@@ -18,8 +18,9 @@ const (
 	MarkArray                    // call MarkArrayDirty on the fast array Owner
 	MarkAnyItem                  // call MarkItemDirty on it
 	MarkArrayOrItem
-	MarkItem // call MarkItemDirty for Element
-	Flush    // flush or wake the dormant actor
+	MarkItem   // call MarkItemDirty for Element
+	Flush      // flush or wake the dormant actor that is or holds Owner
+	FlushFirst // do so before the write
 )
 
 // Duty is what must happen on every path through a write, before or after it, for clients to receive the change.
@@ -125,7 +126,7 @@ func (a *Analysis) performs(n *Node, duty Duty) (always, ever bool) {
 		}
 		inner := duty
 		inner.Owner, inner.Element = n.Call.toCallee(duty.Owner, target), ""
-		if inner.Owner.Root.Kind == Nowhere && target.Class.Derives(duty.Field.Class) && n.Call.Receiver.Root.Kind != Nowhere && !maySame(n.Call.Receiver, duty.Owner) && duty.Kind != Flush {
+		if inner.Owner.Root.Kind == Nowhere && target.Class.Derives(duty.Field.Class) && n.Call.Receiver.Root.Kind != Nowhere && !maySame(n.Call.Receiver, duty.Owner) && (!duty.Kind.flushes() || target.Class.Is("AActor")) {
 			continue // another instance's method
 		}
 		const longestOwner = 6
@@ -148,8 +149,8 @@ func (a *Analysis) isDirectMark(n *Node, duty Duty) bool {
 		})
 		marks := n.Kind == PropertyMark && (n.Property == nil || n.Property == duty.Field) || call.Effect == reference.ForcesCompare
 		return configured || marks && maySame(n.Place, duty.Owner) || isUnknownMarkMacro(call, duty.Field)
-	case Flush:
-		return call.Effect == reference.Flushes || call.Effect == reference.SetsDormancy
+	case Flush, FlushFirst:
+		return flushesOwner(n, duty)
 	}
 	if n.Kind == Write && n.How == Remove && duty.Kind == MarkItem {
 		return n.Place.LastField() == duty.Field && removedElement(n) == duty.Element // an item that is gone needs no mark
@@ -216,5 +217,5 @@ func (a *Analysis) metLocally(n *Node, duty Duty) bool {
 	}
 	// If the node's result is tested, a false result is taken to mean that nothing changed.
 	changed := n.after(state.before[n.ID]).and(knowing(n.facts.result, 0))
-	return !changed.and(state.after[n.ID]).possible() || a.isFresh(n, duty)
+	return !changed.and(state.unmetAfter(n, duty)).possible() || a.isFresh(n, duty)
 }

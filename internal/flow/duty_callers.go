@@ -72,7 +72,7 @@ func (a *Analysis) callerMeets(site *Node, duty Duty) bool {
 	}
 	state := a.dutyIn(site.Graph, duty)
 	changed := site.after(state.before[site.ID]).and(knowing(site.facts.result, 0))
-	return !changed.and(state.after[site.ID]).possible() || a.isFresh(site, duty)
+	return !changed.and(state.unmetAfter(site, duty)).possible() || a.isFresh(site, duty)
 }
 
 // hiddenCallerMayMeet reports whether a function that names fn, and whose call could not be resolved, also marks.

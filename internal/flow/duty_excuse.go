@@ -36,7 +36,7 @@ func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
 		case n.Test.Kind == BuildTest:
 			meets[n.ID] = marksUnder(n.Prev[0], meets)
 		default:
-			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty) || a.saysInactive(n, duty)
+			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty) || duty.Kind.flushes() && g.needsNoFlush(n) || a.saysInactive(n, duty)
 		}
 	}
 }

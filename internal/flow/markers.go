@@ -24,7 +24,8 @@ func (a *Analysis) markers(duty Duty) *markerSet {
 	switch duty.Kind {
 	case MarkProperty:
 		key.field = duty.Field
-	case Flush:
+	case Flush, FlushFirst:
+		key.kind = Flush
 	default:
 		key.kind = MarkArrayOrItem
 	}

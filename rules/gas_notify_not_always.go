@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "gas-notify-not-always", Category: lint.Abilities, Severity: diag.Note,
+		Summary: "An attribute is registered without REPNOTIFY_Always",
+		Details: `By default a notify is skipped when the value that arrives equals the client's own. A client that predicted
+an attribute correctly is in just that position, so its ability system is not told of the server's value. Attributes
+that are never predicted are unaffected.`,
+		Silent: []string{
+			"The attribute has no notify, is disabled, or never reaches its owner.",
+			"The registration's settings are computed.",
+		},
+		Bad:  `DOREPLIFETIME(UVitals, Mana);`,
+		Good: `DOREPLIFETIME_CONDITION_NOTIFY(UVitals, Mana, COND_None, REPNOTIFY_Always);`,
+		Fix: `Rewrites the registration, keeping its condition. It is unsafe, because the rest of the notify then runs more
+often. There is none for a registration that takes a params struct.`,
+		Run: gasNotifyNotAlways,
+	})
+}
+
+func gasNotifyNotAlways(p *lint.Pass) {
+	for _, field := range p.Index.ReplicatedFields() {
+		if field.NotifyName() == "" || !field.IsAttribute() {
+			continue
+		}
+		r := field.Class.Replication(field)
+		if r.Step == nil || r.NotifyAlways || r.Uncertain || !r.Condition.Sends(reference.Connection{Owner: true}) {
+			continue
+		}
+		p.Report(lint.About{Class: field.Class, Field: field}, diag.Finding{
+			Severity: diag.Note, Span: r.Step.Span(), Symbol: r.Step.Function.Symbol(), Subject: field.Name, Fix: notifyAlways(r.Step),
+			Message: fmt.Sprintf("%s is registered without REPNOTIFY_Always, so a client that predicted the same value skips %s", field.Name, field.NotifyName()),
+			Help:    "register it with REPNOTIFY_Always",
+		})
+	}
+}
+
+func notifyAlways(step *index.Registration) *diag.Fix {
+	if step.Kind != index.Register || step.Macro == nil || step.Function.Info().InMacro(step.Call) || len(step.Call.Args) != len(step.Macro.Args) {
+		return nil
+	}
+	file := step.Function.File
+	last := file.Span(step.Call.Args[len(step.Call.Args)-1])
+	rename := diag.Edit{Span: file.Span(step.Call.Fn), Text: "DOREPLIFETIME_CONDITION_NOTIFY"}
+	fix := &diag.Fix{Title: "register with REPNOTIFY_Always", Safety: diag.Unsafe}
+	switch step.Macro.Name {
+	case "DOREPLIFETIME":
+		fix.Edits = []diag.Edit{rename, edit.Insert(file.Source, last.End, ", COND_None, REPNOTIFY_Always")}
+	case "DOREPLIFETIME_CONDITION":
+		fix.Edits = []diag.Edit{rename, edit.Insert(file.Source, last.End, ", REPNOTIFY_Always")}
+	case rename.Text:
+		fix.Edits = []diag.Edit{{Span: last, Text: "REPNOTIFY_Always"}}
+	default:
+		return nil
+	}
+	return fix
+}

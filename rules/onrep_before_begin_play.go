@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "onrep-before-begin-play", Category: lint.Notifies, Severity: diag.Warning,
+		Summary: "A notify relies on BeginPlay having run",
+		Details: `When a spawned actor reaches a client, its first notifies run before BeginPlay. That happens for every
+property that has changed by then, so it is what a late joiner sees, or a player who comes into range. A notify that
+dereferences a member which only BeginPlay sets uses a null pointer there. One that returns until play has begun
+loses the value, unless BeginPlay does the work instead.
+
+This is a note for a property that only the owner receives, since the owner is usually there before it changes, and
+for skipped work that may be a passing effect.`,
+		Silent: []string{
+			"The pointer is tested, or a flag or another of the object's own members guards the statement.",
+			"A constructor, an earlier hook, the editor or a Blueprint can set the pointer too.",
+			"`BeginPlay`, `PostNetInit` or a tick calls the notify, shares its work or reads the property.",
+			"The notify records that it was early, or does some of its work regardless.",
+		},
+		Bad: `
+void ALamp::BeginPlay()
+{
+	Super::BeginPlay();
+	Glow = Mesh->CreateDynamicMaterialInstance(0);
+}
+
+void ALamp::OnRep_Brightness()
+{
+	Glow->SetScalarParameterValue("Brightness", Brightness);
+}`,
+		Good: `
+void ALamp::BeginPlay()
+{
+	Super::BeginPlay();
+	Glow = Mesh->CreateDynamicMaterialInstance(0);
+	OnRep_Brightness();
+}
+
+void ALamp::OnRep_Brightness()
+{
+	if (Glow)
+	{
+		Glow->SetScalarParameterValue("Brightness", Brightness);
+	}
+}`,
+		Run: onRepBeforeBeginPlay,
+	})
+}
+
+func onRepBeforeBeginPlay(p *lint.Pass) {
+	reported := map[*flow.Node]bool{}
+	for _, notify := range p.Index.Notifies() {
+		if !notify.Class.Is("AActor", "UActorComponent") {
+			continue
+		}
+		for _, use := range p.Flow.UsesBeforeBeginPlay(notify) {
+			if !reported[use.Node] {
+				reported[use.Node] = true
+				reportEarlyUse(p, notify, use)
+			}
+		}
+		work, whole := p.Flow.Work(notify)
+		if wait := p.Flow.WaitsForBeginPlay(notify, work); wait != nil && whole && !p.Flow.CatchesUp(notify, work) {
+			reportLostNotify(p, notify, wait, work)
+		}
+	}
+}
+
+func earlyNotifySeverity(p *lint.Pass, notify *index.Function) diag.Severity {
+	if p.Flow.Start(notify).Machines&reference.OtherClient == 0 {
+		return diag.Note
+	}
+	return diag.Warning
+}
+
+func reportEarlyUse(p *lint.Pass, notify *index.Function, use flow.EarlyUse) {
+	name := use.Field.Name
+	f := diag.Finding{
+		Severity: earlyNotifySeverity(p, notify), Subject: name,
+		Message: fmt.Sprintf("%s can run before BeginPlay, which is what sets %s: a client that receives this actor late dereferences a null pointer here", notify.Name, name),
+		Help:    fmt.Sprintf("set %s in PostInitializeComponents, or test it here and repeat the work in BeginPlay", name),
+		Related: []diag.Related{{Span: use.Set.Span(), Message: name + " is set here"}},
+	}
+	if len(use.Path) > 0 {
+		f.Related = append(f.Related, diag.Related{Span: use.Path[len(use.Path)-1].Span(), Message: "reached from the notify here"})
+	}
+	p.Report(lint.About{Function: notify, Node: use.Node, Path: use.Path}, f)
+}
+
+func reportLostNotify(p *lint.Pass, notify *index.Function, wait *flow.Node, work []flow.Reached) {
+	f := diag.Finding{
+		Severity: earlyNotifySeverity(p, notify), Subject: notify.Name,
+		Message: notify.Name + " does nothing before BeginPlay, and BeginPlay does not make up for it: a late joiner does not see its effect until the value changes again",
+		Help:    "call " + notify.Name + ", or the helper that does its work, from BeginPlay",
+	}
+	lasts := func(w flow.Reached) bool {
+		return w.Node.Kind == flow.Write || strings.HasPrefix(w.Node.WorkName(), "Set")
+	}
+	if !slices.ContainsFunc(work, lasts) {
+		f.Severity = diag.Note
+	}
+	p.Report(lint.About{Function: notify, Node: wait}, f)
+}

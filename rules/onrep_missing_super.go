@@ -1,0 +1,92 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "onrep-missing-super", Category: lint.Notifies, Severity: diag.Warning,
+		Summary: "An override of an engine notify does not call its parent's",
+		Details: `Many of the engine's notifies do the client's half of a feature: they link a controller to its pawn, start
+play, or move the actor. An override that never calls the parent's switches that off on clients, while the server and
+a standalone game go on working.
+
+This is a note when the override looks like a deliberate replacement: it does nothing, has the call in a comment, or
+handles replicated movement or attachment itself.`,
+		Silent: []string{
+			"The parent is called on any path, by name, or from a helper.",
+			"The engine's notify is empty, as `OnRep_Owner` and `OnRep_Score` are.",
+			"The class's ancestry is unknown.",
+		},
+		Bad: `
+void AHero::OnRep_Controller()
+{
+	RefreshInput();
+}`,
+		Good: `
+void AHero::OnRep_Controller()
+{
+	Super::OnRep_Controller();
+	RefreshInput();
+}`,
+		Fix: `Adds the call as the first statement. It is unsafe where the finding is a note, and where what the engine's
+notify does has not been checked against engine text.`,
+		NoModel: "The model has none of the engine's own properties or notifies.",
+		Run:     onRepMissingSuper,
+	})
+}
+
+func onRepMissingSuper(p *lint.Pass) {
+	for _, fn := range p.Index.Notifies() {
+		base := fn.EngineNotify()
+		if base == nil || !base.DoesWork || len(fn.Params()) > 0 || p.Flow.Finds(fn, func(n *flow.Node) bool {
+			return n.Call != nil && n.Call.Name == fn.Name && n.Call.Qualified
+		}) {
+			continue
+		}
+		f := diag.Finding{
+			Severity: diag.Warning, Span: fn.Span(), Symbol: fn.Symbol(), Help: "call Super::" + fn.Name + "() first",
+			Message: fmt.Sprintf("%s does not call its parent's, so clients skip the engine's part, which %s", fn.Name, base.Work),
+		}
+		if call, ok := edit.Prepend(fn, "Super::"+fn.Name+"();"); ok && !parentsIsPrivate(fn) {
+			f.Fix = &diag.Fix{Title: "call the parent's " + fn.Name, Edits: []diag.Edit{call}}
+		}
+		if replacesEngineNotify(p, fn) {
+			f.Severity = diag.Note
+		}
+		if f.Fix != nil && (f.Severity == diag.Note || base.Confidence == reference.Unverified) {
+			f.Fix.Safety = diag.Unsafe
+		}
+		p.Report(lint.About{Function: fn}, f)
+	}
+}
+
+func parentsIsPrivate(fn *index.Function) bool {
+	parent := fn.Overridden()
+	return parent != nil && parent.Decl != nil && parent.Decl.Access == cppparse.Private
+}
+
+// The calls with which an override does the work of the engine's movement and attachment notifies.
+var placementCalls = []string{
+	"GetReplicatedMovement", "GetReplicatedMovement_Mutable", "GetAttachmentReplication", "PostNetReceiveLocationAndRotation",
+	"AttachToComponent", "AttachToActor", "DetachFromActor",
+}
+
+func replacesEngineNotify(p *lint.Pass, fn *index.Function) bool {
+	if work, _ := p.Flow.Work(fn); len(work) == 0 || fn.CommentsOut("::"+fn.Name) {
+		return true
+	}
+	places := strings.Contains(fn.Name, "Movement") || strings.Contains(fn.Name, "Attachment")
+	return places && p.Flow.Finds(fn, func(n *flow.Node) bool { return n.Call != nil && slices.Contains(placementCalls, n.Call.Name) })
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/edit"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "onrep-skipped-on-host", Category: lint.Notifies, Severity: diag.Note,
+		Summary: "The listen-server host never runs a notify's work",
+		Details: `A notify runs only where a value is received, so a write in C++ never runs it on the server. On a listen
+server the host is a player too, and misses the effects that every other player sees. Each property is reported once,
+at the first such write. The rule is off when the configuration says that the game has only dedicated servers.`,
+		Silent: []string{
+			"The writing function, something that it calls or one of its callers runs the notify or some of its work.",
+			"A tick does the same work.",
+			"The notify only logs or keeps records in members, or its work is for clients alone.",
+			"The property skips its owner or goes only to simulated proxies, which implies separate local code.",
+			"The write sets the object up, or is not known to be the server's.",
+		},
+		Bad: `
+void AGate::ServerOpen_Implementation()
+{
+	bOpen = true;
+}`,
+		Good: `
+void AGate::ServerOpen_Implementation()
+{
+	bOpen = true;
+	OnRep_Open();
+}`,
+		Fix: `Calls a notify that takes no parameter after the write. It is unsafe, because a dedicated server then runs the
+notify too.`,
+		Run: onRepSkippedOnHost,
+	})
+}
+
+func onRepSkippedOnHost(p *lint.Pass) {
+	if !p.Project.Topology.HasListen() {
+		return
+	}
+	for _, field := range p.Index.ReplicatedFields() {
+		notify, condition := field.Notify(), field.Class.Replication(field).Condition
+		if notify == nil || notify.Def == nil || field.IsAttribute() || !condition.Sends(reference.Connection{Owner: true}) {
+			continue
+		}
+		work, whole := p.Flow.Work(notify)
+		work = slices.DeleteFunc(work, func(w flow.Reached) bool {
+			return slices.ContainsFunc(append([]*flow.Node{w.Node}, w.Path...), func(n *flow.Node) bool { return p.Flow.Passes(n)&reference.ListenHost == 0 })
+		})
+		visible := slices.IndexFunc(work, func(w flow.Reached) bool { return w.Node.Kind == flow.Invoke })
+		if visible < 0 || !whole {
+			continue
+		}
+		if w, found := writeWithoutNotify(p, field, flow.Repeats(notify, work)); found {
+			p.Report(lint.About{Field: field, Node: w.Node}, diag.Finding{
+				Severity: diag.Note, Subject: field.Name, Fix: callNotify(notify, w),
+				Message: fmt.Sprintf("changing %s here does not run %s on the server, so a listen-server host misses what the other players see", field.Name, notify.Name),
+				Help:    "call " + notify.Name + ", or a helper that it shares, after the write",
+				Related: []diag.Related{{Span: work[visible].Node.Span(), Message: "only clients do this"}},
+			})
+		}
+	}
+}
+
+func writeWithoutNotify(p *lint.Pass, field *index.Field, repeats func(*flow.Node) bool) (flow.FieldWrite, bool) {
+	setsUp := func(fn *index.Function) bool {
+		phase := p.Flow.Start(fn).Phase
+		return phase == reference.PhaseSetUp || phase == reference.PhaseTearDown
+	}
+	for _, w := range p.Flow.WritesTo(field) {
+		fn := w.Node.Function()
+		if w.How == flow.HandOut || fn.Name == "PreReplication" || p.Flow.Finds(fn, repeats) || p.Flow.OnlyFrom(fn, setsUp) {
+			continue
+		}
+		if machines := p.Flow.Reach(w.Node).Possible; machines&reference.ListenHost == 0 || machines&reference.Clients != 0 {
+			continue
+		}
+		others := []*index.Function{fn.Class.Method("Tick"), fn.Class.Method("TickComponent")}
+		for _, site := range p.Flow.Callers(fn).Sites {
+			if site.Kind != flow.Defer {
+				others = append(others, site.Function())
+			}
+		}
+		if !slices.ContainsFunc(others, func(other *index.Function) bool { return p.Flow.Finds(other, repeats) }) {
+			return w, true
+		}
+	}
+	return flow.FieldWrite{}, false
+}
+
+func callNotify(notify *index.Function, w flow.FieldWrite) *diag.Fix {
+	n := w.Node
+	owner, _ := w.Place.Property()
+	private := notify.Decl == nil || notify.Decl.Access == cppparse.Private && notify.Class != n.Function().Class
+	if len(notify.Params()) > 0 || private || !owner.IsThis() || inLambda(n) || !isWholeStatement(n) {
+		return nil
+	}
+	edits, ok := edit.After(n.Graph.Info, n.Stmt, notify.Name+"();")
+	if !ok {
+		return nil
+	}
+	return &diag.Fix{Title: "call " + notify.Name, Safety: diag.Unsafe, Edits: edits}
+}
