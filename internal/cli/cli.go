@@ -74,6 +74,7 @@ func newRoot() *cobra.Command {
 		newExplain(),
 		newSimulate(),
 		newInit(),
+		newLSP(),
 		newVersion(),
 	)
 	return root
