@@ -20,15 +20,17 @@ type Analysis struct {
 	graphs  sync.Map // *index.Function to *Graph
 	returns sync.Map // returnKey to Value
 
-	callers        map[*index.Function]*Callers
-	mutations      map[*index.Function][]mutation
-	writes         map[*index.Field][]FieldWrite
-	duties         map[dutyKey]*dutyState
-	markerSets     map[markerKey]*markerSet
-	machineTesters map[*index.Function]bool
-	machineState   *machineState
-	narrowed       map[*Graph][]Machines
-	predicates     map[*index.Function]*predicate
+	callers         map[*index.Function]*Callers
+	mutations       map[*index.Function][]mutation
+	writes          map[*index.Field][]FieldWrite
+	duties          map[dutyKey]*dutyState
+	markerSets      map[markerKey]markerSet
+	propertyMarkers map[*index.Field][]*index.Function
+	users           map[string]map[*index.Field][]*Graph
+	machineTesters  map[*index.Function]bool
+	machineState    *machineState
+	narrowed        map[*Graph][]Machines
+	predicates      map[*index.Function]*predicate
 }
 
 // New starts an analysis. The configuration may be nil.
@@ -37,7 +39,7 @@ func New(ix *index.Index, cfg *config.Config) *Analysis {
 		Index: ix, config: cfg, changes: map[Setting]changeList{},
 		callers: map[*index.Function]*Callers{}, mutations: map[*index.Function][]mutation{},
 		writes: map[*index.Field][]FieldWrite{}, duties: map[dutyKey]*dutyState{},
-		markerSets: map[markerKey]*markerSet{}, narrowed: map[*Graph][]Machines{},
+		markerSets: map[markerKey]markerSet{}, users: map[string]map[*index.Field][]*Graph{}, narrowed: map[*Graph][]Machines{},
 		predicates: map[*index.Function]*predicate{},
 	}
 }

@@ -24,6 +24,9 @@ func (a *Analysis) Callers(fn *index.Function) *Callers {
 		if declared := fn.Declared(); declared.Name != fn.Name && fn.RPC() == nil {
 			names = append(names, declared.Name, "Execute_"+declared.Name)
 		}
+		if fn.IsDestructor() {
+			names = append(names, fn.Name[1:]) // a scope guard's use spells only its class
+		}
 		a.callers[fn] = a.findCallers(fn, names)
 	}
 	return a.callers[fn]
@@ -34,13 +37,10 @@ func (a *Analysis) Senders(rpc *index.RPC) []*Node { return a.Callers(rpc.Declar
 
 func (a *Analysis) findCallers(fn *index.Function, names []string) *Callers {
 	const commonName = 250
-	candidates := a.Index.Mentions(names...)
-	if len(candidates) <= commonName {
-		return a.sitesIn(fn, names, candidates)
+	if !a.Index.MentionedMoreThan(commonName, names...) {
+		return a.sitesIn(fn, names, a.Index.Mentions(names...))
 	}
-	callers := a.sitesIn(fn, names, slices.DeleteFunc(candidates, func(other *index.Function) bool {
-		return !other.Class.Derives(fn.Class) && !fn.Class.Derives(other.Class)
-	}))
+	callers := a.sitesIn(fn, names, fn.Class.FamilyMentions(names...))
 	callers.Hidden = callers.Hidden || fn.Decl == nil || fn.Decl.Access == cppparse.Public
 	return callers
 }

@@ -112,16 +112,16 @@ func (a *Analysis) performs(n *Node, duty Duty) (always, ever bool) {
 	if a.isDirectMark(n, duty) {
 		return true, true
 	}
-	markers := a.markers(duty)
-	if callee := n.Call.Callee; callee == nil || !markers.names[callee.Name] && !markers.names[callee.Name+"_Implementation"] {
+	if n.Call.Callee == nil {
 		return false, false
 	}
+	markers := a.markers(duty)
 	targets := n.Call.Targets()
 	if rpc := n.Call.RPC(); rpc != nil && rpc.Direction != index.ToClient {
 		targets = []*index.Function{rpc.Declaration.Implementation(n.Call.Class)} // on the server it runs at once
 	}
 	for _, target := range targets {
-		if !markers.functions[target] {
+		if !markers[target] {
 			continue
 		}
 		inner := duty

@@ -77,10 +77,12 @@ func (a *Analysis) callerMeets(site *Node, duty Duty) bool {
 
 // hiddenCallerMayMeet reports whether a function that names fn, and whose call could not be resolved, also marks.
 func (a *Analysis) hiddenCallerMayMeet(fn *index.Function, duty Duty) bool {
-	markers := a.markers(duty)
-	return slices.ContainsFunc(a.Index.Mentions(fn.Name), func(other *index.Function) bool {
-		return other != fn && markers.functions[other]
-	})
+	for marker := range a.markers(duty) {
+		if marker != fn && marker.Mentions(fn.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // InLaterLambda reports whether the node is in a lambda that runs after its function has returned.

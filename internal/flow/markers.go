@@ -8,18 +8,15 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-// markerSet is the functions from which a mark may be reached, found by name so that nothing else need be parsed.
-type markerSet struct {
-	functions map[*index.Function]bool
-	names     map[string]bool
-}
+// markerSet is the functions from which a mark may be reached. No other callee need be looked into.
+type markerSet map[*index.Function]bool
 
 type markerKey struct {
 	kind  DutyKind
 	field *index.Field
 }
 
-func (a *Analysis) markers(duty Duty) *markerSet {
+func (a *Analysis) markers(duty Duty) markerSet {
 	key := markerKey{kind: duty.Kind}
 	switch duty.Kind {
 	case MarkProperty:
@@ -32,19 +29,28 @@ func (a *Analysis) markers(duty Duty) *markerSet {
 	if known := a.markerSets[key]; known != nil {
 		return known
 	}
-	set := &markerSet{map[*index.Function]bool{}, map[string]bool{}}
+	set := markerSet{}
 	a.markerSets[key] = set
 	const deepestHelper = 5
 	layer := a.directMarkers(key)
-	for range deepestHelper {
-		var names []string
+	for depth := range deepestHelper {
+		var callers []*index.Function
 		for _, fn := range layer {
-			if set.functions[fn] = true; !set.names[fn.Name] {
-				set.names[fn.Name] = true
-				names = append(names, strings.TrimPrefix(fn.Name, "~"), fn.Declared().Name)
+			if set[fn] {
+				continue
+			}
+			if set[fn] = true; depth == deepestHelper-1 {
+				continue
+			}
+			sites := a.Callers(fn).Sites
+			if rpc := fn.RPC(); rpc != nil {
+				sites = slices.Concat(sites, a.Senders(rpc))
+			}
+			for _, site := range sites {
+				callers = append(callers, site.Function())
 			}
 		}
-		layer = slices.DeleteFunc(a.Index.Mentions(names...), func(fn *index.Function) bool { return set.functions[fn] })
+		layer = callers
 	}
 	return set
 }
@@ -56,25 +62,31 @@ func (a *Analysis) directMarkers(key markerKey) []*index.Function {
 	case MarkArrayOrItem:
 		return a.Index.Mentions("MarkItemDirty", "MarkArrayDirty")
 	}
-	general, named := []string{"ForcePropertyCompare"}, []string{}
+	if a.propertyMarkers == nil {
+		a.findPropertyMarkers()
+	}
+	return slices.Concat(a.propertyMarkers[key.field], a.propertyMarkers[nil])
+}
+
+// findPropertyMarkers lists the functions that mark each property, and under nil those that may mark any.
+func (a *Analysis) findPropertyMarkers() {
+	general, macros := []string{"ForcePropertyCompare"}, []string{}
 	for _, f := range a.config.DirtyFunctions() {
 		general = append(general, unqualified(f.Name))
 	}
 	for _, macro := range reference.Macros() {
-		switch {
-		case macro.Kind != reference.MacroMarkDirty && macro.Kind != reference.MacroAssignAndMark:
-		case macro.Arg(reference.ArgProperty) < 0:
-			general = append(general, macro.Name)
-		default:
-			named = append(named, macro.Name)
+		if macro.Kind == reference.MacroMarkDirty || macro.Kind == reference.MacroAssignAndMark {
+			macros = append(macros, macro.Name)
 		}
 	}
-	marking := map[*index.Function]bool{}
-	for _, fn := range a.Index.Mentions(named...) {
-		marking[fn] = true
+	a.propertyMarkers = map[*index.Field][]*index.Function{nil: a.Index.Mentions(general...)}
+	for _, g := range a.Mentioning(macros...) {
+		for _, n := range g.Nodes {
+			if n.Kind == PropertyMark || n.Kind == Entry && !g.Understood() {
+				a.propertyMarkers[n.Property] = append(a.propertyMarkers[n.Property], g.Function)
+			}
+		}
 	}
-	naming := slices.DeleteFunc(a.Index.Mentions(key.field.Name), func(fn *index.Function) bool { return !marking[fn] })
-	return append(naming, a.Index.Mentions(general...)...)
 }
 
 func unqualified(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }

@@ -33,21 +33,25 @@ func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
 		_, found := p.Find(func(f *index.Field) bool { return f == field })
 		return found
 	}
-	names, seen := []string{field.Name}, map[*index.Function]bool{}
-	if field.Class.IsFastArray() {
-		names = append(names, a.namesFor(field.Class)...)
+	graphs, seen := a.Using(field), map[*Graph]bool{}
+	if array := field.Class.FastArray(); array != nil {
+		for _, holder := range array.Holders() { // through which the struct's operators are used
+			graphs = slices.Concat(graphs, a.Using(holder))
+		}
 	}
-	for len(names) > 0 {
-		functions := slices.DeleteFunc(a.Index.Mentions(names...), func(fn *index.Function) bool { return seen[fn] || !mayTouch(fn, field) })
-		names = nil
-		for _, g := range a.Graphs(functions) {
-			seen[g.Function] = true
-			for _, w := range a.writesIn(g, field, inField) {
-				// The callers of a getter, or of a generated forwarder, write the field without naming it.
-				if (w.How == HandOut || g.Function.Generated()) && !slices.Contains(names, g.Function.Name) {
-					names = append(names, g.Function.Name)
-				}
-				writes = append(writes, w)
+	for i := 0; i < len(graphs); i++ {
+		g := graphs[i]
+		if seen[g] {
+			continue
+		}
+		seen[g] = true
+		own := a.writesIn(g, field, inField)
+		writes = append(writes, own...)
+		// The callers of a getter, or of a generated forwarder, write the field without naming it.
+		if slices.ContainsFunc(own, func(w FieldWrite) bool { return w.How == HandOut || g.Function.Generated() }) {
+			graphs = slices.Clip(graphs)
+			for _, site := range a.Callers(g.Function).Sites {
+				graphs = append(graphs, site.Graph)
 			}
 		}
 	}
@@ -55,19 +59,25 @@ func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
 	return writes
 }
 
-// mayTouch rules out bundled libraries, which share names with a game's fields but cannot know its classes.
-func mayTouch(fn *index.Function, field *index.Field) bool {
-	return !fn.File.ThirdParty || field.Class.File == nil || field.Class.File.ThirdParty
-}
-
-// namesFor returns the names of the fields that hold a struct, through which its operators are used.
-func (a *Analysis) namesFor(held *index.Class) (names []string) {
-	for _, f := range a.Index.ReplicatedFields() {
-		if f.Type().Class.Derives(held) {
-			names = append(names, f.Name)
+// Using returns the functions that name a field. Those of one name are sorted out together, since hundreds of classes
+// may each have a Health.
+func (a *Analysis) Using(field *index.Field) []*Graph {
+	byField := a.users[field.Name]
+	if byField == nil {
+		byField = map[*index.Field][]*Graph{}
+		a.users[field.Name] = byField
+		for _, g := range a.Mentioning(field.Name) {
+			for _, used := range g.Info.FieldsNamed(field.Name) {
+				byField[used] = append(byField[used], g)
+			}
+			for _, n := range g.Nodes {
+				if n.Property != nil && n.Property.Name == field.Name && !slices.Contains(byField[n.Property], g) {
+					byField[n.Property] = append(byField[n.Property], g)
+				}
+			}
 		}
 	}
-	return names
+	return byField[field]
 }
 
 func (a *Analysis) writesIn(g *Graph, field *index.Field, inField func(Place) bool) (writes []FieldWrite) {
@@ -166,9 +176,9 @@ func (a *Analysis) IsSent(steps []Step) bool {
 			}
 			continue
 		}
-		named, mentions := false, a.Index.Mentions(f.Name)
+		named := false
 		a.Follow(a.Graph(serialise), 2, func(n *Node, _ []*Node) bool {
-			named = named || n.Kind == Entry && slices.Contains(mentions, n.Function())
+			named = named || n.Kind == Entry && n.Function().Mentions(f.Name)
 			return !named && n.Call != nil && n.Call.Receiver.IsThis()
 		})
 		if !named {

@@ -52,6 +52,7 @@ type Index struct {
 	aliases     map[string][]*Global
 	traits      map[string]*cppparse.Class
 	bodies      []*body
+	hashes      sync.Map // identifier to []uint32
 	mentions    func() *mentionTable
 	replicated  func() []*Field
 	names       nameTables

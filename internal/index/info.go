@@ -66,6 +66,16 @@ func (info *Info) Local(e cppparse.Expr) *Local { return info.exprs[e.ID()].loca
 // Field returns the field that a name or member access means, or nil.
 func (info *Info) Field(e cppparse.Expr) *Field { return info.exprs[e.ID()].field }
 
+// FieldsNamed returns the different fields with a name that the function uses.
+func (info *Info) FieldsNamed(name string) (fields []*Field) {
+	for i := range info.exprs {
+		if f := info.exprs[i].field; f != nil && f.Name == name && !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
 // Callee returns the project function that a call runs or that a name such as AThing::OnHit means, or nil.
 func (info *Info) Callee(e cppparse.Expr) *Function { return info.exprs[e.ID()].function }
 

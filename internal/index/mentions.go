@@ -45,19 +45,35 @@ func (ix *Index) buildMentions() *mentionTable {
 	return t
 }
 
+// hashesOf returns the hashes of the identifiers, and of the macros that can produce them.
+func (ix *Index) hashesOf(identifiers []string) (hashes []uint32) {
+	for _, identifier := range identifiers {
+		known, ok := ix.hashes.Load(identifier)
+		if !ok {
+			var own []uint32
+			for _, name := range append(ix.macros.Producing(identifier), identifier) {
+				own = append(own, cppparse.Hash(name))
+			}
+			known, _ = ix.hashes.LoadOrStore(identifier, own)
+		}
+		hashes = append(hashes, known.([]uint32)...)
+	}
+	return hashes
+}
+
+func (t *mentionTable) candidates(hash uint32) []mention {
+	bucket := t.bucket(hash)
+	return t.entries[t.starts[bucket]:t.starts[bucket+1]]
+}
+
 // Mentions returns, in file order and without parsing, the functions that may spell any of the identifiers in their
 // header, their body or a macro they use. It can include others.
 func (ix *Index) Mentions(identifiers ...string) []*Function {
-	t := ix.mentions()
 	var found []int32
-	for _, identifier := range identifiers {
-		for _, name := range append(ix.macros.Producing(identifier), identifier) {
-			hash := cppparse.Hash(name)
-			bucket := t.bucket(hash)
-			for _, entry := range t.entries[t.starts[bucket]:t.starts[bucket+1]] {
-				if entry.hash == hash {
-					found = append(found, entry.body)
-				}
+	for _, hash := range ix.hashesOf(identifiers) {
+		for _, entry := range ix.mentions().candidates(hash) {
+			if entry.hash == hash {
+				found = append(found, entry.body)
 			}
 		}
 	}
@@ -66,6 +82,40 @@ func (ix *Index) Mentions(identifiers ...string) []*Function {
 	functions := make([]*Function, len(found))
 	for i, b := range found {
 		functions[i] = ix.functionOf(ix.bodies[b])
+	}
+	return functions
+}
+
+// MentionedMoreThan reports whether Mentions would return more functions than limit, without listing them all.
+func (ix *Index) MentionedMoreThan(limit int, identifiers ...string) bool {
+	for _, hash := range ix.hashesOf(identifiers) {
+		for _, entry := range ix.mentions().candidates(hash) {
+			if entry.hash != hash {
+				continue
+			}
+			if limit--; limit < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Mentions reports whether the function is among those that Index.Mentions returns.
+func (fn *Function) Mentions(identifiers ...string) bool {
+	return fn.Def != nil && slices.ContainsFunc(fn.ix.hashesOf(identifiers), func(hash uint32) bool {
+		return slices.Contains(fn.Def.Body.Names(), hash)
+	})
+}
+
+// FamilyMentions is Index.Mentions among the methods of the class, its ancestors and its descendants.
+func (c *Class) FamilyMentions(identifiers ...string) (functions []*Function) {
+	for _, relative := range append(slices.Collect(c.family()), c.Descendants()...) {
+		for _, fn := range relative.Methods() {
+			if fn.Mentions(identifiers...) {
+				functions = append(functions, fn)
+			}
+		}
 	}
 	return functions
 }
