@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/replint/replint/cppparse"
@@ -26,6 +27,7 @@ Assigning a dormant value is a note: the driver is not told, but no update is kn
 			"An actor that the function has just spawned, or a class default object.",
 			"A member of the same name in another class or struct.",
 			"Only clients run the assignment.",
+			"The function is part of a net driver or a channel, or calls a net driver itself.",
 		},
 		Bad: `
 void AChest::Open()
@@ -52,7 +54,7 @@ func dormancyAssigned(p *lint.Pass) {
 	changes, _ := p.Flow.DormancyChanges()
 	for _, change := range changes {
 		n := change.Node
-		if n.Kind != flow.Write {
+		if n.Kind != flow.Write || worksWithDriver(n.Graph) {
 			continue
 		}
 		if made := n.Place.Root.Call; made != nil && (made.Effect() == reference.SpawnsActor || strings.Contains(made.Call.Name, "Default")) {
@@ -70,6 +72,11 @@ func dormancyAssigned(p *lint.Pass) {
 		}
 		p.Report(lint.About{Node: n}, f)
 	}
+}
+
+func worksWithDriver(g *flow.Graph) bool {
+	return g.Function.Class.Is("UNetDriver", "UActorChannel") ||
+		slices.ContainsFunc(g.Nodes, func(n *flow.Node) bool { return n.Call != nil && n.Call.Class.Is("UNetDriver") })
 }
 
 func callSetNetDormancy(n *flow.Node) *diag.Fix {

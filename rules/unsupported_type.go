@@ -19,7 +19,7 @@ parameter, or as a reflected member of a struct that is either. It also rejects 
 a struct, whose reflected members are all sent along with it.
 
 A map or set is a warning where the build may let it through, so that it arrives empty: inside the elements of an
-array, before Unreal 5, or when the version is unknown.`,
+array, before Unreal 5.1, or when the version is unknown.`,
 		Silent: []string{
 			"The member is `NotReplicated`, has no `UPROPERTY`, or is under an `#if`.",
 			"The struct has its own `NetSerialize`, with the trait.",
@@ -87,10 +87,10 @@ func reportHashedPart(p *lint.Pass, about lint.About, f diag.Finding, t index.Ty
 	switch engine := p.Project.Engine; {
 	case inArray:
 		f.Severity, f.Message = diag.Warning, f.Message+", which the engine cannot send: it arrives empty"
-	case engine.Known && engine.Version.Major >= 5:
+	case engine.Known && (engine.Version.Major > 5 || engine.Version.Major == 5 && engine.Version.Minor > 0):
 		f.Severity, f.Message = diag.Error, f.Message+headerToolRejects
 	default:
-		f.Severity, f.Message = diag.Warning, f.Message+": Unreal 5 refuses to build it, and no older engine sends it"
+		f.Severity, f.Message = diag.Warning, f.Message+": recent engines refuse to build it, and no older engine sends it"
 	}
 	p.Report(about, f)
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -60,8 +61,12 @@ func (f *Field) SentInStruct() bool {
 
 // NotifyName returns the name given to ReplicatedUsing, or "".
 func (f *Field) NotifyName() string {
-	if using := f.Reflection().Find("ReplicatedUsing"); using != nil {
-		return using.Value
+	if r := f.Reflection(); r != nil {
+		for _, s := range slices.Backward(r.Specifiers) { // of several, the last counts
+			if strings.EqualFold(s.Name, "ReplicatedUsing") {
+				return s.Value
+			}
+		}
 	}
 	if f != nil && f.Property != nil {
 		return f.Property.Notify
