@@ -100,7 +100,7 @@ func conditionFault(p *lint.Pass, field *index.Field, condition reference.Condit
 		}
 	case reference.CondOwnerOnly, reference.CondAutonomousOnly:
 		if engine != nil && engine.Ownership == reference.OwnershipNone && localKindOf(field.Class) == nil {
-			return "no client owns a " + engine.Name + ": no player receives it", "move it to the player state or controller, or remove the condition"
+			return "no client owns an instance of " + engine.Name + ": no player receives it", "move it to the player state or controller, or remove the condition"
 		}
 	default:
 	}

@@ -29,7 +29,7 @@ statements in order. This rule reports:
 - a _FAST macro on a C array, which needs the _STATIC_ARRAY form;
 - a registration that depends on the role, the owner or a member that changes during play.
 
-It is a warning when the condition reads a member, when the clash is with the engine's own registration, which varies
+It is a warning when the condition reads a member or the role, when the clash is with the engine's own registration, which varies
 between releases, and when the member has no UPROPERTY in sight.`,
 		Silent: []string{
 			"The same registration twice, or a change made with a `RESET_REPLIFETIME` macro after the parent call.",
@@ -201,9 +201,12 @@ func settingsOf(params index.Params) string {
 	return text
 }
 
-var instanceQueries = []string{
-	"HasAuthority", "GetLocalRole", "GetRemoteRole", "GetOwnerRole", "GetOwner", "GetController", "GetInstigator",
-	"IsLocallyControlled", "IsPlayerControlled", "IsLocalController", "HasActorBegunPlay", "HasBegunPlay",
+// instanceQueries ask about one instance. A test of authority is the lesser fault: it passes on the default object.
+var instanceQueries = map[string]diag.Severity{
+	"HasAuthority": diag.Warning, "GetLocalRole": diag.Warning, "GetRemoteRole": diag.Warning,
+	"GetOwnerRole": diag.Error, "GetOwner": diag.Error, "GetController": diag.Error, "GetInstigator": diag.Error,
+	"IsLocallyControlled": diag.Error, "IsPlayerControlled": diag.Error, "IsLocalController": diag.Error,
+	"HasActorBegunPlay": diag.Error, "HasBegunPlay": diag.Error,
 }
 
 func perInstanceStep(p *lint.Pass, step *index.Registration) (f *diag.Finding) {
@@ -218,8 +221,8 @@ func perInstanceStep(p *lint.Pass, step *index.Registration) (f *diag.Finding) {
 		cppparse.Walk(guard, func(n cppparse.Node) bool {
 			switch n := n.(type) {
 			case *cppparse.Call:
-				if slices.Contains(instanceQueries, n.CalledName()) && info.Callee(n) == nil {
-					found(diag.Error, n.CalledName()+"()")
+				if severity, ok := instanceQueries[n.CalledName()]; ok && info.Callee(n) == nil {
+					found(severity, n.CalledName()+"()")
 				}
 			case *cppparse.Name:
 				if field := info.Field(n); f == nil && variesByInstance(p, field) {

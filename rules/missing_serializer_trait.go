@@ -71,9 +71,12 @@ func checkTrait(p *lint.Pass, c *index.Class, method *index.Function, trait stri
 		Severity: diag.Note, Span: c.Span(), Symbol: c.Name, Subject: trait,
 		Help: fmt.Sprintf("set %s = true in TStructOpsTypeTraits<%s>", trait, c.Name),
 	}
-	if c.IsFastArray() && trait == "WithNetDeltaSerializer" {
+	switch {
+	case c.IsFastArray() && trait == "WithNetDeltaSerializer":
 		f.Message = fmt.Sprintf("%s lacks the %s trait, so it replicates as an ordinary array: its add, change and remove callbacks never run on clients", c.Name, trait)
-	} else {
+	case c.Is(polymorphicStructs...):
+		f.Message = fmt.Sprintf("%s lacks the %s trait, so the ability system's handle cannot use its %s to send it", c.Name, trait, method.Name)
+	default:
 		f.Message = fmt.Sprintf("%s lacks the %s trait, so the engine never calls its %s: anything that is not a reflected member is not sent", c.Name, trait, method.Name)
 	}
 	if method != nil {

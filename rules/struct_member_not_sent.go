@@ -52,9 +52,9 @@ func structMemberNotSent(p *lint.Pass) {
 }
 
 func checkUnsentMember(p *lint.Pass, field *index.Field) {
-	const commonName = 100
+	const commonName = 40
 	users := p.Index.Mentions(field.Name)
-	if len(users) > commonName {
+	if len(users) > commonName || len(users) < 2 {
 		return
 	}
 	var write *flow.Node

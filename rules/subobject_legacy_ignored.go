@@ -69,7 +69,7 @@ func alwaysUsesList(p *lint.Pass, c *index.Class) bool {
 	}
 	return on && !d.Uncertain && !slices.ContainsFunc(p.Flow.SubobjectListWrites(c), func(n *flow.Node) bool {
 		stays, _ := n.Value.Truth()
-		return !stays && !(n.Function().IsConstructor() && c.Derives(n.Function().Class))
+		return !stays && (!n.Function().IsConstructor() || !c.Derives(n.Function().Class))
 	})
 }
 

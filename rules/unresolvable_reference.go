@@ -76,6 +76,9 @@ func reportLocalReference(p *lint.Pass, v index.Carried, c *index.Class) {
 }
 
 func reportFreshArguments(p *lint.Pass, v index.Carried) {
+	if len(p.Flow.CreatorsMentioning(v.RPC.Declaration.Name)) == 0 {
+		return
+	}
 	position := slices.IndexFunc(v.RPC.Declaration.Decl.Params(), func(param cppparse.Param) bool { return param.Name == v.Name })
 	for _, send := range p.Flow.Senders(v.RPC) {
 		if send.Kind != flow.Invoke {

@@ -15,7 +15,8 @@ type Analysis struct {
 	Index  *index.Index
 	config *config.Config
 
-	changes map[Setting]changeList
+	changes  map[Setting]changeList
+	creators map[*index.Function]bool
 
 	graphs  sync.Map // *index.Function to *Graph
 	returns sync.Map // returnKey to Value

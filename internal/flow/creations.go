@@ -7,6 +7,17 @@ import (
 	"github.com/replint/replint/reference"
 )
 
+// CreatorsMentioning is Mentioning, limited to the functions that may create an object.
+func (a *Analysis) CreatorsMentioning(identifiers ...string) []*Graph {
+	if a.creators == nil {
+		a.creators = map[*index.Function]bool{}
+		for _, fn := range a.Index.Mentions("NewObject", "DuplicateObject", "CreateDefaultSubobject", "CreateOptionalDefaultSubobject", "SpawnActor", "SpawnActorDeferred") {
+			a.creators[fn] = true
+		}
+	}
+	return a.Graphs(slices.DeleteFunc(a.Index.Mentions(identifiers...), func(fn *index.Function) bool { return !a.creators[fn] }))
+}
+
 // Stored is an object that a function creates and puts in a field.
 type Stored struct {
 	Write, Creation *Node
@@ -15,12 +26,11 @@ type Stored struct {
 
 // StoredCreations returns the objects that are created at run time and put in a pointer field, or an array of them.
 func (a *Analysis) StoredCreations(field *index.Field) (stored []Stored) {
-	makers := a.Index.Mentions("NewObject", "DuplicateObject", "SpawnActor", "SpawnActorDeferred")
-	for _, fn := range a.Index.Mentions(field.Name) {
-		if fn.IsConstructor() || !slices.Contains(makers, fn) {
+	for _, g := range a.CreatorsMentioning(field.Name) {
+		if g.Function.IsConstructor() {
 			continue
 		}
-		for _, n := range a.Graph(fn).Nodes {
+		for _, n := range g.Nodes {
 			if n.Kind != Write || !touches(n.Place, field) || n.How != Assign && n.How != Add && n.How != AddUnique {
 				continue
 			}
@@ -39,8 +49,7 @@ func (a *Analysis) Creations(c *index.Class) (creations []*Node) {
 	for _, descendant := range c.Descendants() {
 		names = append(names, descendant.Name)
 	}
-	makers := a.Index.Mentions("NewObject", "DuplicateObject", "CreateDefaultSubobject", "CreateOptionalDefaultSubobject", "SpawnActor", "SpawnActorDeferred")
-	for _, g := range a.Graphs(slices.DeleteFunc(a.Index.Mentions(names...), func(fn *index.Function) bool { return !slices.Contains(makers, fn) })) {
+	for _, g := range a.CreatorsMentioning(names...) {
 		for _, n := range g.Nodes {
 			if n.Effect() != reference.CreatesObject && n.Effect() != reference.SpawnsActor {
 				continue
