@@ -38,6 +38,9 @@ func (a *Analysis) Senders(rpc *index.RPC) []*Node { return a.Callers(rpc.Declar
 func (a *Analysis) findCallers(fn *index.Function, names []string) *Callers {
 	const commonName = 250
 	if !a.Index.MentionedMoreThan(commonName, names...) {
+		if len(names) == 1 {
+			return a.sitesIn(fn, names, a.Index.MentionsMember(fn.Root().Class, fn.Name))
+		}
 		return a.sitesIn(fn, names, a.Index.Mentions(names...))
 	}
 	callers := a.sitesIn(fn, names, fn.Class.FamilyMentions(names...))

@@ -12,29 +12,6 @@ import (
 // A gate is what stands between a function's entry and a node apart from machine tests: guards on state that only some
 // machines ever set, and the delegate or timer that a lambda waits for. A guard withdraws proof, and excludes nobody.
 
-// graphGates holds, by node, what has been worked out along the chain of dominators.
-type graphGates struct {
-	lambda []*Node // the Defer of the innermost lambda that runs later
-	proven []Machines
-	done   []bool
-}
-
-func (a *Analysis) gatesOf(g *Graph) *graphGates {
-	gates := a.machines().gates[g]
-	if gates == nil {
-		gates = &graphGates{make([]*Node, len(g.Nodes)), make([]Machines, len(g.Nodes)), make([]bool, len(g.Nodes))}
-		for _, n := range g.Nodes {
-			if above := n.dominator(); above != nil && above.Later == n {
-				gates.lambda[n.ID] = above
-			} else if above != nil {
-				gates.lambda[n.ID] = gates.lambda[above.ID]
-			}
-		}
-		a.machines().gates[g] = gates
-	}
-	return gates
-}
-
 func (n *Node) dominator() *Node {
 	for nearest := range n.Dominators() {
 		return nearest
@@ -43,7 +20,21 @@ func (n *Node) dominator() *Node {
 }
 
 // Deferral returns the Defer node of the innermost lambda around n that runs later, or nil.
-func (a *Analysis) Deferral(n *Node) *Node { return a.gatesOf(n.Graph).lambda[n.ID] }
+func (a *Analysis) Deferral(n *Node) *Node {
+	deferrals := a.machines().deferrals[n.Graph]
+	if deferrals == nil {
+		deferrals = make([]*Node, len(n.Graph.Nodes))
+		for _, at := range n.Graph.Nodes {
+			if above := at.dominator(); above != nil && above.Later == at {
+				deferrals[at.ID] = above
+			} else if above != nil {
+				deferrals[at.ID] = deferrals[above.ID]
+			}
+		}
+		a.machines().deferrals[n.Graph] = deferrals
+	}
+	return deferrals[n.ID]
+}
 
 func (a *Analysis) afterHandovers(n *Node, handedOver bool, reach Reach, handover func(*Node) Reach) Reach {
 	if !handedOver {
@@ -55,71 +46,82 @@ func (a *Analysis) afterHandovers(n *Node, handedOver bool, reach Reach, handove
 	return reach
 }
 
-func (a *Analysis) roughGate(n *Node, handedOver bool, passing Reach) Reach {
-	return a.afterHandovers(n, handedOver, passing, engineHandover)
+func (s *side) roughGate(n *Node, handedOver bool, passing Reach) Reach {
+	return s.afterHandovers(n, handedOver, passing, engineHandover)
 }
 
-func (a *Analysis) gate(n *Node, handedOver bool, passing Reach) Reach {
-	reach := a.afterHandovers(n, handedOver, passing, a.handover)
+func (s *side) gate(n *Node, handedOver bool, passing Reach) Reach {
+	reach := s.afterHandovers(n, handedOver, passing, s.handover)
 	if reach.Proven != 0 {
-		reach.Proven &= a.pastGuards(n)
+		reach.Proven &= s.pastGuards(n)
 	}
 	return reach
 }
 
 // pastGuards returns the machines that none of a node's guards puts in doubt. Each arm is judged once.
-func (a *Analysis) pastGuards(n *Node) Machines {
-	gates := a.gatesOf(n.Graph)
+func (s *side) pastGuards(n *Node) Machines {
 	var chain []*Node
-	proven := reference.AllMachines
+	proven := s.among
 	for at := n; at != nil; at = at.dominator() {
-		if gates.done[at.ID] {
-			proven = gates.proven[at.ID]
+		if known, done := s.guards[at]; done {
+			proven = known
 			break
 		}
 		chain = append(chain, at)
 	}
 	for _, at := range slices.Backward(chain) {
-		gates.done[at.ID] = true // a predicate that leads back here proves nothing
+		s.guards[at] = 0 // a predicate that leads back here proves nothing
 		if at.Kind == Arm && proven != 0 {
-			proven &= a.pastGuard(at)
+			proven &= s.pastGuard(at)
 		}
-		gates.proven[at.ID] = proven
+		s.guards[at] = proven
 	}
 	return proven
 }
 
-func (a *Analysis) pastGuard(arm *Node) Machines {
+func (s *side) pastGuard(arm *Node) Machines {
 	test, g := arm.Test, arm.Graph
 	subject, other := g.Origin(test.Subject), g.Origin(test.Other)
 	switch {
-	case test.Kind == BuildTest:
+	case test.Kind == BuildTest, arm.Holds && isForeignCallback(arm):
 		return 0
 	case test.Kind == MachineTest:
-		if !arm.Holds && a.hasOwnAuthority(arm) {
+		if !arm.Holds && s.hasOwnAuthority(arm) {
 			return 0
 		}
 		return reference.AllMachines
-	case a.testOutcomes(arm) != anyOutcome:
+	case s.testOutcomes(arm) != anyOutcome:
 	case hintsAtMachine(subject) || hintsAtMachine(other):
 		return 0
 	}
 	if local := subject.Place.Local(); local != nil && local.Param >= 0 {
-		return a.passingArgument(arm, local)
+		return s.passingArgument(arm, local)
 	}
 	if call := subject.Call(); test.Kind == TruthTest && call != nil && call.Call.Callee != nil && call.Call.Callee.Result().Name == "bool" {
-		return a.returning(call.Call, arm.Holds)
+		return s.returning(call.Call, arm.Holds)
 	}
 	// Members start out false, null, zero or empty, unless a constructor says otherwise.
 	switch {
 	case test.Kind != CompareTest:
-		return a.holding(subject, arm.Holds)
+		return s.holding(subject, arm.Holds)
 	case test.Op == "==":
-		return a.holding(subject, arm.Holds && other.Kind == Constant)
+		return s.holding(subject, arm.Holds && other.Kind == Constant)
 	case arm.Holds:
-		return a.holding(other, true)
+		return s.holding(other, true)
 	}
-	return a.holding(subject, !isZero(other))
+	return s.holding(subject, !isZero(other))
+}
+
+// isForeignCallback recognises a lambda given to a function that may keep it for another time or machine, as opposed
+// to one that searches, sorts or visits a collection.
+func isForeignCallback(arm *Node) bool {
+	if _, isLambda := arm.Syntax.(*cppparse.Lambda); !isLambda || arm.Test.Kind != LoopTest {
+		return false
+	}
+	call, _ := arm.Graph.Info.Parent(arm.Syntax).(*cppparse.Call)
+	return call == nil || !slices.ContainsFunc([]string{"Each", "Predicate", "Sort", "RemoveAll"}, func(word string) bool {
+		return strings.Contains(call.CalledName(), word)
+	})
 }
 
 func isZero(v Value) bool {
@@ -144,13 +146,13 @@ func hintsAtMachine(v Value) bool {
 }
 
 // passingArgument returns the machines whose calls do not rule an arm out with a constant argument.
-func (a *Analysis) passingArgument(arm *Node, param *index.Local) (machines Machines) {
+func (s *side) passingArgument(arm *Node, param *index.Local) (machines Machines) {
 	fn, test := arm.Function(), arm.Test
 	decided := test.Kind == TruthTest && param.Type.Name == "bool" || test.Op == "==" && test.Other.Kind == Constant
-	if !decided || a.Start(fn).Machines != 0 {
+	if !decided || s.Start(fn).Machines != 0 {
 		return reference.AllMachines
 	}
-	for _, site := range a.Callers(fn).Sites {
+	for _, site := range s.Callers(fn).Sites {
 		if site.Kind == Defer {
 			return reference.AllMachines
 		}
@@ -160,22 +162,22 @@ func (a *Analysis) passingArgument(arm *Node, param *index.Local) (machines Mach
 			holds, known = arg.Text == test.Other.Text, arg.Kind == Constant
 		}
 		if given := param.Param < len(site.Call.Args); given && (!known || holds == arm.Holds) {
-			machines |= a.machines().rough.at(site).Proven
+			machines |= s.rough.at(site).Proven
 		}
 	}
 	return machines
 }
 
 // returning returns the machines on which a project's predicate is known to give a result.
-func (a *Analysis) returning(call *Call, result bool) (machines Machines) {
+func (s *side) returning(call *Call, result bool) (machines Machines) {
 	const longestPredicate = 600 // bytes
 	targets := call.Targets()
 	if len(targets) == 0 || targets[0].Def.Body.End-targets[0].Def.Body.Start > longestPredicate {
 		return reference.AllMachines
 	}
-	for _, n := range a.Graph(targets[0]).Nodes {
+	for _, n := range s.Graph(targets[0]).Nodes {
 		if truth, _ := n.Value.Truth(); n.Kind == Return && truth == result {
-			machines |= a.pastGuards(n) & a.Passes(n)
+			machines |= s.pastGuards(n) & s.Passes(n)
 		}
 	}
 	return machines
@@ -187,7 +189,7 @@ type setterKey struct {
 }
 
 // holding returns the machines on which the member behind a value is known to become set, or unset.
-func (a *Analysis) holding(v Value, set bool) Machines {
+func (s *side) holding(v Value, set bool) Machines {
 	place := v.Place
 	if call := place.Root.Call; call != nil && call.Call.Callee == nil {
 		place = call.Call.Receiver // such as Queue.Num()
@@ -197,11 +199,11 @@ func (a *Analysis) holding(v Value, set bool) Machines {
 	if !found || !isLocalState(place.Steps[i].Field) {
 		return reference.AllMachines
 	}
-	key, state := setterKey{place.Steps[i].Field, set}, a.machines()
-	if _, known := state.setters[key]; !known {
-		state.setters[key] = a.setting(key.field, set)
+	key := setterKey{place.Steps[i].Field, set}
+	if _, known := s.setters[key]; !known {
+		s.setters[key] = s.setting(key.field, set)
 	}
-	return state.setters[key]
+	return s.setters[key]
 }
 
 // isLocalState reports whether only the project's code on the same machine gives a field its value.
@@ -210,12 +212,12 @@ func isLocalState(f *index.Field) bool {
 		!f.Reflection().Has("EditAnywhere", "EditDefaultsOnly", "EditInstanceOnly", "Config", "Instanced")
 }
 
-func (a *Analysis) setting(field *index.Field, set bool) (machines Machines) {
+func (s *side) setting(field *index.Field, set bool) (machines Machines) {
 	if set == startsTrue(field) {
 		return reference.AllMachines
 	}
 	written := false
-	for _, w := range a.WritesTo(field) {
+	for _, w := range s.WritesTo(field) {
 		truth, known := w.Node.Value.Truth()
 		if w.How == Reset || w.How == Remove || w.How == Assign && w.Inner == nil && known && truth != set {
 			continue
@@ -223,7 +225,9 @@ func (a *Analysis) setting(field *index.Field, set bool) (machines Machines) {
 		if written = true; w.Node.Function().IsConstructor() {
 			return reference.AllMachines
 		}
-		machines |= a.machines().rough.at(w.Node).Proven
+		if machines != s.among {
+			machines |= s.rough.at(w.Node).Proven
+		}
 	}
 	if !written && field.Type().Name != "bool" {
 		return reference.AllMachines // a constant, or something that the engine fills in

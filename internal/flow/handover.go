@@ -57,35 +57,34 @@ func engineHandover(n *Node) Reach {
 }
 
 // handover adds the project's delegates to engineHandover: whoever broadcasts decides.
-func (a *Analysis) handover(n *Node) Reach {
+func (s *side) handover(n *Node) Reach {
 	field := n.delegate().Field
 	if field == nil || field.Decl == nil || n.schedules() {
 		return engineHandover(n)
 	}
-	state := a.machines()
-	if _, known := state.broadcasts[field]; !known {
-		state.broadcasts[field] = a.broadcasters(field)
+	if _, known := s.broadcasts[field]; !known {
+		s.broadcasts[field] = s.broadcasters(field)
 	}
-	return state.broadcasts[field]
+	return s.broadcasts[field]
 }
 
 var broadcastNames = []string{"Broadcast", "Execute", "ExecuteIfBound"}
 
-func (a *Analysis) broadcasters(delegate *index.Field) (reach Reach) {
-	hidden := delegate.Reflection().Has("BlueprintCallable")
-	for _, g := range a.Mentioning(delegate.Name) {
+func (s *side) broadcasters(delegate *index.Field) (reach Reach) {
+	hidden, seen := delegate.Reflection().Has("BlueprintCallable"), false
+	for _, g := range s.Graphs(s.Index.MentionsMember(delegate.Class, delegate.Name)) {
 		hidden = hidden || !g.Understood()
 		for _, n := range g.Nodes {
 			switch {
 			case n.Kind != Invoke:
 			case n.Call.Receiver.LastField() == delegate && slices.Contains(broadcastNames, n.Call.Name):
-				reach = reach.or(a.machines().rough.at(n).Reach)
+				reach, seen = reach.or(s.rough.at(n).Reach), true
 			case slices.ContainsFunc(n.Call.Args, func(arg Value) bool { return arg.Place.LastField() == delegate }):
 				hidden = true
 			}
 		}
 	}
-	if hidden || reach.Possible == 0 {
+	if hidden || !seen {
 		reach.Possible = reference.AllMachines
 	}
 	// The broadcaster may be another actor, with another owner.

@@ -36,21 +36,32 @@ var (
 )
 
 // Reach returns the machines that run a node.
-func (a *Analysis) Reach(n *Node) Reach { return a.machines().exact.at(n).Reach }
+func (a *Analysis) Reach(n *Node) Reach { return a.ReachAmong(n, reference.AllMachines) }
+
+// ReachAmong is Reach for some of the machines. Asking about clients alone, or servers alone, follows fewer calls.
+func (a *Analysis) ReachAmong(n *Node, machines Machines) (reach Reach) {
+	for _, s := range a.machines().sides {
+		if s.among&machines != 0 {
+			reach = reach.or(s.exact.at(n).Reach)
+		}
+	}
+	return reach.within(machines)
+}
 
 // Enters returns the machines that run a function.
-func (a *Analysis) Enters(fn *index.Function) Reach { return a.machines().exact.enters(fn).Reach }
+func (a *Analysis) Enters(fn *index.Function) Reach {
+	return a.side(reference.Servers).exact.enters(fn).or(a.side(reference.Clients).exact.enters(fn).Reach)
+}
 
-// MayRun returns at least the machines that can run a node. It costs less than Reach.
-func (a *Analysis) MayRun(n *Node) Machines { return a.machines().rough.at(n).Possible }
-
-// InPlay returns the possible machines that run a node other than to construct, load, edit or tear down an object.
-func (a *Analysis) InPlay(n *Node) Machines { return a.machines().exact.at(n).inPlay }
+// ClientsInPlay reports whether a client can run a node other than to construct, load, edit or tear down an object.
+func (a *Analysis) ClientsInPlay(n *Node) bool {
+	return a.side(reference.Clients).exact.at(n).inPlay != 0
+}
 
 // PathTo returns the calls that bring one proven machine to a node, nearest first, and the function they start from.
 // A path that starts with a player's input ends at the binding.
 func (a *Analysis) PathTo(n *Node, machine Machines) (path []*Node, start *index.Function) {
-	exact := a.machines().exact
+	exact := a.side(machine).exact
 	start = n.Function()
 	for i, candidate := range eachMachine {
 		for candidate == machine && exact.enters(start).via[i] != nil {
@@ -63,36 +74,60 @@ func (a *Analysis) PathTo(n *Node, machine Machines) (path []*Node, start *index
 	return path, start
 }
 
-// machineState is what the analysis remembers about machines. Whether a flag is set on a machine, or a delegate is
-// broadcast there, is itself a question of reach. The rough solver answers those questions without asking any, and the
-// exact one builds on it, so neither has to be repeated.
+// machineState is what the analysis remembers about machines.
 type machineState struct {
-	rough, exact *solver
+	sides        [2]*side
 	starts       map[*index.Function]Start
 	flags        map[*index.Field]*predicate
-	gates        map[*Graph]*graphGates
-	setters      map[setterKey]Machines
-	broadcasts   map[*index.Field]Reach
+	deferrals    map[*Graph][]*Node
 	networked    map[*index.Class]bool
 	tickSwitches map[*index.Class]bool
+	paired       map[*Graph][]bool
+	senders      map[*index.Function]bool
 	rpcs         []*index.RPC
 }
 
 func (a *Analysis) machines() *machineState {
 	if a.machineState == nil {
 		a.machineState = &machineState{
-			rough:  &solver{a, map[*index.Function]*functionReach{}, a.roughGate},
-			exact:  &solver{a, map[*index.Function]*functionReach{}, a.gate},
-			starts: map[*index.Function]Start{}, flags: map[*index.Field]*predicate{}, gates: map[*Graph]*graphGates{},
-			setters: map[setterKey]Machines{}, broadcasts: map[*index.Field]Reach{}, networked: map[*index.Class]bool{},
+			sides:  [2]*side{a.newSide(reference.Servers), a.newSide(reference.Clients)},
+			starts: map[*index.Function]Start{}, flags: map[*index.Field]*predicate{}, deferrals: map[*Graph][]*Node{},
+			networked: map[*index.Class]bool{}, paired: map[*Graph][]bool{},
 		}
 	}
 	return a.machineState
 }
 
+// side follows either the servers or the clients. Whether a flag is set on a machine, or a delegate is broadcast there,
+// is itself a question of reach. The rough solver answers those questions without asking any, and the exact one builds
+// on it, so neither has to be repeated.
+type side struct {
+	*Analysis
+	among        Machines
+	rough, exact *solver
+	guards       map[*Node]Machines
+	setters      map[setterKey]Machines
+	broadcasts   map[*index.Field]Reach
+}
+
+func (a *Analysis) newSide(among Machines) *side {
+	s := &side{Analysis: a, among: among, guards: map[*Node]Machines{}, setters: map[setterKey]Machines{}, broadcasts: map[*index.Field]Reach{}}
+	s.rough = &solver{a, among, map[*index.Function]*functionReach{}, s.roughGate}
+	s.exact = &solver{a, among, map[*index.Function]*functionReach{}, s.gate}
+	return s
+}
+
+func (a *Analysis) side(machine Machines) *side {
+	if machine&reference.Servers != 0 {
+		return a.machines().sides[0]
+	}
+	return a.machines().sides[1]
+}
+
 // solver spreads machines through calls.
 type solver struct {
 	*Analysis
+	among     Machines
 	functions map[*index.Function]*functionReach
 	// admits returns who runs a node, or the code that a Defer hands over, given who passes the machine tests before it.
 	admits func(n *Node, handedOver bool, passing Reach) Reach
@@ -117,7 +152,7 @@ func (s *solver) enters(fn *index.Function) *functionReach {
 }
 
 func (s *solver) at(n *Node) arrival {
-	if s.Passes(n) == 0 {
+	if s.Passes(n)&s.among == 0 {
 		return arrival{}
 	}
 	return s.through(s.enters(n.Function()).arrival, n, false)
@@ -142,6 +177,9 @@ func (s *solver) solve(fn *index.Function) {
 		callee := gathered[0]
 		for _, site := range s.seed(callee, s.functions[callee]) {
 			caller := site.Function()
+			if s.Passes(site)&s.among == 0 {
+				continue
+			}
 			if s.functions[caller] == nil {
 				s.functions[caller], gathered = &functionReach{}, append(gathered, caller)
 			}
@@ -163,7 +201,7 @@ func (s *solver) solve(fn *index.Function) {
 
 // along returns the machines that a call or a binding brings to a function.
 func (s *solver) along(site *Node, callee *index.Function) arrival {
-	present := s.present(callee)
+	present := s.present(callee) & s.among
 	if site.BindsInput() {
 		players := s.Passes(site) & present & reference.Players
 		return arrival{Reach{players, players}, players}
@@ -194,7 +232,7 @@ func eitherClient(m Machines) Machines {
 
 // seed gives a function the machines that enter it from outside, and returns the calls that may bring more.
 func (s *solver) seed(fn *index.Function, state *functionReach) []*Node {
-	start, present := s.Start(fn), s.present(fn)
+	start, present := s.Start(fn), s.present(fn)&s.among
 	state.Reach = Reach{start.Machines, start.Machines}.within(present)
 	if start.hook && !s.hookIsCertain(fn, start) {
 		state.Proven = 0

@@ -181,6 +181,8 @@ func TestReachAcrossFunctions(t *testing.T) {
 		"authority only":     {"DH", "void AHero::Trusted() { Probe(); }"},
 		"uncalled":           {"dhox", helper},
 		"guarded call":       {"DH", begin + "{ if (HasAuthority()) Helper(); }" + helper},
+		"call in a macro":    {"OX", "#define NUDGE(Who) Who->Helper()\nvoid AProp::Poke() { NUDGE(Cast<AHero>(GetOwner())); }" + notify + "{ Cast<AProp>(Target)->Poke(); }" + helper},
+		"foreign callback":   {"dhox", begin + "{ Director->Enlist([this] { Probe(); }); }"},
 		"override":           {"OX", notify + "{ Work(); } void AHero::Work() {} void AKnight::Work() { Probe(); }"},
 		"recursion":          {"OX", notify + "{ Work(); } void AHero::Work() { Helper(); } void AHero::Helper() { Work(); Probe(); }"},
 

@@ -1,0 +1,145 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
+)
+
+// Rate is how often code runs.
+type Rate uint8
+
+// The rates, from the lowest.
+const (
+	Throttled  Rate = iota // behind a timer, a change test or anything else that is not understood
+	WhileHeld              // on every frame for as long as a flag or a button is held, as far as the code shows
+	EveryFrame             // on every frame, or on every frame in which an axis moves
+)
+
+// Repetition is how a tick or an input comes to run a node again and again.
+type Repetition struct {
+	Rate     Rate
+	Machines Machines
+	Path     []*Node // the calls that lead to the node, nearest first
+	Start    *index.Function
+}
+
+// Repeats finds the most frequent way in which one of the machines runs a node.
+func (a *Analysis) Repeats(n *Node, machines Machines) Repetition {
+	const longestPath = 5
+	type visit struct {
+		fn       *index.Function
+		rate     Rate
+		machines Machines
+	}
+	var best Repetition
+	seen := map[visit]bool{}
+	for pending := []Repetition{{Rate: EveryFrame, Machines: machines, Path: []*Node{n}}}; len(pending) > 0; pending = pending[1:] {
+		at := pending[0]
+		site := at.Path[len(at.Path)-1]
+		at.Start = site.Function()
+		if at.Machines &= a.Passes(site) & a.present(at.Start); at.Machines == 0 {
+			continue
+		}
+		if site.Kind == Defer {
+			at.Rate, at.Machines = min(at.Rate, a.inputRate(site)), at.Machines&reference.Players
+		} else if at.Rate = min(at.Rate, rateOf(site)); at.Rate <= best.Rate {
+			continue
+		} else if start := a.Start(at.Start); start.Phase == reference.PhaseFrame {
+			if at.Machines &= start.Machines; a.SwitchesTick(at.Start.Class) {
+				at.Rate = WhileHeld
+			}
+		} else {
+			if key := (visit{at.Start, at.Rate, at.Machines}); !seen[key] && len(at.Path) < longestPath {
+				seen[key] = true
+				for _, caller := range a.Callers(at.Start).Sites {
+					pending = append(pending, Repetition{Rate: at.Rate, Machines: at.Machines, Path: append(slices.Clip(at.Path), caller)})
+				}
+			}
+			continue
+		}
+		if at.Rate > best.Rate && at.Machines != 0 {
+			best, best.Path = at, at.Path[1:]
+		}
+	}
+	return best
+}
+
+// inputRate says how often a binding fires. Whether Triggered repeats is decided by the action's asset, but an action
+// whose handler reads an axis does.
+func (a *Analysis) inputRate(binding *Node) Rate {
+	switch {
+	case !binding.BindsInput():
+		return Throttled
+	case strings.Contains(binding.Call.Name, "Axis"):
+		return EveryFrame
+	case !slices.ContainsFunc(binding.Call.Args, func(arg Value) bool { return arg.Text == "Triggered" || arg.Text == "Ongoing" }):
+		return Throttled
+	}
+	if g := a.Graph(binding.Bound); g != nil && slices.ContainsFunc(g.Nodes, readsStick) {
+		return EveryFrame
+	}
+	return WhileHeld
+}
+
+// readsStick recognises Value.Get<FVector2D>(). A single axis is often a wheel, which fires once for each notch.
+func readsStick(n *Node) bool {
+	found := false
+	if n.Kind == Write && n.Value.Expr != nil {
+		cppparse.Walk(n.Value.Expr, func(e cppparse.Node) bool {
+			member, ok := e.(*cppparse.Member)
+			found = found || ok && member.Name == "Get" && len(member.TypeArgs) == 1 && strings.HasPrefix(member.TypeArgs[0].Name, "FVector")
+			return !found
+		})
+	}
+	return found
+}
+
+// rateOf says how often a node runs if its function runs on every frame. A branch that decides whether it runs lowers
+// the rate to what that kind of test allows.
+func rateOf(target *Node) Rate {
+	g := target.Graph
+	changed := map[string]bool{}
+	for _, n := range g.Nodes {
+		if n.Kind == Write && len(n.Place.Steps) > 0 {
+			changed[n.Place.Key()] = true
+		}
+	}
+	rates := make([]Rate, len(g.Nodes))
+	rates[target.ID] = EveryFrame
+	for _, n := range slices.Backward(g.Nodes[:target.ID]) {
+		switch {
+		case n.Kind == Branch:
+			yes, no := rates[n.Next[0].ID], rates[n.Next[1].ID]
+			if rates[n.ID] = min(yes, no); yes != no {
+				rates[n.ID] = max(rates[n.ID], min(max(yes, no), g.testRate(n.Test, yes > no, changed)))
+			}
+		case len(n.Next) > 0:
+			rates[n.ID] = rates[n.Next[0].ID]
+		}
+	}
+	return rates[0]
+}
+
+// testRate says how often a test can have an outcome.
+func (g *Graph) testRate(test *Test, outcome bool, changed map[string]bool) Rate {
+	subject := g.Origin(test.Subject)
+	switch {
+	case test.Kind == MachineTest || test.Assertion || test.Kind == LoopTest && !outcome:
+		return EveryFrame
+	case test.Kind != TruthTest || test.Subject.Expr == nil || changed[subject.Place.Key()]:
+		return Throttled
+	}
+	switch t, param := g.Info.TypeOf(test.Subject.Expr), subject.Place.Local(); {
+	case t.IsPointer() && outcome && (subject.Call() == nil || len(subject.Call().Call.Args) == 0) && subject.Kind != Opaque && param == nil:
+		return EveryFrame
+	case t.Name == "float" && param != nil && param.Param >= 0 && outcome:
+		return EveryFrame // an axis that is not at rest
+	case subject.Place.Member() != nil && (t.Name == "bool" || t.Name == "uint8"):
+		return WhileHeld
+	}
+	return Throttled
+}

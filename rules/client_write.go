@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "client-write", Category: lint.Machines, Severity: diag.Warning,
+		Summary: "A client changes replicated state",
+		Details: `Replication runs from the server to clients only. What a client writes stays on that client: the server and other
+players never see it, and the server does not correct it until its own value changes. If the client already holds the
+value that later arrives, the notify is skipped as well.
+
+This is a warning when the write is reached from a player's input or a widget, the server never runs it, and other code
+uses the property. It is a note when the server runs the same line, as in a multicast or a tick, and in a notify or a
+Client RPC, because there the client often writes the value that is coming anyway. It is also a note when nothing guards
+the write and some of its callers are unknown. A function gets one note at most.`,
+		Silent: []string{
+			"The write shares a path with a Server RPC, or is part of an ability or of character movement: that is prediction.",
+			"The property is `COND_SkipOwner`, `COND_SimulatedOnly` or the like, so the owner keeps its own copy.",
+			"The object is being constructed, loaded or torn down, or the same function has just created it.",
+			"The client stores the same value as the server and no notify is lost by it, or a notify adjusts its own property.",
+			"The member written is `NotReplicated`.",
+			"Callers are unknown, but the function only stores its argument, or its name says that it is for the server.",
+		},
+		Bad: `
+void AHero::OnCrouchPressed()
+{
+	bSneaking = true;
+}`,
+		Good: `
+void AHero::OnCrouchPressed()
+{
+	ServerSetSneaking(true);
+}`,
+		Run: whenNetworked(clientWrite),
+	})
+}
+
+func clientWrite(p *lint.Pass) {
+	var writes []flow.FieldWrite
+	for _, field := range p.Index.ReplicatedFields() {
+		if !ownerKeepsCopy(field) {
+			writes = append(writes, p.Flow.WritesTo(field)...)
+		}
+	}
+	slices.SortStableFunc(writes, func(a, b flow.FieldWrite) int { return a.Node.ID - b.Node.ID })
+	seen := oncePerFunction{}
+	for _, w := range writes {
+		_, field := w.Place.Property()
+		if !changesSentState(p, w) || !p.Flow.ClientsInPlay(w.Node) {
+			continue
+		}
+		r := routeTo(p, w.Node, reference.Clients)
+		f := judgeClientWrite(p, field, w, r)
+		if f.Severity == diag.Warning && seen.first(w.Node, field.Name) || f.Severity == diag.Note && seen.first(w.Node, "") {
+			f.Subject, f.Help = field.Name, "make the change on the server, through a Server RPC if a player asks for it"
+			r.report(p, field, f)
+		}
+	}
+}
+
+func ownerKeepsCopy(field *index.Field) bool {
+	r := field.Class.Replication(field)
+	return r.Uncertain || !r.Condition.Sends(reference.Connection{Owner: true})
+}
+
+func changesSentState(p *lint.Pass, w flow.FieldWrite) bool {
+	owner, _ := w.Place.Property()
+	if pointer, ok := owner.Pointer(); w.How == flow.HandOut || ok && w.Node.Creation(flow.Value{Kind: flow.Read, Place: pointer}) != nil {
+		return false
+	}
+	return p.Flow.IsSent(w.Place.Steps[len(owner.Steps):])
+}
+
+// judgeClientWrite gives a finding with no severity for a write that is not to be reported.
+func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r route) diag.Finding {
+	fn := r.node.Function()
+	switch {
+	case r.machine == 0:
+		if strings.Contains(fn.Name, "Server") || strings.Contains(fn.Name, "Auth") || isBareSetter(w) || r.predicts(p) {
+			return diag.Finding{}
+		}
+		return diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated and is written with no authority test: if a client gets here, only that player sees the change"}
+	case slices.Contains(r.start.Notified(), field) || p.Flow.Start(r.start).Phase == reference.PhaseTearDown || r.predicts(p):
+		return diag.Finding{}
+	case !r.startsIn(index.ToClient) && r.onPlayersSide(p):
+		f := diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated but is written on a client: that player sees the change, and the server and other players do not"}
+		if r.fromPlayer() && usedElsewhere(p, field, fn) {
+			f.Severity = diag.Warning
+		}
+		return f
+	}
+	message := field.Name + " is replicated but clients write it too: each player sees their own result until the server's next change arrives"
+	if field.NotifyName() != "" && !field.Class.Replication(field).NotifyAlways {
+		message += ", and " + field.NotifyName() + " is skipped if the two are equal"
+	}
+	if mirrorsServer(p, field, w, r) {
+		return diag.Finding{}
+	}
+	return diag.Finding{Severity: diag.Note, Message: message}
+}
+
+// usedElsewhere reports whether any code but the writer's can notice that machines disagree on a field.
+func usedElsewhere(p *lint.Pass, field *index.Field, writer *index.Function) bool {
+	return field.NotifyName() != "" || slices.ContainsFunc(p.Index.Mentions(field.Name), func(fn *index.Function) bool {
+		return fn != writer && !fn.IsConstructor() && fn.Name != index.LifetimeFunction
+	})
+}
+
+// isBareSetter recognises a function that only stores its argument, for which the callers answer.
+func isBareSetter(w flow.FieldWrite) bool {
+	given := w.Node.Value.Place.Local()
+	return w.How == flow.Assign && given != nil && given.Param >= 0 && len(w.Node.Graph.Info.Root.List) == 1
+}
+
+// mirrorsServer recognises a client that stores what the server stores too, with no notify lost by it.
+func mirrorsServer(p *lint.Pass, field *index.Field, w flow.FieldWrite, r route) bool {
+	if w.How == flow.Accumulate || w.How == flow.Toggle || w.How == flow.Add {
+		return false
+	}
+	value := r.node.Value
+	fixed := value.Kind == flow.Constant || value.Place.Member() != nil || w.How != flow.Assign
+	if p.Flow.Start(r.start).Phase == reference.PhaseSetUp {
+		return fixed
+	}
+	return field.NotifyName() == "" && (value.Kind == flow.Constant || r.start.RPC() != nil || r.start.IsNotify())
+}

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "reliable-rpc-every-frame", Category: lint.Machines, Severity: diag.Warning,
+		Summary: "A reliable RPC is sent on every frame",
+		Details: `Every reliable RPC is kept until the other side acknowledges it, and the ones behind a lost packet wait for it. Sent on
+every frame, they pile up under loss or at a high frame rate: the player first sees lag, and is disconnected when the
+buffer overflows.
+
+This is a warning when nothing but machine tests and null tests stands between the call and a tick, an axis binding or a
+Triggered binding that reads a stick. It is a note when the call depends on a flag that the function does not change, when
+the class switches its tick on and off, and for other Triggered bindings, where the input asset decides whether they repeat.`,
+		Silent: []string{
+			"A timer, a comparison or a flag that the function changes decides whether the call is made.",
+			"The machine that makes the call runs the RPC itself, as the server does a Server RPC.",
+		},
+		Bad: `
+UFUNCTION(Server, Reliable)
+void ServerSetAim(FRotator Aim); // called from Tick`,
+		Good: `
+UFUNCTION(Server, Unreliable)
+void ServerSetAim(FRotator Aim); // the next frame replaces a lost one`,
+		Run: whenNetworked(reliableRPCEveryFrame),
+	})
+}
+
+func reliableRPCEveryFrame(p *lint.Pass) {
+	for _, rpc := range p.Flow.RPCs() {
+		if !rpc.Reliable {
+			continue
+		}
+		senders := reference.Servers
+		if rpc.Direction == index.ToServer {
+			senders = reference.OwningClient
+		}
+		for _, n := range rpcCalls(p, rpc) {
+			repetition := p.Flow.Repeats(n, senders)
+			r := route{n, firstMachine(repetition.Machines), repetition.Path, repetition.Start}
+			// A host's own Client RPC never leaves the machine.
+			if repetition.Rate == flow.Throttled || rpc.Direction == index.ToClient && repetition.Machines == reference.ListenHost && !mayRun(p, n, reference.DedicatedServer) {
+				continue
+			}
+			name := rpc.Declaration.Name
+			f := diag.Finding{
+				Severity: diag.Warning, Subject: name, Help: "send it only when the value changes, replicate a property, or make it unreliable if a lost call does no harm",
+				Message: name + " is reliable and is sent on every frame",
+			}
+			if repetition.Rate == flow.WhileHeld {
+				f.Severity, f.Message = diag.Note, name+" is reliable and can be sent on every frame for as long as a condition or an input holds"
+			}
+			f.Message += ": under packet loss the player lags, and is disconnected once the calls overflow the buffer"
+			r.report(p, nil, f)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
+)
+
+func init() {
+	lint.Register(&lint.Rule{
+		Name: "rpc-implementation-called", Category: lint.Machines, Severity: diag.Warning,
+		Summary: "An RPC's implementation is called directly, which skips the network",
+		Details: `Calling X sends the RPC. Calling X_Implementation is an ordinary call that runs here and nowhere else, with no
+validation.
+
+This is a warning when a client runs a Server RPC's implementation that the server does not, and when the server alone
+runs that of a multicast or of another player's Client RPC. It is a note when the machine is not known.`,
+		Silent: []string{
+			"An override calls its parent.",
+			"The server runs a Server RPC's implementation, or a client that of a Client RPC or multicast.",
+			"The same function also sends an RPC, so the direct call is the local half.",
+			"The caller is a multicast or a notify, which every client runs for itself.",
+		},
+		Bad: `
+void AHero::OnJumpPressed()
+{
+	ServerJump_Implementation();
+}`,
+		Good: `
+void AHero::OnJumpPressed()
+{
+	ServerJump();
+}`,
+		Run: whenNetworked(rpcImplementationCalled),
+	})
+}
+
+func rpcImplementationCalled(p *lint.Pass) {
+	for _, rpc := range p.Flow.RPCs() {
+		body := rpc.Declaration.Implementation(nil)
+		if body == nil || rpc.Direction == index.Remote {
+			continue
+		}
+		// Every implementation spells its own name.
+		for _, g := range p.Flow.Graphs(slices.DeleteFunc(p.Index.Mentions(body.Name), func(fn *index.Function) bool { return fn.Name == body.Name })) {
+			for _, n := range g.Nodes {
+				if n.Kind == flow.Invoke && n.Call.Callee != nil && n.Call.Name == body.Name && n.Call.Callee.Declared() == rpc.Declaration {
+					checkDirectCall(p, rpc, n)
+				}
+			}
+		}
+	}
+}
+
+func checkDirectCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
+	reach, name := p.Flow.Reach(n), rpc.Declaration.Name
+	f := diag.Finding{Severity: diag.Note, Subject: name, Help: "call " + name + " instead", Message: n.Call.Name + " is called directly, so nothing is sent: "}
+	var r route
+	if rpc.Direction == index.ToServer {
+		if r = routeTo(p, n, reference.Clients); reach.Possible&reference.Clients == 0 || r.predicts(p) {
+			return
+		}
+		if f.Message += "on a client it changes that player's copy, and the server and other players see nothing"; r.machine != 0 && r.onPlayersSide(p) {
+			f.Severity = diag.Warning
+		}
+	} else {
+		sendsToo := slices.ContainsFunc(n.Graph.Nodes, func(other *flow.Node) bool { return other.Call.RPC() != nil && other.Call.Name == name })
+		if r = routeTo(p, n, reference.Servers); reach.Proven&reference.Clients != 0 || p.Flow.Passes(n)&reference.DedicatedServer == 0 || reach.Possible&reference.Servers == 0 || sendsToo {
+			return
+		}
+		if f.Message += "on the server it runs there alone, and clients see nothing"; reach.Only(reference.Servers) {
+			f.Severity = diag.Warning
+		}
+	}
+	r.report(p, nil, f)
+}
