@@ -88,7 +88,7 @@ func (s *scope) evaluate(tokens []Token) truth {
 
 // defined trusts only the engine's macros and this file's own: another header may not be included.
 func (s *scope) defined(name string) truth {
-	if macro, certain := s.lookup(name); certain && (macro == nil || macro.Path == "" || s.file != nil && macro.Path == s.file.path) {
+	if macro, certain, found := s.own(name); found && certain {
 		return boolean(macro != nil).truth()
 	}
 	return unknown

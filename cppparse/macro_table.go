@@ -1,0 +1,210 @@
+package cppparse
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Target describes the build that code is read for.
+type Target struct {
+	Major, Minor int // the engine version
+	// Opaque names macros that are never expanded, because the caller knows what they mean.
+	Opaque []string
+}
+
+// Macros holds the macros that a project's headers define.
+type Macros struct {
+	engine map[string]*Macro
+	opaque map[string]bool
+	byName map[string]*candidates
+	guards sync.Map // the value of each condition around a definition
+
+	usersOnce sync.Once
+	users     map[string][]string // identifier to the macros that spell it
+	pastes    []paste
+}
+
+type candidates struct {
+	all     []*Macro
+	once    sync.Once
+	chosen  *Macro
+	certain bool
+}
+
+// NewMacros combines what [ScanMacros] found. Of several live definitions the first is followed.
+func NewMacros(target Target, defined []*Macro) *Macros {
+	m := &Macros{engine: engineMacros(target), opaque: maps.Clone(builtInOpaque), byName: map[string]*candidates{}}
+	for _, name := range target.Opaque {
+		m.opaque[name] = true
+	}
+	for _, macro := range defined {
+		c := m.byName[macro.Name]
+		if c == nil {
+			c = &candidates{}
+			m.byName[macro.Name] = c
+		}
+		c.all = append(c.all, macro)
+	}
+	return m
+}
+
+// lookup returns the definition to follow, and whether it is certainly the one in force.
+func (m *Macros) lookup(name string, depth int) (macro *Macro, certain bool) {
+	c := m.byName[name]
+	switch {
+	case c == nil:
+		return nil, false
+	case depth > 0: // inside another macro's guard, where waiting on a cycle would never end
+		return m.choose(c, depth)
+	}
+	c.once.Do(func() { c.chosen, c.certain = m.choose(c, 0) })
+	return c.chosen, c.certain
+}
+
+func (m *Macros) choose(c *candidates, depth int) (chosen *Macro, certain bool) {
+	const deepestGuard, mostCandidates = 2, 8
+	if depth > deepestGuard || depth > 0 && len(c.all) > mostCandidates {
+		return c.all[0], false
+	}
+	for _, macro := range c.all {
+		switch holds := m.holds(macro.guard, depth+1); {
+		case holds == no:
+		case chosen == nil:
+			chosen, certain = macro, holds == yes
+		case macro.text != chosen.text:
+			certain = false
+		}
+	}
+	return chosen, certain
+}
+
+func (m *Macros) holds(g *guard, depth int) truth {
+	type question struct {
+		directive string
+		depth     int
+	}
+	result := yes
+	for ; g != nil && result != no; g = g.outer {
+		known, ok := m.guards.Load(question{g.directive, depth})
+		if !ok {
+			known = evaluate(g.directive, &scope{project: m, depth: depth})
+			m.guards.Store(question{g.directive, depth}, known)
+		}
+		value := known.(truth)
+		if !g.holds {
+			value = yes - value
+		}
+		result = min(result, value)
+	}
+	return result
+}
+
+// scope is the macros visible in one file.
+type scope struct {
+	project  *Macros
+	file     *File // nil while choosing among a project's definitions
+	offset   int32
+	depth    int
+	versions bool // an engine version macro was looked up
+}
+
+// own finds a macro of the engine or of this file. It is nil after an #undef.
+func (s *scope) own(name string) (macro *Macro, certain, found bool) {
+	if macro := s.project.engine[name]; macro != nil {
+		s.versions = s.versions || strings.Contains(name, "VERSION")
+		return macro, true, true
+	}
+	if s.file != nil {
+		for _, local := range slices.Backward(s.file.local[name]) {
+			if local.from <= s.offset {
+				return local.macro, local.certain, true
+			}
+		}
+	}
+	return nil, false, false
+}
+
+func (s *scope) lookup(name string) (macro *Macro, certain bool) {
+	if macro, certain, found := s.own(name); found {
+		return macro, certain
+	}
+	macro, certain = s.project.lookup(name, s.depth)
+	if macro == nil || s.file != nil && !s.file.sees(macro) {
+		return nil, false
+	}
+	return macro, certain
+}
+
+// expandable returns the project macro to expand for an identifier in code.
+func (s *scope) expandable(t *Token) *Macro {
+	if t.Kind != Identifier || s.project.byName[t.Text] == nil && s.file.local[t.Text] == nil || s.project.opaque[t.Text] {
+		return nil
+	}
+	if t.Macro == nil {
+		s.offset = t.Start
+	}
+	macro, _ := s.lookup(t.Text)
+	return macro
+}
+
+// sees guesses whether a macro from a header reaches this file, since includes are not followed. Libraries define
+// ordinary words such as Status or min, so a name that could be one must come from a header included directly.
+func (f *File) sees(m *Macro) bool {
+	if m.Path == f.path {
+		return false
+	}
+	if capitals := looksLikeMacro(m.Name); capitals && len(m.Name) > 3 || (capitals || strings.Contains(m.Name, "_")) && m.definition().functionLike {
+		return true
+	}
+	header := path.Base(strings.ReplaceAll(m.Path, `\`, "/"))
+	return slices.ContainsFunc(f.Includes, func(include Include) bool { return path.Base(include.Name) == header })
+}
+
+// paste is the fixed text that a macro glues before or after an argument.
+type paste struct {
+	macro, prefix, suffix string
+}
+
+// Producing returns the header macros whose expansion can contain an identifier, directly or by pasting.
+func (m *Macros) Producing(identifier string) []string {
+	m.usersOnce.Do(m.indexBodies)
+	found := slices.Clone(m.users[identifier])
+	for _, p := range m.pastes {
+		if strings.HasPrefix(identifier, p.prefix) && strings.HasSuffix(identifier, p.suffix) {
+			found = append(found, p.macro)
+		}
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(found); i++ {
+		if name := found[i]; !seen[name] {
+			seen[name] = true
+			found = append(found, m.users[name]...)
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+func (m *Macros) indexBodies() {
+	m.users = map[string][]string{}
+	for name, c := range m.byName {
+		for _, macro := range c.all {
+			def := macro.definition()
+			for i, t := range def.body {
+				if t.Kind != Identifier || slices.Contains(def.params, t.Text) {
+					continue
+				}
+				switch before, after := at(def.body, i-1).Text == "##", at(def.body, i+1).Text == "##"; {
+				case after && !before && len(t.Text) > 1:
+					m.pastes = append(m.pastes, paste{macro: name, prefix: t.Text})
+				case before && !after && len(t.Text) > 1:
+					m.pastes = append(m.pastes, paste{macro: name, suffix: t.Text})
+				default:
+					m.users[t.Text] = append(m.users[t.Text], name)
+				}
+			}
+		}
+	}
+}
