@@ -130,4 +130,3 @@ func isIncludeGuard(test, next *Token) bool {
 	nextKeyword, defined := splitDirective(next.Text)
 	return nextKeyword == "define" && defined == name
 }
-

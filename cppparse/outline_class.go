@@ -93,4 +93,3 @@ func (o *outliner) classHead(c *Class) int {
 		}
 	}
 }
-

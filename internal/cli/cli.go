@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -26,11 +28,10 @@ var errFindings = errors.New("findings remain")
 
 // Main runs the command line of the process and returns its exit status.
 func Main() int {
-	// A run is short and most of its memory stays in use, so frequent collections would free little.
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(800 << 20)
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
 	}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error, not sudden death
 	return run(arguments(), os.Stdout, os.Stderr)
 }
 
@@ -50,6 +51,8 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 		return exitClean
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case errors.Is(err, syscall.EPIPE):
+		return exitFailed // the reader has gone, as after "| head", and needs no message
 	default:
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintln(stderr, "replint:", report.Sanitize(line))

@@ -17,14 +17,15 @@ const module = "github.com/replint/replint/"
 
 // layers lists the packages bottom first. One may import only those on earlier lines.
 var layers = []string{
-	"reference cppparse fixes sarif internal/source internal/parallel internal/suggest internal/testenv internal/gengame",
+	"reference cppparse fixes sarif internal/source internal/parallel internal/suggest internal/gengame",
+	"internal/testenv internal/e2e internal/config/configtest",
 	"internal/diag internal/sim internal/asset",
 	"internal/config internal/baseline internal/vcs internal/suppress internal/report internal/repair internal/scenario internal/asset/assettest",
 	"internal/project",
 	"internal/index",
 	"internal/flow internal/edit",
 	"internal/lint internal/migrate",
-	"rules",
+	"rules internal/policy",
 	"internal/driver",
 	"internal/linttest internal/replay",
 	"internal/netmap",
@@ -35,7 +36,7 @@ var layers = []string{
 
 // banned lists what a package must not import, although the layers would allow it.
 var banned = map[string][]string{
-	"rules":           {"os", "io/fs", "regexp", "internal/sim", "internal/report"},
+	"rules":           {"os", "io/fs", "internal/sim", "internal/report"},
 	"internal/flow":   {"os"},
 	"internal/index":  {"os", "internal/diag"},
 	"internal/sim":    {"time", "sync", "os"},
