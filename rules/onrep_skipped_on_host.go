@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -79,10 +80,10 @@ func writeWithoutNotify(p *lint.Pass, field *index.Field, repeats func(*flow.Nod
 	}
 	for _, w := range p.Flow.WritesTo(field) {
 		fn := w.Node.Function()
-		if w.How == flow.HandOut || fn.Name == "PreReplication" || p.Flow.Finds(fn, repeats) || p.Flow.OnlyFrom(fn, setsUp) {
+		if w.How == flow.HandOut || fn.Name == "PreReplication" || slices.ContainsFunc(w.Node.Graph.Nodes, repeats) {
 			continue
 		}
-		if machines := p.Flow.Reach(w.Node).Possible; machines&reference.ListenHost == 0 || machines&reference.Clients != 0 {
+		if !isHostOnly(p, w.Node, 1) || p.Flow.OnlyFrom(fn, setsUp) || p.Flow.Finds(fn, repeats) {
 			continue
 		}
 		others := []*index.Function{fn.Class.Method("Tick"), fn.Class.Method("TickComponent")}
@@ -96,6 +97,21 @@ func writeWithoutNotify(p *lint.Pass, field *index.Field, repeats func(*flow.Nod
 		}
 	}
 	return flow.FieldWrite{}, false
+}
+
+// isHostOnly reports whether a host runs the node and no client does. Following every caller would double the cost of a
+// whole run for the sake of a note, so it looks only so many levels up.
+func isHostOnly(p *lint.Pass, n *flow.Node, levels int) bool {
+	start := p.Flow.Start(n.Function())
+	machines := p.Flow.Passes(n) & cmp.Or(start.Machines, p.Flow.Presence(n.Function()))
+	if machines&reference.ListenHost == 0 || machines&reference.Clients == 0 {
+		return machines&reference.ListenHost != 0
+	}
+	if start.Outside || levels == 0 {
+		return false
+	}
+	callers := p.Flow.Callers(n.Function())
+	return !callers.Hidden && len(callers.Sites) > 0 && !slices.ContainsFunc(callers.Sites, func(site *flow.Node) bool { return !isHostOnly(p, site, levels-1) })
 }
 
 func callNotify(notify *index.Function, w flow.FieldWrite) *diag.Fix {

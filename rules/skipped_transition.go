@@ -50,7 +50,7 @@ type constantSet struct {
 
 func skippedTransition(p *lint.Pass) {
 	for _, field := range p.Index.ReplicatedFields() {
-		if field.NotifyName() == "" || field.Type().IsPointer() || field.Type().Class != nil || field.Type().IsContainer() {
+		if field.NotifyName() == "" || field.Type().IsPointer() || field.Type().Class != nil || field.Type().IsContainer() || field.IsAttribute() {
 			continue
 		}
 		sets := constantSets(p, field)
