@@ -15,7 +15,8 @@ func init() {
 		Details: `Minor versions start again at 0 with each major one. A test for "minor at least 25", written for Unreal 4, is
 false on every release of Unreal 5, which then compiles the code meant for the oldest engines.
 
-A guard is reported only if it gives the wrong answer on the project's engine, or on a plugin's oldest engine.`,
+A guard is reported only if it gives the wrong answer on the project's engine, or on a plugin's oldest engine. Where
+the engine version is only assumed it is a note, since code with such guards is usually still on the engine they suit.`,
 		Silent: []string{
 			"The comparison applies to one major version only, in the same condition or through an earlier or outer one.",
 			"The guard is right on the engines in use, even if a future major version would break it.",
@@ -40,6 +41,7 @@ func badVersionGuard(p *lint.Pass) {
 			Help:    "test " + m.Intended + ", from Misc/EngineVersionComparison.h",
 		}
 		if !p.Project.Engine.Known && m.Engine == p.Project.Engine.Version {
+			f.Severity = diag.Note
 			f.Message += fmt.Sprintf("; it is right on Unreal %d", m.Threshold.Major)
 		}
 		reportSite(p, m.Site, f)
