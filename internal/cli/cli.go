@@ -76,6 +76,7 @@ func newRoot() *cobra.Command {
 		newRules(),
 		newExplain(),
 		newSimulate(),
+		newMap(),
 		newInit(),
 		newLSP(),
 		newVersion(),

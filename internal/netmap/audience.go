@@ -27,11 +27,7 @@ var deliveries = []Delivery{Always, Initially, WithPhysics, IfAutonomous, IfSimu
 // Receives reports whether anything is known to arrive.
 func (d Delivery) Receives() bool { return d != Never && d != NoOwner && d != Unknown }
 
-func (d Delivery) qualifier() string {
-	return map[Delivery]string{
-		Initially: "initial value", WithPhysics: "with physics", IfAutonomous: "if autonomous", IfSimulated: "if simulated",
-	}[d]
-}
+func (d Delivery) qualifier() string { return choose(d == Always, "", d.Label()) }
 
 // Audience is who receives a property.
 type Audience struct {
@@ -92,6 +88,7 @@ const (
 
 // receivers is what a class, rather than a condition, decides about audiences.
 type receivers struct {
+	kind      Kind
 	absent    bool // instances never reach a client
 	unowned   bool
 	ownerOnly bool
@@ -155,4 +152,11 @@ func deliver(condition reference.Condition, to reference.Connection) Delivery {
 		return WithPhysics
 	}
 	return Never
+}
+
+var columnNames = []string{"owner", "others", "late joiners", "replays"}
+
+// Columns returns the deliveries to the owner, others, late joiners and replays.
+func (a Audience) Columns() []Delivery {
+	return []Delivery{a.Owner, a.Others, a.LateJoiners, a.Replays}
 }

@@ -137,9 +137,11 @@ type RPC struct {
 	Reliable  bool      `json:"reliable"`
 	Validated bool      `json:"validated"`
 	// Route says who can send it and who then runs it, such as "owning client → server".
-	Route     string `json:"route"`
-	Blueprint bool   `json:"blueprint_callable,omitempty"`
-	Callers   []Site `json:"callers"`
+	Route string `json:"route"`
+	// Reaches holds the machines that a call can arrive at over the network.
+	Reaches   Machines `json:"reaches"`
+	Blueprint bool     `json:"blueprint_callable,omitempty"`
+	Callers   []Site   `json:"callers"`
 }
 
 // Carrier is how a subobject comes to be sent.

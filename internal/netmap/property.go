@@ -57,7 +57,7 @@ func conditionKnown(c *index.Class, f *index.Field, r index.Replication) bool {
 	if r.Uncertain {
 		return r.Condition != reference.CondNone
 	}
-	return r.Registered || c.Lifetime() != nil && c == f.Class || f.Decl == nil || f.Class.Lifetime() != nil || f.Class.HasSources()
+	return r.Registered || f.Decl == nil || f.Class.Lifetime() != nil || f.Class.HasSources()
 }
 
 func registrationNotes(a *flow.Analysis, c *index.Class, f *index.Field, r index.Replication) []string {
@@ -92,6 +92,8 @@ func (r receivers) notes(condition reference.Condition) []string {
 		return []string{"it can be switched off at run time, for all receivers at once"}
 	case condition == reference.CondDynamic:
 		return []string{"it has no condition until one is set at run time"}
+	case r.ownerOnly && r.kind != Actor && usual.Others.Receives():
+		return []string{"the object itself is sent only to its owner"}
 	case r.unowned && usual.Owner == Always && usual.Others != Always:
 		return []string{"no client owns this class"}
 	case !r.unowned && r.role == simulatedProxy && r.toOwner(condition) != usual.Owner:

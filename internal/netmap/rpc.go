@@ -6,6 +6,7 @@ import (
 
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
 )
 
 // DescribeRPC says how instances of c, which declares or inherits the RPC, route it.
@@ -26,30 +27,39 @@ func describeRPC(a *flow.Analysis, c *index.Class, to receivers, rpc *index.RPC)
 	callers := slices.DeleteFunc(slices.Clone(a.Senders(rpc)), func(n *flow.Node) bool {
 		return n.Kind == flow.Invoke && n.Call.Class != nil && !related(c, n.Call.Class)
 	})
+	route, reaches := to.route(direction)
 	return RPC{
 		Name: fn.Name, DeclaredIn: fn.Class.Name, Parameters: strings.Join(parameters, ", "),
 		Location:  locate(a, fn.Class.File.Span(fn.Decl.NamePos)),
-		Direction: direction, Reliable: rpc.Reliable, Validated: rpc.Validated, Route: to.route(direction),
+		Direction: direction, Reliable: rpc.Reliable, Validated: rpc.Validated, Route: route + routingCaveat(c), Reaches: Machines(reaches),
 		Blueprint: fn.Reflection().Has("BlueprintCallable"), Callers: sitesOf(a, callers),
 	}
 }
 
-const staysLocal = "never crosses the network"
-
-func (r receivers) route(direction Direction) string {
+func (r receivers) route(direction Direction) (route string, reaches reference.Machines) {
+	const staysLocal = "never crosses the network: "
 	switch {
-	case r.absent:
-		return staysLocal + ": the class does not replicate"
+	case r.absent && r.kind != Component: // a component with a stable name is routed through its actor anyway
+		return staysLocal + "the class does not replicate", 0
 	case r.unowned && (direction != Multicast || r.ownerOnly):
-		return staysLocal + ": no client owns this class"
+		return staysLocal + "no client owns this class", 0
 	case direction == ToServer:
-		return "owning client → server"
+		return "owning client → server", reference.Servers
 	case direction == ToClient:
-		return "server → owning client"
+		return "server → owning client", reference.OwningClient
 	case direction == Remote:
-		return "server ↔ owning client"
+		return "server ↔ owning client", reference.Servers | reference.OwningClient
 	case r.ownerOnly:
-		return "server → itself and the owning client"
+		return "server → itself and the owning client", reference.OwningClient
+	case r.unowned:
+		return "server → itself and relevant clients", reference.OtherClient
 	}
-	return "server → itself and relevant clients"
+	return "server → itself and relevant clients", reference.Clients
+}
+
+func routingCaveat(c *index.Class) string {
+	if kindOf(c) == Object && c.EngineBase() != nil && c.EngineBase().Name == "UObject" && c.Method("CallRemoteFunction") == nil {
+		return ", once the class overrides GetFunctionCallspace and CallRemoteFunction"
+	}
+	return ""
 }
