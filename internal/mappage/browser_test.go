@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/replint/replint/internal/driver"
 	"github.com/replint/replint/internal/netmap"
@@ -92,7 +94,21 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-func (p tab) press(keys ...string) { p.t.Helper(); p.do(chromedp.KeyEvent(strings.Join(keys, ""))) }
+// press sends a key's text with its key-down event, as a keyboard does. chromedp.KeyEvent sends it separately, and so
+// types even a key that the page has taken as a command.
+func (p tab) press(keys ...string) {
+	p.t.Helper()
+	for _, key := range strings.Join(keys, "") {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event); err != nil {
+				p.t.Fatal(err)
+			}
+		}
+	}
+}
 
 func (p tab) click(selector string) { p.t.Helper(); p.do(chromedp.Click(chromedp.CSS(selector))) }
 

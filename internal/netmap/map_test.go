@@ -62,6 +62,25 @@ func TestDescribeOneMember(t *testing.T) {
 	}
 }
 
+func TestAttributeAccessorsAreWriters(t *testing.T) {
+	m := mapOf(t, `
+-- Vitals.h --
+#define ACCESSORS(Class, Name) GAMEPLAYATTRIBUTE_VALUE_SETTER(Name) GAMEPLAYATTRIBUTE_VALUE_INITTER(Name)
+UCLASS() class UVitals : public UAttributeSet
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) FGameplayAttributeData Breath;
+	ACCESSORS(UVitals, Breath)
+	UVitals() { InitBreath(10); }
+	void Surface() { SetBreath(10); }
+	void Show(UGauge* Gauge) { Gauge->SetBreath(1); }
+};
+`)
+	if got := propertyOf(t, m, "UVitals", "Breath").Writers; len(got) != 1 || got[0].Function != "UVitals::Surface" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestJSONRoundTrip(t *testing.T) {
 	m := mapOf(t, read(t, "harbour.txtar"))
 	m.Projects[0].Name = "港 🚢"

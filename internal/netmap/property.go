@@ -111,7 +111,21 @@ func writers(a *flow.Analysis, c *index.Class, f *index.Field) (nodes []*flow.No
 		}
 		nodes = append(nodes, w.Node)
 	}
+	if f.Type().Class.Is("FGameplayAttributeData") {
+		nodes = append(nodes, attributeSetters(a, c, f)...)
+	}
 	return nodes
+}
+
+// attributeSetters returns the calls of the accessors that the ability system's macros define.
+func attributeSetters(a *flow.Analysis, c *index.Class, f *index.Field) (calls []*flow.Node) {
+	for _, n := range a.Calls("Set"+f.Name, "Init"+f.Name) {
+		generated := n.Call.Callee == nil || n.Call.Callee.Generated()
+		if generated && n.Call.Class.Derives(f.Class) && related(c, n.Call.Class) && !n.Function().IsConstructor() {
+			calls = append(calls, n)
+		}
+	}
+	return calls
 }
 
 // related reports whether one object can be an instance of both classes.
