@@ -1,0 +1,184 @@
+package differential
+
+import (
+	"fmt"
+	"strings"
+)
+
+const declarations = `
+USTRUCT()
+struct FAim@
+{
+	GENERATED_BODY()
+	UPROPERTY() int32 Yaw;
+};
+
+USTRUCT()
+struct FEntry@ : public FFastArraySerializerItem
+{
+	GENERATED_BODY()
+	UPROPERTY() int32 Count;
+	UPROPERTY(NotReplicated) int32 Seen;
+};
+
+USTRUCT()
+struct FBag@ : public FFastArraySerializer
+{
+	GENERATED_BODY()
+	UPROPERTY() TArray<FEntry@> Items@;
+};
+
+template<> struct TStructOpsTypeTraits<FBag@> : public TStructOpsTypeTraitsBase2<FBag@> { enum { WithNetDeltaSerializer = true }; };
+
+UCLASS()
+class AThing@ : public APawn
+{
+	GENERATED_BODY()
+public:
+	UFUNCTION(BlueprintCallable) void Step0_@(SIGNATURE);
+private:
+	UPROPERTY(Replicated) int32 Ammo@;
+	UPROPERTY(Replicated) FAim@ Aim@;
+	UPROPERTY(Replicated) TArray<int32> Scores@;
+	UPROPERTY(Replicated) FBag@ Bag@;
+`
+
+const signature = "bool b0, bool b1, bool b2, int32 First, int32 Second, int32 Spare, int32 Rounds"
+
+// The ways to write each statement. $ is its property or its item's index, and ? a number for a new variable.
+var (
+	writeSpellings = [fastArray][]string{
+		scalar: {"$ = Roll();", "$ += Roll();", "++$;", "this->$ = Roll();", "int32& R? = $; R? = Roll();", "int32* P? = &$; *P? = Roll();"},
+		record: {"$.Yaw = Roll();", "$ = MakeAim();", "FAim@& R? = $; R?.Yaw++;", "auto* P? = &$; P?->Yaw = Roll();", "auto& R? = $.Yaw; R? -= Roll();"},
+		array:  {"$.Add(Roll());", "$[0] = Roll();", "TArray<int32>& R? = $; R?.Emplace(Roll());", "for (int32& R? : $) { R? = Roll(); }"},
+	}
+	spellings = map[statementKind][]string{
+		mark:          {"MARK_PROPERTY_DIRTY_FROM_NAME(AThing@, $, this);", "MARK_PROPERTY_DIRTY_FROM_NAME(ThisClass, $, this);"},
+		assignAndMark: {"COMPARE_ASSIGN_AND_MARK_PROPERTY_DIRTY(AThing@, $, Make(), this);"},
+		editItem: {
+			"Bag@.Items@[$].Count = Roll();", "FEntry@& R? = Bag@.Items@[$]; R?.Count += Roll();", "FEntry@* P? = &Bag@.Items@[$]; P?->Count++;",
+			"auto& R? = Bag@.Items@; R?[$].Count = Roll();",
+		},
+		editUnsent: {"Bag@.Items@[$].Seen = Roll();"},
+		addItem:    {"Bag@.Items@.Add(FEntry@());", "Bag@.Items@.AddDefaulted();", "FEntry@& R? = Bag@.Items@.AddDefaulted_GetRef(); R?.Count = Roll();"},
+		removeItem: {"Bag@.Items@.RemoveAt(Spare);", "FBag@& R? = Bag@; R?.Items@.RemoveAt(Spare);"},
+		markItem:   {"Bag@.MarkItemDirty(Bag@.Items@[$]);", "FEntry@& R? = Bag@.Items@[$]; Bag@.MarkItemDirty(R?);"},
+		markCopy:   {"FEntry@ Copy? = Bag@.Items@[$]; Bag@.MarkItemDirty(Copy?);"},
+		markArray:  {"Bag@.MarkArrayDirty();", "this->Bag@.MarkArrayDirty();"},
+		leave:      {"return;"},
+	}
+	authoritySpellings = []string{"HasAuthority()", "(GetLocalRole() == ROLE_Authority)", "(GetNetMode() != NM_Client)"}
+)
+
+type printer struct {
+	strings.Builder
+	variables int
+}
+
+// text returns the program as C++. Its names end in its seed, so that many programs can share a project.
+func (p *program) text() string {
+	out := &printer{}
+	out.WriteString(strings.Replace(declarations, "SIGNATURE", signature, 1))
+	called := p.called()
+	for fn := 1; fn < len(p.functions); fn++ {
+		if called[fn] {
+			fmt.Fprintf(out, "\tvoid Step%d_@(%s);\n", fn, signature)
+		}
+	}
+	out.WriteString("};\n\nvoid AThing@::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const\n{\n")
+	out.WriteString("\tSuper::GetLifetimeReplicatedProps(OutLifetimeProps);\n\tFDoRepLifetimeParams Params;\n")
+	for i, r := range p.registrations {
+		switch name := propertyNames[i]; {
+		case r.omitted:
+		case r.disabled:
+			fmt.Fprintf(out, "\tDISABLE_REPLICATED_PROPERTY(AThing@, %s@);\n", name)
+		case !r.push:
+			fmt.Fprintf(out, "\tDOREPLIFETIME_CONDITION(AThing@, %s@, %s);\n", name, r.condition)
+		default:
+			fmt.Fprintf(out, "\tParams.bIsPushBased = true; Params.Condition = %s; DOREPLIFETIME_WITH_PARAMS_FAST(AThing@, %s@, Params);\n", r.condition, name)
+		}
+	}
+	out.WriteString("}\n")
+	for fn, body := range p.functions {
+		if called[fn] {
+			fmt.Fprintf(out, "\nvoid AThing@::Step%d_@(%s)\n{\n\tbool bFlag0 = false, bFlag1 = false;\n", fn, signature)
+			out.block(body, "\t")
+			out.WriteString("}\n")
+		}
+	}
+	return strings.ReplaceAll(out.String(), "@", fmt.Sprint(p.seed))
+}
+
+// called says which functions the text needs. One that nothing calls would be an entry point of its own.
+func (p *program) called() map[int]bool {
+	called := map[int]bool{0: true}
+	var visit func([]statement)
+	visit = func(block []statement) {
+		for _, s := range block {
+			if s.kind == call {
+				called[s.target] = true
+				visit(p.functions[s.target])
+			}
+			visit(s.then)
+			visit(s.otherwise)
+		}
+	}
+	visit(p.functions[0])
+	return called
+}
+
+func (out *printer) block(block []statement, indent string) {
+	nested := func(head string, body []statement) {
+		fmt.Fprintf(out, "%s%s {\n", indent, head)
+		out.block(body, indent+"\t")
+		fmt.Fprintf(out, "%s}\n", indent)
+	}
+	for _, s := range block {
+		switch s.kind {
+		case branch:
+			if nested(fmt.Sprintf("if (%s)", s.condition), s.then); s.otherwise != nil {
+				nested("else", s.otherwise)
+			}
+		case loop:
+			nested("for (int32 Round = 0; Round < Rounds; ++Round)", s.then)
+		case setFlag:
+			fmt.Fprintf(out, "%sbFlag%d = %t;\n", indent, s.target, s.value)
+		case call:
+			fmt.Fprintf(out, "%sStep%d_@(%s, %s, %s, First, Second, Spare, Roll());\n", indent, s.target, s.args[0], s.args[1], s.args[2])
+		default:
+			fmt.Fprintf(out, "%s%s\n", indent, out.action(s))
+		}
+	}
+}
+
+func (out *printer) action(s statement) string {
+	choices, subject := spellings[s.kind], ""
+	if s.kind <= assignAndMark {
+		subject = propertyNames[s.target] + "@"
+	} else {
+		subject = []string{"First", "Second"}[s.target]
+	}
+	if s.kind == write {
+		choices = writeSpellings[s.target]
+	}
+	out.variables++
+	return strings.NewReplacer("$", subject, "?", fmt.Sprint(out.variables)).Replace(choices[s.spelling%len(choices)])
+}
+
+func (c *condition) String() string {
+	switch c.kind {
+	case parameter:
+		return fmt.Sprint("b", c.which)
+	case localFlag:
+		return fmt.Sprint("bFlag", c.which)
+	case authority:
+		return authoritySpellings[c.which]
+	case constant:
+		return fmt.Sprint(c.which == 0)
+	case not:
+		return "!" + c.left.String()
+	case and:
+		return fmt.Sprintf("%s && %s", c.left, c.right)
+	}
+	return fmt.Sprintf("%s || %s", c.left, c.right)
+}
