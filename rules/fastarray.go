@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/internal/lint"
+	"github.com/replint/replint/reference"
 )
 
 // itemsWrite is a change to the items of a fast array that may replicate.
@@ -29,12 +30,25 @@ func itemsWrites(p *lint.Pass) (writes []itemsWrite) {
 			at, _ := w.Place.Find(func(f *index.Field) bool { return f == array.Items })
 			fn, owner := w.Node.Function(), w.Place.Prefix(at)
 			copies := fn.Class.IsFastArray() && (fn.IsConstructor() || fn.Generated() || strings.HasPrefix(fn.Name, "operator"))
-			if w.How != flow.HandOut && !copies && !owner.IsPrivateCopy() {
+			if w.How != flow.HandOut && !copies && !owner.IsPrivateCopy() && !neverSent(array, owner) {
 				writes = append(writes, itemsWrite{w, array, owner, w.Place.Steps[at+1:]})
 			}
 		}
 	}
 	return writes
+}
+
+// neverSent reports whether the property that holds the array, or each one that may, is disabled in every class.
+func neverSent(array *index.FastArray, owner flow.Place) bool {
+	holders := []*index.Field{owner.LastField()}
+	if !holders[0].Replicated() {
+		holders = array.Holders()
+	}
+	return len(holders) > 0 && !slices.ContainsFunc(holders, func(f *index.Field) bool {
+		return slices.ContainsFunc(append([]*index.Class{f.Class}, f.Class.Descendants()...), func(c *index.Class) bool {
+			return c.Replication(f).Condition != reference.CondNever
+		})
+	})
 }
 
 func (w itemsWrite) breach(p *lint.Pass, kind flow.DutyKind) *flow.Breach {

@@ -35,10 +35,16 @@ type exemption struct {
 
 var exemptions = []exemption{
 	{"silent: which item a helper or caller marks is not followed", false, reading{anyItemOverCalls: true}},
+	{"silent: a loop that only marks is taken to reach its marks", false, reading{markingLoopsMark: true}},
+	{"silent: both of the other reasons at once", false, reading{anyItemOverCalls: true, markingLoopsMark: true}},
 	{"reported: a helper's branches are not tied to its caller's", true, reading{freeArguments: true}},
 }
 
-const autoRegistered = "reported: from 5.6 an unregistered property replicates, and is a warning"
+// These depend only on the registration.
+const (
+	autoRegistered = "reported: from 5.6 an unregistered property replicates, and is a warning"
+	initialOnly    = "reported: an initial-only fast array that is never marked withholds even its first items"
+)
 
 func TestLinterReportsExactlyWhatDiverges(t *testing.T) {
 	counts, failures := map[string]int{}, 0
@@ -113,6 +119,8 @@ func compare(t *testing.T, p *program, settings sim.Settings, severities [proper
 		case reported == wrong[i]:
 		case omitted && severity == diag.Warning && settings.Engine.AtLeast(reference.AutoRegistrationSince()):
 			counts[autoRegistered]++
+		case reported && i == fastArray && p.registrations[i].condition == reference.CondInitialOnly:
+			counts[initialOnly]++
 		default:
 			if at := slices.IndexFunc(exemptions, excuse); at >= 0 {
 				counts[exemptions[at].name]++

@@ -19,6 +19,7 @@ type action struct {
 type reading struct {
 	freeArguments    bool // a helper may be called with any arguments
 	anyItemOverCalls bool // marking an item covers those edited in other calls
+	markingLoopsMark bool // a loop that only marks reaches each of its marks
 }
 
 // execution is one run of a program on the server. An input gets its value when it is first needed.
@@ -103,6 +104,9 @@ func (e *execution) run(block []statement, in *scope) (returned bool) {
 			for round := 0; !returned && round < len(in.rounds) && e.read(&in.rounds[round]); round++ {
 				returned = e.run(s.then, in)
 			}
+			if e.markingLoopsMark && !returned {
+				e.markAll(s.then, s.then, in.call)
+			}
 		case setFlag:
 			in.flags[s.target] = s.value
 		case call:
@@ -121,6 +125,35 @@ func (e *execution) run(block []statement, in *scope) (returned bool) {
 		}
 	}
 	return false
+}
+
+// markAll performs every mark in a block and its callees, except of what the loop itself writes.
+func (e *execution) markAll(block, body []statement, caller int) {
+	for _, s := range block {
+		switch s.kind {
+		case call:
+			e.markAll(e.functions[s.target], body, -1)
+		case mark, assignAndMark, markItem, markCopy, markArray:
+			if !changes(body, s.property()) {
+				e.actions = append(e.actions, action{s.kind, s.target, caller})
+			}
+		}
+		e.markAll(slices.Concat(s.then, s.otherwise), body, caller)
+	}
+}
+
+func (s statement) property() int {
+	if s.kind <= assignAndMark {
+		return s.target
+	}
+	return fastArray
+}
+
+func changes(block []statement, property int) bool {
+	return slices.ContainsFunc(block, func(s statement) bool {
+		writes := s.kind == write || s.kind >= assignAndMark && s.kind <= removeItem
+		return writes && s.property() == property || changes(s.then, property) || changes(s.otherwise, property)
+	})
 }
 
 func (e *execution) holds(c *condition, in *scope) bool {
@@ -203,9 +236,10 @@ func play(class *sim.Class, settings sim.Settings, trace []action, r reading) ([
 		}
 	}
 	s.err = errors.Join(s.err, w.Settle())
+	divergences := w.Divergences() // sending to a newcomer can repair a fast array for everyone
 	w.Join("late")
 	s.err = errors.Join(s.err, w.Settle())
-	return w.Divergences(), s.err
+	return append(divergences, w.Divergences()...), s.err
 }
 
 func count(trace []action, kind statementKind) (n int) {

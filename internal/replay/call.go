@@ -46,21 +46,24 @@ func Call(a *flow.Analysis, class *index.Class, fn *index.Function) (*Outcome, e
 		x.premises = []string{"The object replicates and is relevant to every client. This code runs before it is first sent."}
 	}
 	outcome, feasible := &Outcome{}, false
-	for _, e := range x.exposures() {
-		for p := range x.paths() {
-			if feasible = true; signature(p.effects) == "" && signature(p.again) == "" {
-				continue
-			}
+	for p := range x.paths() {
+		if feasible = true; signature(p.effects) == "" && signature(p.again) == "" {
+			continue
+		}
+		for _, e := range x.exposures() {
 			t, err := x.perform(p, e)
 			switch {
 			case err != nil:
 				return nil, fmt.Errorf("the model cannot run %s: %w", fn.Symbol(), err)
 			case e == asConfigured:
 				outcome.Runs = append(outcome.Runs, t)
-			case !t.Agree() && outcome.Latent == nil && outcome.Agree():
+			case !t.Agree() && outcome.Latent == nil:
 				outcome.Latent = t
 			}
 		}
+	}
+	if !outcome.Agree() {
+		outcome.Latent = nil
 	}
 	if outcome.Incomplete = x.incomplete; !feasible {
 		return nil, fmt.Errorf("no path through %s reaches its end", fn.Symbol())

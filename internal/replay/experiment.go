@@ -12,8 +12,9 @@ import (
 
 // The bounds of one experiment.
 const (
-	mostWalks = 2000
-	mostPaths = 200 // that differ in their effects
+	mostWalks      = 2000
+	mostStepsInAll = 200000
+	mostPaths      = 200 // that differ in their effects
 )
 
 // code is a project, with what has been worked out about it.
@@ -55,7 +56,8 @@ type experiment struct {
 	locals            bool // also compare members that do not replicate
 	premises          []string
 
-	incomplete bool // set by paths if it stopped at a bound
+	tellsServersApart bool // set by paths if some branch does
+	incomplete        bool // set by paths if it stopped at a bound
 }
 
 func (x *experiment) watchesLocals() bool { return x.kind == deliverTwice || x.locals }
@@ -93,9 +95,12 @@ func (x *experiment) paths() iter.Seq[*path] {
 	return func(yield func(*path) bool) {
 		seen := map[string]bool{}
 		for _, machine := range x.machines {
-			pending := [][]bool{nil}
+			if machine == reference.ListenHost && x.machines[0] == reference.DedicatedServer && !x.tellsServersApart {
+				continue
+			}
+			pending, steps := [][]bool{nil}, 0
 			for walks := 0; len(pending) > 0; walks++ {
-				if walks == mostWalks || len(seen) == mostPaths {
+				if walks == mostWalks || steps > mostStepsInAll || len(seen) == mostPaths {
 					x.incomplete = true
 					break
 				}
@@ -103,7 +108,7 @@ func (x *experiment) paths() iter.Seq[*path] {
 				for i := len(w.choices) - 1; i >= len(w.given) && walks+len(pending) <= mostWalks; i-- {
 					pending = append(pending, append(slices.Clone(w.choices[:i]), true))
 				}
-				pending, x.incomplete = pending[1:], x.incomplete || w.bounded
+				pending, steps, x.incomplete = pending[1:], steps+w.steps, x.incomplete || w.bounded
 				if key := signature(w.effects) + "|" + signature(w.again); !w.lost && !seen[key] {
 					if seen[key] = true; !yield(&w.path) {
 						return

@@ -36,14 +36,30 @@ func Finding(a *flow.Analysis, f lint.Finding) (*Timeline, error) {
 		}
 		return nil, fmt.Errorf("replint cannot yet run the code of a %s finding on the model", f.Rule)
 	}
-	x := &experiment{code: newCode(a), class: f.Class}
-	if setUp(x, f.About); x.entry == nil && len(x.fields) == 0 {
-		return nil, errors.New("there is no code or replicated state here for the model to run")
+	c := newCode(a)
+	for about := f.About; ; about.Path = about.Path[:len(about.Path)/2] {
+		x := &experiment{code: c, class: f.Class}
+		if setUp(x, about); x.entry == nil && len(x.fields) == 0 {
+			return nil, errors.New("there is no code or replicated state here for the model to run")
+		}
+		if len(about.Path) < len(f.Path) {
+			x.premises = append(x.premises, fmt.Sprintf("The callers of %s, which were too involved to run, do nothing about it.", x.entry.Function().Symbol()))
+		}
+		// A whole chain of callers may have no path that a bounded walk can find. Part of it is then the next best.
+		if t, err := x.search(); !errors.Is(err, errNoPath) || len(about.Path) == 0 {
+			return t, err
+		}
 	}
+}
+
+var errNoPath = errors.New("no feasible path to this line was found")
+
+// search returns the first run that ends in disagreement.
+func (x *experiment) search() (*Timeline, error) {
 	tried := 0
-	for _, e := range x.exposures() {
-		for p := range x.paths() {
-			tried++
+	for p := range x.paths() {
+		tried++
+		for _, e := range x.exposures() {
 			t, err := x.perform(p, e)
 			if err != nil {
 				return nil, fmt.Errorf("the model cannot run this code: %w", err)
@@ -55,7 +71,7 @@ func Finding(a *flow.Analysis, f lint.Finding) (*Timeline, error) {
 	}
 	switch {
 	case tried == 0:
-		return nil, errors.New("no feasible path to this line was found")
+		return nil, errNoPath
 	case x.incomplete:
 		return nil, errors.New("the machines agree on the paths that were tried, and there are too many to try them all")
 	}

@@ -76,11 +76,19 @@ func (x *experiment) perform(p *path, e exposure) (*Timeline, error) {
 		s.settle()
 		s.showState("settled")
 	}
+	early := s.disagreements(false)
 	s.world.Join("late joiner")
 	s.settle()
 	s.showState("in the end")
+	disagreements := s.disagreements(true)
+	for i := 0; len(disagreements) == 0 && i < len(early); i++ {
+		early[i] += ", until another player joins" // sending a fast array to a newcomer gives new items their IDs
+	}
+	if len(disagreements) == 0 {
+		disagreements = early
+	}
 	t := &Timeline{
-		Title: x.title(s.world.Name(runner)), Disagreements: s.disagreements(), Latent: e.String(), Path: p.branches,
+		Title: x.title(s.world.Name(runner)), Disagreements: disagreements, Latent: e.String(), Path: p.branches,
 		Assumptions: slices.Concat(x.premises, p.assumptions, s.assumptions), experiment: x, path: p, exposure: e,
 	}
 	for m := range sim.Machine(s.world.Machines()) {
@@ -218,7 +226,7 @@ func (s *stage) describe(e sim.Event) string {
 // showState gives a row to what each machine holds.
 func (s *stage) showState(label string) {
 	row := s.addRow(label)
-	row.Diverges = label != "before" && len(s.disagreements()) > 0
+	row.Diverges = label != "before" && len(s.disagreements(label != "settled")) > 0
 	for m := range sim.Machine(s.world.Machines()) {
 		for _, p := range s.players {
 			switch {
@@ -250,7 +258,7 @@ func (s *stage) nameOf(o *sim.Object, property string) string {
 	return property
 }
 
-func (s *stage) disagreements() (found notes) {
+func (s *stage) disagreements(joined bool) (found notes) {
 	for _, d := range s.world.Divergences() {
 		switch who := "the " + s.world.Name(d.Machine); {
 		case s.kind == deliverTwice:
@@ -267,7 +275,7 @@ func (s *stage) disagreements() (found notes) {
 			found.add(fmt.Sprintf("%s never runs: %s", e.Member, strings.TrimSuffix(e.Note, ".")))
 		}
 	}
-	if s.watchesLocals() {
+	if s.watchesLocals() && joined {
 		found.add(s.localDisagreements()...)
 	}
 	return found

@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
 )
 
 // The bounds of one walk.
@@ -110,7 +111,9 @@ func (w *walk) next(f *frame, n *flow.Node) *flow.Node {
 func (w *walk) branch(f *frame, n *flow.Node) *flow.Node {
 	fact, holds, known := w.evaluate(f, n)
 	arms := slices.DeleteFunc(slices.Clone(n.Next), func(arm *flow.Node) bool {
-		return len(arm.Next) == 0 || w.flow.Passes(arm)&w.machine == 0 || len(f.waypoints) > 0 && !w.leadsTo(f.waypoints[0])[arm.ID]
+		passing := w.flow.Passes(arm)
+		w.tellsServersApart = w.tellsServersApart || passing&reference.Servers != 0 && passing&reference.Servers != reference.Servers
+		return len(arm.Next) == 0 || passing&w.machine == 0 || len(f.waypoints) > 0 && !w.leadsTo(f.waypoints[0])[arm.ID]
 	})
 	loop := n.Test.Loop
 	if loop != nil && f.rounds[loop] >= mostRounds {
@@ -160,6 +163,16 @@ func (f *frame) countRound(arm *flow.Node, loop *flow.Loop) {
 		f.rounds[loop]++
 		f.round++
 		f.renameElements(arm.Graph.Nodes[loop.First : loop.Last+1])
+		f.blurCounter(arm.Test)
+	}
+}
+
+// blurCounter lets one round of a counting loop stand for any of them.
+func (f *frame) blurCounter(test *flow.Test) {
+	for _, v := range []flow.Value{test.Subject, test.Other} {
+		if local := v.Place.Local(); test.Op != "" && local != nil && f.value(v).constant && f.graph.Origin(v).Kind != flow.Constant {
+			f.write(f.place(v.Place), f.fresh(local.Name))
+		}
 	}
 }
 

@@ -186,15 +186,19 @@ func (w *walk) elsewhere(caller *frame, n *flow.Node, body *flow.Graph) []effect
 func (x *experiment) acts(n *flow.Node) bool {
 	switch n.Kind {
 	case flow.PropertyMark:
-		return true
+		return x.watched == nil || n.Property == nil || n.Property == x.watched
 	case flow.Write:
+		if x.watched != nil && !x.locals {
+			_, touched := n.Place.Find(func(f *index.Field) bool { return f == x.watched })
+			return touched && n.How != flow.HandOut
+		}
 		_, inItems := n.Place.Find(isItems)
 		_, property := n.Place.Property()
 		return n.How != flow.HandOut && (inItems || property != nil || x.watchesLocals() && n.Place.Root.Kind == flow.This)
 	case flow.Invoke:
 		effect := n.Effect()
 		_, marks := x.flow.ForeignMark(n.Call)
-		return marks || n.Call.RPC() != nil || effect >= reference.MarksItem && effect <= reference.TearsOffSubobject ||
+		return marks || n.Call.RPC() != nil && x.watched == nil || effect >= reference.MarksItem && effect <= reference.TearsOffSubobject ||
 			x.watchesLocals() && effect >= reference.Binds && effect <= reference.Destroys
 	}
 	return false
@@ -214,7 +218,9 @@ func (x *experiment) matters(g *flow.Graph, depth int) bool {
 		return x.acts(n) || depth == 0 && n.Kind == flow.Write && isFlag && n.Place.LastField().Type().Name == "bool" && len(g.Nodes) < smallFunction
 	})
 	for i := 0; !found && depth < deepestSearch && i < len(g.Nodes); i++ {
-		if n := g.Nodes[i]; n.Kind == flow.Invoke {
+		if n := g.Nodes[i]; n.Call.RPC() != nil {
+			found = x.matters(x.flow.Graph(n.Call.RPC().Declaration.Implementation(n.Call.Class)), depth+1)
+		} else if n.Kind == flow.Invoke {
 			found = slices.ContainsFunc(n.Call.Targets(), func(fn *index.Function) bool { return x.matters(x.flow.Graph(fn), depth+1) })
 		}
 	}
