@@ -59,7 +59,7 @@ func TestLinterReportsExactlyWhatDiverges(t *testing.T) {
 		severities := lint(t, generated, settings)
 		for _, p := range generated {
 			for _, problem := range compare(t, p, settings, severities[p.seed], counts) {
-				if failures++; failures <= 14 {
+				if failures++; failures <= 3 {
 					t.Errorf("-seed %d, Unreal %s, push model %t: %s\n%s", p.seed, settings.Engine, settings.PushModel, problem, p.text())
 				}
 			}
@@ -150,8 +150,7 @@ Net.IsPushModelEnabled=%t
 -- Things.cpp --
 `
 
-// lint returns the highest severity reported for each property of each program, by seed.
-func lint(t *testing.T, generated []*program, settings sim.Settings) map[uint64][properties]diag.Severity {
+func analyse(t *testing.T, generated []*program, settings sim.Settings) *driver.Unit {
 	fixture := linttest.New(t, fmt.Sprintf(project, settings.Engine, settings.PushModel))
 	var text []byte
 	for _, p := range generated {
@@ -162,8 +161,13 @@ func lint(t *testing.T, generated []*program, settings sim.Settings) map[uint64]
 	if err != nil || len(result.Incomplete)+len(result.InternalErrors) > 0 {
 		t.Fatal(err, result)
 	}
+	return units[0]
+}
+
+// lint returns the highest severity reported for each property of each program, by seed.
+func lint(t *testing.T, generated []*program, settings sim.Settings) map[uint64][properties]diag.Severity {
 	severities := map[uint64][properties]diag.Severity{}
-	for _, f := range units[0].Findings {
+	for _, f := range analyse(t, generated, settings).Findings {
 		name := strings.TrimRight(f.Field.Name, "0123456789")
 		seed, err := strconv.ParseUint(f.Field.Name[len(name):], 10, 64)
 		if err != nil {

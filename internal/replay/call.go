@@ -34,7 +34,7 @@ func Call(a *flow.Analysis, class *index.Class, fn *index.Function) (*Outcome, e
 	case !g.Understood():
 		return nil, fmt.Errorf("%s was not understood: %s", fn.Symbol(), g.Info.Problem.Reason)
 	}
-	x := &experiment{code: newCode(a), class: class, entry: g.Nodes[0], premises: []string{alreadyReplicated}}
+	x := &experiment{code: newCode(a), class: class, entry: g.Nodes[0], sleepers: a.DormantClasses(), premises: []string{alreadyReplicated}}
 	start := a.Start(fn)
 	switch x.machines = x.among(reference.Servers); {
 	case fn.IsNotify():

@@ -17,7 +17,7 @@ type player struct {
 	holdings []*holding
 	rpcs     []sim.RPC
 	holder   *player // whose subobject it is, if the path says
-	listed   bool    // the path is what first lists it
+	listed   bool    // only the path can list it
 	model    *sim.Object
 }
 
@@ -26,6 +26,7 @@ type holding struct {
 	property
 	fields   []sim.Field
 	notifies bool
+	removed  []string
 	elements []string                 // at the start, by identity; an empty one is a spare
 	current  map[sim.Machine][]string // as each machine's own code has changed them
 }
@@ -46,14 +47,15 @@ func (s *stage) gather(effects []effect) {
 			}
 			s.conditional = true
 			s.gather(e.remote)
-		case e.kind >= listsSubobject:
+		case e.kind < listsSubobject:
+			s.player(e.object).holding(e.property).include(e)
+		}
+		if e.subobject.key != "" {
 			holder, sub := s.player(e.object), s.player(e.subobject)
 			if sub.name = e.subobject.name; sub.holder == nil && holder != sub && holder.holder == nil && !s.holds(sub) {
-				sub.holder, sub.listed = holder, e.kind == listsSubobject
+				sub.holder, sub.listed = holder, e.kind <= listsSubobject
 			}
 			s.conditional = s.conditional || e.condition != reference.CondNone
-		default:
-			s.player(e.object).holding(e.property).include(e)
 		}
 	}
 }
@@ -103,8 +105,15 @@ func (h *holding) include(e effect) {
 		h.fields = append(h.fields, sim.Field{Name: e.field, Local: e.unsent})
 	}
 	named := e.element != "" && !strings.HasPrefix(e.element, addedElement) && !slices.Contains(h.elements, e.element)
-	if h.isArray() && !h.local && (named || e.removes() && e.element == "") {
-		h.elements = slices.Insert(h.elements, len(h.elements)-1, e.element)
+	switch {
+	case !h.isArray() || h.local:
+	case named:
+		h.elements = slices.Insert(h.elements, slices.Index(h.elements, ""), e.element)
+	case e.removes() && (e.element == "" || slices.Contains(h.removed, e.element)):
+		h.elements = append(h.elements, "")
+	}
+	if e.removes() {
+		h.removed = append(h.removed, e.element)
 	}
 }
 
@@ -120,15 +129,14 @@ func (s *stage) build(p *player) (err error) {
 		}
 		return s.list(p.holder, p, reference.CondNone, true)
 	}
+	spec.Replicates = !s.asConstructed || s.flow.Replicates(p.class).On()
 	spec.UseList = s.holds(p) && s.flow.MayUseSubobjectList(p.class)
 	if !p.class.Is("UActorComponent") {
-		spec.Autonomous, spec.Dormancy = p.class.Is("APawn", "APlayerController"), s.dormancyOf(p.class)
-		s.adjust(p, &spec)
+		spec.Autonomous, spec.Dormancy = p.class.Is("APawn", "APlayerController"), s.dormancy(p)
 		p.model, err = s.world.NewActor(spec)
 		return err
 	}
-	actorSpec := sim.Spec{Name: "its actor", Class: &sim.Class{Name: "AActor"}, Replicates: true, Owner: s.owner, Autonomous: true}
-	s.adjust(p, &actorSpec)
+	actorSpec := sim.Spec{Name: "its actor", Class: &sim.Class{Name: "AActor"}, Replicates: true, Owner: s.owner, Autonomous: true, Dormancy: s.dormancy(p)}
 	actor, err := s.world.NewActor(actorSpec)
 	if err == nil {
 		p.model, err = s.world.NewComponent(actor, spec)
@@ -136,14 +144,15 @@ func (s *stage) build(p *player) (err error) {
 	return err
 }
 
-// adjust applies what the experiment takes for granted about the actor under test, and notes what that comes to.
-func (s *stage) adjust(p *player, actor *sim.Spec) {
-	if s.dormant && actor.Dormancy == sim.Awake {
-		actor.Dormancy = sim.DormantAll
+// dormancy returns how a player's actor starts. An experiment on some other defect keeps it awake, so that dormancy
+// cannot be mistaken for the cause.
+func (s *stage) dormancy(p *player) sim.Dormancy {
+	known := s.sleepers[p.class]
+	if p.fresh || !s.dormant && (known == nil || !known.Certain) {
+		return sim.Awake
 	}
-	if actor.Dormancy != sim.Awake && !p.fresh {
-		s.assumptions.add("The actor has gone dormant.")
-	}
+	s.assumptions.add("The actor has gone dormant.")
+	return sim.DormantAll
 }
 
 func (s *stage) list(holder, sub *player, condition reference.Condition, byOverride bool) error {

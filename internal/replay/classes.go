@@ -101,22 +101,8 @@ func (s *stage) statement(step *index.Registration, f *index.Field) sim.Statemen
 		s.assumptions.add("The condition around the registration of " + f.Symbol() + " holds.")
 	}
 	s.conditional = s.conditional || st.Condition != reference.CondNone
+	s.recorded = s.recorded || st.Condition == reference.CondReplayOnly
 	return st
-}
-
-// dormancyOf returns the dormancy that an actor's constructors and BeginPlay leave it with.
-func (c *code) dormancyOf(class *index.Class) (dormancy sim.Dormancy) {
-	for _, ancestor := range slices.Backward(slices.Collect(class.Lineage())) {
-		for _, g := range c.flow.Graphs(append(ancestor.Constructors(), ancestor.OwnMethod("BeginPlay"))) {
-			for _, n := range g.Nodes {
-				assigns := n.Kind == flow.Write && n.Place.Root.Kind == flow.This && n.Place.String() == "NetDormancy"
-				if assigns || n.Effect() == reference.SetsDormancy && n.Call.Receiver.IsThis() {
-					dormancy = dormancies[n.Value.Text]
-				}
-			}
-		}
-	}
-	return dormancy
 }
 
 // overrideSends reports whether a ReplicateSubobjects override of the holder may write what a call puts on its list.

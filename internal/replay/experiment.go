@@ -52,8 +52,11 @@ type experiment struct {
 	watchedIn *index.Class
 
 	beforeReplication bool
+	asConstructed     bool // the object replicates only if the code switches that on
+	storesSubobject   bool // the goal writes a reference to a subobject of the same actor
 	dormant           bool
-	locals            bool // also compare members that do not replicate
+	sleepers          map[*index.Class]*flow.Dormancy // the classes to start dormant if they certainly are
+	locals            bool                            // also compare members that do not replicate
 	premises          []string
 
 	tellsServersApart bool // set by paths if some branch does
@@ -161,7 +164,7 @@ func (x *experiment) focus(effects []effect) []effect {
 		case e.kind <= marksArray:
 			return !x.watches(e.property)
 		}
-		return e.kind >= listsSubobject && !slices.Contains(x.waypoints, e.node)
+		return e.kind >= listsSubobject && !x.storesSubobject && !slices.Contains(x.waypoints, e.node)
 	})
 }
 

@@ -19,6 +19,9 @@ var setUps = map[string]func(*experiment, lint.About){
 	"subobject-list-disabled":    (*experiment).runOnServer,
 	"onrep-not-idempotent":       (*experiment).deliverNotify,
 	"missing-registration":       (*experiment).changeField,
+	"dormant-write":              (*experiment).runWhileDormant,
+	"not-replicated":             (*experiment).changeOwn,
+	"subobject-not-registered":   (*experiment).storeSubobject,
 	"missing-super":              (*experiment).changeInherited,
 }
 
@@ -34,7 +37,7 @@ func Finding(a *flow.Analysis, f lint.Finding) (*Timeline, error) {
 		if rule, err := lint.Find(f.Rule); err == nil && rule.NoModel != "" {
 			return nil, fmt.Errorf("the model does not cover %s. %s", f.Rule, excerpt(rule.NoModel, len(rule.NoModel)))
 		}
-		return nil, fmt.Errorf("replint cannot yet run the code of a %s finding on the model", f.Rule)
+		return nil, fmt.Errorf("replint has no experiment that runs your own code for %s", f.Rule)
 	}
 	c := newCode(a)
 	for about := f.About; ; about.Path = about.Path[:len(about.Path)/2] {
@@ -56,9 +59,9 @@ var errNoPath = errors.New("no feasible path to this line was found")
 
 // search returns the first run that ends in disagreement.
 func (x *experiment) search() (*Timeline, error) {
-	tried := 0
+	tried, acted := 0, false
 	for p := range x.paths() {
-		tried++
+		tried, acted = tried+1, acted || signature(p.effects) != ""
 		for _, e := range x.exposures() {
 			t, err := x.perform(p, e)
 			if err != nil {
@@ -72,6 +75,8 @@ func (x *experiment) search() (*Timeline, error) {
 	switch {
 	case tried == 0:
 		return nil, errNoPath
+	case !acted:
+		return nil, errors.New("the model does not cover what this line does")
 	case x.incomplete:
 		return nil, errors.New("the machines agree on the paths that were tried, and there are too many to try them all")
 	}
@@ -143,6 +148,23 @@ func (x *experiment) runOnServer(about lint.About) {
 			x.premises = append(x.premises, "It is an instance of "+x.watchedIn.Name+".")
 		}
 	}
+}
+
+func (x *experiment) runWhileDormant(about lint.About) {
+	x.runOnServer(about)
+	x.dormant = true
+}
+
+func (x *experiment) storeSubobject(about lint.About) {
+	x.runOnServer(about)
+	x.storesSubobject = true
+	x.premises = append(x.premises, "No code outside this run puts the stored object on a subobject list.")
+}
+
+func (x *experiment) changeOwn(about lint.About) {
+	x.changeField(lint.About{})
+	x.fields, x.asConstructed = about.Class.OwnReplicatedFields(), true
+	x.premises = []string{"The object replicates only if the project's C++ says so."}
 }
 
 func (x *experiment) deliverNotify(about lint.About) {

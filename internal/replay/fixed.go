@@ -44,7 +44,7 @@ func (t *Timeline) WithFixes(fixes []*diag.Fix, reanalyse Reanalyse) (*Timeline,
 	if err != nil {
 		return nil, err
 	}
-	m := &move{to: a, edits: edits}
+	m := &move{from: t.experiment.flow, to: a}
 	x := m.experiment(t.experiment)
 	if m.lost {
 		return nil, errors.New("the fix replaces the code that was run")
@@ -77,9 +77,8 @@ func apply(edits []diag.Edit) (source.Overlay, error) {
 
 // move finds things again after edits.
 type move struct {
-	to    *flow.Analysis
-	edits []diag.Edit
-	lost  bool
+	from, to *flow.Analysis
+	lost     bool
 }
 
 func (m *move) experiment(old *experiment) *experiment {
@@ -93,16 +92,6 @@ func (m *move) experiment(old *experiment) *experiment {
 		x.fields = append(x.fields, m.field(f))
 	}
 	return &x
-}
-
-func (m *move) offset(span source.Span) int {
-	offset := span.Start
-	for _, edit := range m.edits {
-		if edit.Span.File.Path == span.File.Path && edit.Span.End <= span.Start {
-			offset += len(edit.Text) - (edit.Span.End - edit.Span.Start)
-		}
-	}
-	return offset
 }
 
 func (m *move) class(old *index.Class) *index.Class {
@@ -127,20 +116,32 @@ func (m *move) field(old *index.Field) *index.Field {
 	return f
 }
 
+// node goes by position among the nodes that look alike, to which a fix adds none that a run could be aimed at.
 func (m *move) node(old *flow.Node) *flow.Node {
 	if old == nil {
 		return nil
 	}
-	for _, g := range m.to.Mentioning(old.Function().Name) {
-		if fn := g.Function; fn.File.Path != old.Function().File.Path || fn.Symbol() != old.Function().Symbol() {
-			continue
-		}
-		for _, n := range g.Nodes {
-			if n.Kind == old.Kind && n.How == old.How && n.Place.String() == old.Place.String() && n.Span().Start == m.offset(old.Span()) {
-				return n
-			}
-		}
+	fn := old.Function()
+	inFile := func(f *index.File) bool { return f.Path == fn.File.Path }
+	moved := counterpart(fn, m.from.Index.FunctionsIn(inFile), m.to.Index.FunctionsIn(inFile), func(other *index.Function) bool {
+		return other.Symbol() == fn.Symbol()
+	})
+	var found *flow.Node
+	if g := m.to.Graph(moved); g != nil {
+		found = counterpart(old, old.Graph.Nodes, g.Nodes, func(n *flow.Node) bool {
+			return n.Kind == old.Kind && n.How == old.How && n.Place.String() == old.Place.String() &&
+				(n.Call == nil) == (old.Call == nil) && (n.Call == nil || n.Call.Name == old.Call.Name)
+		})
 	}
-	m.lost = true
+	m.lost = m.lost || found == nil
+	return found
+}
+
+func counterpart[T any](old *T, before, after []*T, alike func(*T) bool) *T {
+	unlike := func(item *T) bool { return !alike(item) }
+	before, after = slices.DeleteFunc(slices.Clone(before), unlike), slices.DeleteFunc(slices.Clone(after), unlike)
+	if i := slices.Index(before, old); i >= 0 && len(before) == len(after) {
+		return after[i]
+	}
 	return nil
 }

@@ -125,7 +125,7 @@ func (f *frame) tested(v flow.Value) symbol {
 }
 
 func (f *frame) spell(v flow.Value) string {
-	const longestValue = 24
+	const longestValue = 48
 	if v.Expr == nil || f.graph.Info.InMacro(v.Expr) {
 		return "new"
 	}

@@ -11,7 +11,7 @@ import (
 
 // play performs effects on one machine, with a row for each statement.
 func (s *stage) play(m sim.Machine, effects []effect) {
-	const longestCode = 56
+	const longestCode = 88
 	var previous *flow.Node
 	for _, e := range effects {
 		if e.node != nil && (previous == nil || previous.Syntax != e.node.Syntax) {
@@ -45,6 +45,9 @@ func (s *stage) perform(m sim.Machine, e effect) error {
 		return s.changeList(m, p, e)
 	}
 	a := &access{world: s.world, machine: m, holding: p.holding(e.property), whole: p.model.Property(e.property.name)}
+	if a.value = sim.Text(e.value); e.subobject.key != "" {
+		a.value = sim.Ref(s.player(e.subobject).model)
+	}
 	if _, changed := a.current[m]; !changed {
 		a.current[m] = slices.Clone(a.elements)
 	}
@@ -89,6 +92,7 @@ type access struct {
 	world   *sim.World
 	machine sim.Machine
 	whole   sim.Place
+	value   sim.Value // what an assignment or an add stores
 }
 
 func (a *access) length() int {
@@ -107,7 +111,7 @@ func (a *access) position(element string) int {
 func (a *access) perform(e effect) error {
 	at := a.whole
 	switch {
-	case e.kind == marksArray:
+	case e.kind == marksArray, e.kind == marksItem && a.length() == 0:
 		return a.world.MarkArrayDirty(a.machine, at)
 	case e.kind == marksProperty && (e.element == "" || strings.HasPrefix(e.element, vagueElement)):
 		return a.world.MarkDirty(a.machine, at)
@@ -128,6 +132,9 @@ func (a *access) perform(e effect) error {
 	case len(a.fields) > 0 && (e.partial || e.how != flow.Assign):
 		at = at.Field(a.fields[0].Name)
 	}
+	if e.how == flow.Assign {
+		return a.world.Write(a.machine, at, a.value)
+	}
 	old, err := a.world.View(a.machine, at)
 	if err != nil {
 		return err
@@ -145,10 +152,8 @@ func changed(old string, e effect) string {
 		return old + e.value
 	case e.how == flow.Add:
 		return old + "+" + e.value
-	case e.how != flow.Assign:
-		return "changed"
 	}
-	return e.value
+	return "changed"
 }
 
 func (a *access) resize(e effect) error {
@@ -181,7 +186,7 @@ func (a *access) resize(e effect) error {
 
 func (a *access) add(e effect) error {
 	a.current[a.machine] = append(a.current[a.machine], e.element)
-	_, err := a.world.Add(a.machine, a.whole, sim.Text(e.value))
+	_, err := a.world.Add(a.machine, a.whole, a.value)
 	return err
 }
 

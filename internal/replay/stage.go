@@ -19,6 +19,7 @@ type stage struct {
 	players     []*player
 	owner       sim.Machine
 	conditional bool // it matters which client owns the actor
+	recorded    bool // some property is only for replays
 	sent        []sentCall
 	notified    map[sim.Machine]int
 	assumptions notes
@@ -34,8 +35,8 @@ type sentCall struct {
 	from sim.Machine
 }
 
-// mostMachines is a server, an owner, another client and a late joiner.
-const mostMachines = 4
+// mostMachines is a server, an owner, another client, a replay and a late joiner.
+const mostMachines = 5
 
 // exposure is a change to the project's settings that brings out a latent defect.
 type exposure uint8
@@ -122,6 +123,9 @@ func (s *stage) prepare() (runner sim.Machine) {
 		}
 	} else {
 		s.world.Join("client")
+	}
+	if s.recorded {
+		s.world.JoinReplay("replay")
 	}
 	for _, subobjects := range []bool{false, true} {
 		for _, p := range s.players {

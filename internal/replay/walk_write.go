@@ -54,6 +54,9 @@ func (w *walk) write(f *frame, n *flow.Node) {
 	} else if e.element != "" && e.how != flow.Assign && e.field == "" {
 		e.partial = true
 	}
+	if w.storesSubobject && n == w.goal() {
+		e.subobject = f.objectIn(n.Value)
+	}
 	w.effects = append(w.effects, e)
 }
 
@@ -103,16 +106,21 @@ func isStep(n *flow.Node) bool {
 
 // shown returns the value of a write as the model will hold it. For an accumulation that is what follows the old value.
 func (f *frame) shown(n *flow.Node) string {
+	const longestShown = 20
 	assign, _ := n.Syntax.(*cppparse.Assign)
+	operand := f.spell(n.Value)
+	if len(operand) > longestShown {
+		operand = "new"
+	}
 	switch {
 	case n.How == flow.Accumulate && isStep(n):
 		return n.Value.Text
 	case n.How == flow.Accumulate && assign != nil && assign.Op != "=":
-		return strings.TrimSuffix(assign.Op, "=") + f.spell(n.Value)
+		return strings.TrimSuffix(assign.Op, "=") + operand
 	case n.How == flow.Accumulate:
 		return "+change"
 	case n.How == flow.Assign || n.How == flow.Add || n.How == flow.AddUnique:
-		return f.spell(n.Value)
+		return operand
 	}
 	return "changed"
 }
