@@ -87,7 +87,7 @@ func (b *Body) wrap(tokens []Token) []Token {
 	case b.expression:
 		before, after = "void f(){return", ";}"
 	case at(tokens, 0).Text == ":":
-		before = "F::F()"
+		before = "f()"
 	}
 	out := make([]Token, 0, len(tokens)+16)
 	glue := func(text string, offset int32) {

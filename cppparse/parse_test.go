@@ -113,6 +113,7 @@ func TestBodies(t *testing.T) {
 		"if (auto* P = F(); P and not G()) for (auto& [K, V] : H()) {}":  "if F G H",
 		"SEND(Fire, 1, G()); FORWARD(Jump); LOG(x); Status = 1;":         "ServerFire G ServerJump Print =",
 		"TRACE(const char*, 1); struct FLocal { SLATE(X) }; F({.A{1}});": "TRACE F",
+		"TMap<A::B, C*>::D X = N::F<T>(A < B, C > D); X = A < B >> C;":   "F =",
 		"ON_SCOPE_EXIT { F(); }; static_assert(sizeof(X) > 1, \"x\");":   "F",
 	} {
 		if got := calls(t, parse("void Run() {\n"+body+"\n}", header)); got != want {

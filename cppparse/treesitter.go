@@ -77,7 +77,6 @@ import "C"
 
 import (
 	"runtime"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -146,35 +145,4 @@ func parseTokens(tokens []Token) (nodes []node, failedAt int) {
 		nodes[i] = node{uint16(n.symbol), uint16(n.field), tokenAt(int(n.start)), tokenAt(int(n.end) - 1), int32(len(nodes))}
 	}
 	return nodes, -1
-}
-
-var cppKeywords = wordSet(`alignas alignof auto bool break case catch char class co_await co_return co_yield const const_cast
-	consteval constexpr constinit continue decltype default delete do double else enum explicit extern false final float for
-	friend goto if inline int long mutable namespace new noexcept nullptr operator override private protected public register
-	requires return short signed sizeof static static_assert struct switch template this thread_local throw true try
-	typedef typename union unsigned using virtual void volatile while`)
-
-// render writes the shortest text with the same syntax. The grammar's lexer is slow, and names and values are read
-// from the tokens afterwards.
-func (p *parser) render(tokens []Token) {
-	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
-	for i := range tokens {
-		t, text := &tokens[i], tokens[i].Text
-		switch {
-		case t.Kind == String || t.Kind == Number:
-			text = "0"
-		case t.Kind == Identifier && !cppKeywords[text]:
-			text = "x"
-		}
-		if previous := at(tokens, i-1); (previous.Kind == Punctuation) == (t.Kind == Punctuation) && i > 0 {
-			shift := previous.Text == ">" && strings.HasPrefix(text, ">") && !t.has(afterSpace)
-			if !shift && (t.Kind != Punctuation || nesting(t) == 0 && nesting(previous) == 0) {
-				p.text, p.tokenAt = append(p.text, ' '), append(p.tokenAt, int32(i))
-			}
-		}
-		p.text = append(p.text, text...)
-		for range len(text) {
-			p.tokenAt = append(p.tokenAt, int32(i))
-		}
-	}
 }

@@ -109,7 +109,7 @@ func conditionFault(p *lint.Pass, field *index.Field, condition reference.Condit
 
 func mayBeSwitched(p *lint.Pass, field *index.Field, overrides []string) bool {
 	switchers := p.Index.Mentions(append(slices.Clip(overrides), "SetCustomIsActiveOverride", "SetPropertyActive", "SetPropertyActiveOverride")...)
-	return slices.ContainsFunc(p.Index.Mentions(field.Name), func(fn *index.Function) bool { return slices.Contains(switchers, fn) })
+	return slices.ContainsFunc(switchers, func(fn *index.Function) bool { return fn.Mentions(field.Name) })
 }
 
 // staleOwnerRead returns a function that reads the field on the owning client, if nothing can write it there.
@@ -121,7 +121,7 @@ func staleOwnerRead(p *lint.Pass, field *index.Field) *index.Function {
 	if len(writes) == 0 || slices.ContainsFunc(writes, func(w flow.FieldWrite) bool { return p.Flow.Reach(w.Node).Possible&reference.OwningClient != 0 }) {
 		return nil
 	}
-	for _, g := range p.Flow.Mentioning(field.Name) {
+	for _, g := range p.Flow.Using(field) {
 		read := mentionOf(g, field)
 		if read == nil || g.Function.Name == index.LifetimeFunction {
 			continue

@@ -106,7 +106,7 @@ func neverSwitchedOn(p *lint.Pass, c *index.Class, enabling flow.Enabling) diag.
 		f.Severity = diag.Warning
 	}
 	hasDefaultSetter := c.Is("AActor") || p.Project.Engine.Version.AtLeast(defaultSetterSince)
-	if len(c.Constructors()) > 0 && hasDefaultSetter {
+	if hasDefaultSetter {
 		f.Fix = setInConstructors(c, statement, "switch replication on")
 	}
 	return f

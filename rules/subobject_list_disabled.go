@@ -108,5 +108,8 @@ func setInConstructors(c *index.Class, statement, title string) *diag.Fix {
 		}
 		fix.Edits = append(fix.Edits, added)
 	}
+	if len(fix.Edits) == 0 {
+		return nil
+	}
 	return fix
 }

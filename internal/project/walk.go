@@ -46,7 +46,7 @@ func (f *folder) child(names ...string) *folder {
 
 // skips reports whether a subfolder holds build output or tools' data. Inside a module, Saved is just a name.
 func (f *folder) skips(name string) bool {
-	return strings.HasPrefix(name, ".") || oneOf(name, "Intermediate", "Binaries", "DerivedDataCache", "node_modules") ||
+	return strings.HasPrefix(name, ".") || oneOf(name, "Intermediate", "Binaries", "DerivedDataCache", "node_modules", "enc_temp_folder") ||
 		!f.inModule && oneOf(name, "Saved")
 }
 

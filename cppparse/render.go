@@ -1,0 +1,87 @@
+package cppparse
+
+import "strings"
+
+var cppKeywords = wordSet(`alignas alignof auto bool break case catch char class co_await co_return co_yield const const_cast
+	consteval constexpr constinit continue decltype default delete do double else enum explicit extern false final float for
+	friend goto if inline int long mutable namespace new noexcept nullptr operator override private protected public register
+	requires return short signed sizeof static static_assert struct switch template this thread_local throw true try
+	typedef typename union unsigned using virtual void volatile while`)
+
+// render writes the shortest text with the same syntax, since the grammar is slow and names and values are read from
+// the tokens afterwards. A whole name such as TArray<A::B>::Type becomes one word, which spares the parser its guesses.
+func (p *parser) render(tokens []Token) {
+	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
+	write := func(text string, token int) {
+		p.text = append(p.text, text...)
+		for range len(text) {
+			p.tokenAt = append(p.tokenAt, int32(token))
+		}
+	}
+	wordBefore := false
+	for i := 0; i < len(tokens); i++ {
+		t, previous := &tokens[i], at(tokens, i-1)
+		word := t.Kind != Punctuation
+		shift := previous.Text == ">" && strings.HasPrefix(t.Text, ">") && !t.has(afterSpace)
+		if word && wordBefore || !word && !wordBefore && !shift && nesting(t) == 0 && nesting(previous) == 0 {
+			write(" ", i)
+		}
+		switch wordBefore = word; {
+		case t.Kind == String || t.Kind == Number:
+			write("0", i)
+		case t.Kind == Identifier && !cppKeywords[t.Text]:
+			write("x", i)
+			if last := endOfName(tokens, i); last > i {
+				i = last
+				write("x", last)
+			}
+		default:
+			write(t.Text, i)
+		}
+	}
+}
+
+// endOfName returns the last token of the qualified or templated name that starts at i.
+func endOfName(tokens []Token, i int) int {
+	for {
+		switch next := at(tokens, i+1); {
+		case next.Text == "::" && at(tokens, i+2).Kind == Identifier && !cppKeywords[tokens[i+2].Text]:
+			i += 2
+		case next.Text == "<" && tokens[i].Kind == Identifier:
+			end := endOfTypeArguments(tokens, i+1)
+			if end < 0 {
+				return i
+			}
+			i = end
+		default:
+			return i
+		}
+	}
+}
+
+// endOfTypeArguments returns the > of a list that can only be one of types, or -1.
+func endOfTypeArguments(tokens []Token, open int) int {
+	depth := 0
+	for i := open; i < len(tokens); i++ {
+		switch t, next := &tokens[i], at(tokens, i+1); {
+		case t.Text == "<":
+			depth++
+		case t.Text == ">":
+			if depth--; depth > 0 {
+				continue
+			}
+			// In "F(A < B, C > D)" a name follows, and the list is an argument.
+			if next.Text == ">" || next.Kind == Number || next.Kind == Identifier && !startsStatement(at(tokens, open-2)) && at(tokens, open-2).Text != "const" {
+				return -1
+			}
+			return i
+		case t.Text == "*" || t.Text == "&":
+			if next.Text != ">" && next.Text != "," {
+				return -1
+			}
+		case t.Kind != Identifier && t.Text != "::" && t.Text != "," || i-open > 32:
+			return -1
+		}
+	}
+	return -1
+}
