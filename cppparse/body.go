@@ -77,7 +77,7 @@ func (b *Body) checkShape(tokens []Token) *Problem {
 	if depth != 0 {
 		return &Problem{b.Pos, "brackets do not balance"}
 	}
-	return nil
+	return unfinishedStatement(tokens, b.code.file.macros.opaque)
 }
 
 // wrap makes the tokens a whole function definition.

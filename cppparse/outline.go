@@ -102,7 +102,7 @@ func (o *outliner) closeOf(open int) int {
 // inside returns the tokens between the bracket at open and its partner, and the index after that.
 func (o *outliner) inside(open int) ([]Token, int) {
 	end := o.closeOf(open)
-	if end == open || nesting(&o.tokens[end]) >= 0 {
+	if end == open || nesting(&o.tokens[end]) >= 0 || (o.tokens[open].Text == "{") != (o.tokens[end].Text == "}") {
 		o.file.problem(o.tokens[open].Pos, "a bracket is never closed")
 	}
 	return o.tokens[open+1 : max(open+1, end)], end + 1
@@ -140,6 +140,8 @@ func (o *outliner) prefix(s *outlineScope) bool {
 			args, after := o.inside(o.next)
 			s.reflection = &Reflection{t.To(o.tokens[after-1].Pos), parseSpecifiers(args)}
 			o.next = after
+		} else if !o.generated {
+			o.file.problem(t.Pos, t.Text+" has no parentheses")
 		}
 	default:
 		return t.Kind == Identifier && (o.projectMacro(s) || o.unknownMacro(s))

@@ -66,6 +66,9 @@ func (o *outliner) class(s *outlineScope) bool {
 	}
 	o.file.Classes = append(o.file.Classes, c)
 	faults := o.file.faults
+	if c.Reflection != nil && (c.Name == "" || strings.HasSuffix(c.Name, "_API")) {
+		o.file.problem(o.peek(0).Pos, "a reflected class has no name")
+	}
 	c.Broken = !o.block(i, inner) || o.file.faults > faults
 	c.Body = o.tokens[i].To(o.tokens[min(o.next, len(o.tokens))-1].Pos)
 	return true

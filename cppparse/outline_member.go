@@ -46,8 +46,12 @@ func (o *outliner) member(s *outlineScope) {
 
 // unfinished skips a declaration that lacks its end. In a macro, the end may follow the macro's use.
 func (o *outliner) unfinished(s *outlineScope, end int) {
-	if s.reflection != nil && !o.generated {
+	switch {
+	case o.generated:
+	case s.reflection != nil:
 		o.file.problem(o.peek(0).Pos, "a reflected declaration has no end")
+	case end == len(o.tokens):
+		o.file.problem(o.peek(0).Pos, "the file ends inside a declaration")
 	}
 	o.next = end
 }
@@ -68,6 +72,14 @@ func (o *outliner) isAttribute(open int) bool {
 // variables outlines declarators, of which the first ends its name before the token at end.
 func (o *outliner) variables(s *outlineScope, end int) {
 	start, stop := o.next, o.endOfStatement(end)
+	if after := o.runsOn(end, stop); after > 0 {
+		// After a macro, such braces are valid: Slate's arguments, for one, are a constructor without a name.
+		if s.reflection != nil || s.class == nil && o.tokens[start].Text != ":" && !looksLikeMacro(o.tokens[start].Text) {
+			o.file.problem(o.tokens[start].Pos, "a declaration has no semicolon")
+		}
+		o.next = after
+		return
+	}
 	o.next = stop
 	if end-start < 2 || o.tokens[end-1].Kind != Identifier || end-start == 2 && notTypeNames[o.tokens[start].Text] {
 		return
@@ -172,6 +184,9 @@ func (o *outliner) function(s *outlineScope, name, open int) {
 		s.class.Methods = append(s.class.Methods, &declaration)
 		fallthrough
 	default:
+		if end == len(o.tokens) && end <= after+1 && f.Owner != "" && !o.generated {
+			o.file.problem(f.NamePos, "the file ends inside a declaration")
+		}
 		o.next = end
 	}
 }
@@ -192,7 +207,8 @@ func (o *outliner) trailer(f *Function, i int) int {
 		case "->":
 			arrow = i + 1
 		case "(", "[":
-			i = o.closeOf(i)
+			_, after := o.inside(i)
+			i = after - 1
 		case "=":
 			return o.endOfStatement(i)
 		case "noexcept", "try", "requires", "PURE_VIRTUAL":
@@ -248,6 +264,9 @@ func (o *outliner) endOfBody(open int) int {
 		case t.Kind == Identifier && o.startsDefinition(i):
 			return i - 1
 		}
+	}
+	if matched == 0 {
+		o.file.problem(o.tokens[open].Pos, "{ is never closed")
 	}
 	return max(matched, len(o.tokens)-1)
 }

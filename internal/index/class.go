@@ -203,8 +203,8 @@ func (c *Class) EngineMethod(name string) *reference.Member {
 // the project holds its source file and understood it, or the class needs none.
 func (c *Class) HasSources() bool {
 	found := false
-	for _, b := range c.bodies {
-		if len(b.file.Syntax.Problems) > 0 {
+	for i, b := range c.bodies {
+		if (i == 0 || b.file != c.bodies[i-1].file) && !c.ix.definitionsKnown(b.file) {
 			return false
 		}
 		found = found || b.def.Owner != ""
@@ -220,7 +220,7 @@ func (c *Class) HasSources() bool {
 		}
 		if anySource = true; stem(f.Path) == stem(c.File.Path) {
 			file := c.ix.File(f.Path)
-			return file != nil && len(file.Syntax.Problems) == 0
+			return file != nil && c.ix.definitionsKnown(file)
 		}
 	}
 	return anySource && !slices.ContainsFunc(c.Methods(), func(fn *Function) bool { return fn.Def == nil && fn.Decl.Reflection == nil })
