@@ -30,7 +30,6 @@ type class struct {
 
 type property struct {
 	netmap.Property
-	Summary     string `json:"summary"`
 	NotifyLabel string `json:"notify"`
 	PushLabel   string `json:"push_label"`
 	Writers     []site `json:"writers"`
@@ -94,7 +93,7 @@ func (d *data) addClass(project int, c netmap.Class, numbers map[string]int) {
 		key := fmt.Sprintf("%#v", p)
 		if _, seen := numbers[key]; !seen {
 			numbers[key] = len(d.Properties)
-			d.Properties = append(d.Properties, property{p, p.Audience.String(), p.NotifyLabel(), p.Push.Label(), sites(p.Writers)})
+			d.Properties = append(d.Properties, property{p, p.NotifyLabel(), p.Push.Label(), sites(p.Writers)})
 			for _, delivery := range p.Audience.Columns() {
 				d.Deliveries[delivery] = delivery.Label()
 			}

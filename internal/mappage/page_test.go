@@ -87,7 +87,8 @@ func testClass(p tab) {
 	p.click(`#list [href="#class/ASettlerState"]`)
 	p.shows(".matrix th b", "Kills", "Credits")
 	p.shows(".matrix td.cell", "yes", "yes", "yes", "yes", "yes", "no", "no", "no")
-	p.mentions(".matrix", "ASettlerState::PayBounty")
+	p.mentions(".matrix .sites", "PayBounty")
+	p.shows(".matrix .sites small", "server · SettlerState.cpp:14", "server · SettlerState.cpp:15")
 	p.expect(`[...document.querySelectorAll('.lanes:has(.node)')].map(row =>
 		row.querySelector('.node').textContent + ' ' + [...row.querySelectorAll('.wire')].map(w => w.ariaLabel).join(' and '))`,
 		"Kills sent to the owning client and sent to other clients,Credits sent to the owning client,ClientAnnounceBounty() sent to the owning client")
@@ -208,11 +209,15 @@ void AUnit#::ServerOrder#_Implementation(int32 Goal) { Goal# = Goal; MulticastCh
 func testLarge(t *testing.T, browser context.Context) {
 	p := open(t, browser, largePage(t), "")
 	p.shows(".tabs .count", "1,000", "1,000")
+	p.expect("list.childElementCount < 200", "true")
+	p.expect("(list.scrollTop = list.scrollHeight, list.childElementCount > 200)", "true")
 	p.press(kb.End)
 	p.shows("h1", "AUnit999")
 	p.press("/", "goal742", kb.Enter)
 	p.shows(listed, "AUnit742")
 	p.shows("h1", "AUnit742")
+	p.press("/", kb.Escape)
+	p.shows("#list [aria-current] b", "AUnit742") // and not a row that was current before it was filtered out
 }
 
 // BenchmarkLargePage times what a reader waits for with 1,000 classes, layout included.
@@ -222,7 +227,7 @@ func BenchmarkLargePage(b *testing.B) {
 	for name, action := range map[string]func(){
 		"load": func() { p.do(chromedp.Reload()) },
 		// The slowest key is one that keeps every class in the list.
-		"search": func() { p.value("(search.value = 'a', applySearch(), list.scrollHeight)") },
+		"search": func() { p.value("(state.current = null, search.value = 'a', applySearch(), list.scrollHeight)") },
 		"open":   func() { p.value("(step(1), main.scrollHeight)") },
 	} {
 		b.Run(name, func(b *testing.B) {

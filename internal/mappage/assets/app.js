@@ -1,6 +1,6 @@
 
 const list = byId('list'), main = byId('main'), search = byId('search');
-let listed = [];
+let listed = [], tabStop = null;
 
 function classSummary(c) {
   const hits = c.members.filter(isHit).map(member => member.name);
@@ -26,6 +26,12 @@ function rowOf(item) {
 
 const listRow = (item, name, mark, detail) => h('a', { href: item.route, tabindex: -1 }, h('span', h('b', { title: name }, name), mark), h('small', detail));
 
+// drawRows extends the list to some way past a position, so that a key press costs the same for any number of results.
+function drawRows(position) {
+  const ahead = 80;
+  for (const item of listed.slice(list.childElementCount, position + ahead)) list.append(rowOf(item));
+}
+
 function showList() {
   for (const tab of ['classes', 'findings']) {
     const found = results(tab), button = byId('tab-' + tab);
@@ -33,9 +39,8 @@ function showList() {
     button.lastChild.textContent = found.length.toLocaleString('en');
     if (tab === state.tab) listed = found;
   }
-  const rows = document.createDocumentFragment();
-  for (const item of listed) rows.append(rowOf(item));
-  list.replaceChildren(listed.length ? rows : empty('Nothing matches.'));
+  list.replaceChildren(...listed.length ? [] : [empty('Nothing matches.')]);
+  drawRows(0);
   list.scrollTop = 0;
   const total = data[state.tab].length;
   byId('status').textContent = `${listed.length.toLocaleString('en')} of ${state.tab === 'classes' ? plural(total, 'class', 'classes') : plural(total, 'finding')}`;
@@ -45,13 +50,14 @@ function showList() {
 
 // The list is one stop for the Tab key: its current row, or else its first.
 function markCurrent() {
-  for (const row of list.querySelectorAll('[tabindex="0"]')) {
-    row.tabIndex = -1;
-    row.removeAttribute('aria-current');
-  }
-  const stop = listed.includes(state.current) ? state.current : listed[0];
-  if (stop) stop.row.tabIndex = 0;
-  if (stop && stop === state.current) stop.row.setAttribute('aria-current', 'page');
+  tabStop?.setAttribute('tabindex', -1);
+  tabStop?.removeAttribute('aria-current');
+  const position = Math.max(listed.indexOf(state.current), 0), stop = listed[position];
+  if (!stop) return;
+  drawRows(position);
+  tabStop = stop.row;
+  tabStop.tabIndex = 0;
+  if (stop === state.current) tabStop.setAttribute('aria-current', 'page');
 }
 
 function showFilters() {
@@ -126,7 +132,7 @@ function setTheme(theme) {
 }
 
 const switchTheme = () => setTheme(document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark');
-const focusList = () => list.querySelector('[tabindex="0"]')?.focus();
+const focusList = () => tabStop?.focus();
 
 const searchKeys = { ArrowDown: () => select(listed[0]), Enter: () => select(listed[0]), Escape: () => search.value ? clearSearch() : focusList() };
 const listKeys = {
@@ -152,6 +158,7 @@ document.addEventListener('keydown', event => {
   event.preventDefault();
   action();
 });
+list.addEventListener('scroll', () => drawRows(Math.ceil(list.childElementCount * (list.scrollTop + list.clientHeight) / list.scrollHeight)));
 search.addEventListener('input', applySearch);
 addEventListener('hashchange', followAddress);
 byId('tab-classes').addEventListener('click', () => showTab('classes'));

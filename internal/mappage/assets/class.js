@@ -37,10 +37,10 @@ function engineSwitch(c) {
 
 const memberBody = (member, ...rows) => h(isHit(member) ? 'tbody.hit' : 'tbody', rows);
 
-function memberName(c, member, detail) {
+function memberName(c, member, detail = '') {
   const inherited = member.declared_in && member.declared_in !== c.name;
-  return h('th', { scope: 'row' }, h('b', member.file && { title: fullPlace(member) }, member.name),
-    h('small', detail, inherited && [detail && ' · ', 'from ', classLink(c.project, member.declared_in)]));
+  return h('th', { scope: 'row' }, h('b', member.file && { title: fullPlace(member) }, breakable(member.name)),
+    h('small', breakable(detail)), inherited && h('small', 'from ', classLink(c.project, member.declared_in)));
 }
 
 function matrix(c, properties) {
@@ -50,8 +50,8 @@ function matrix(c, properties) {
     h('tr',
       memberName(c, p, p.type),
       Object.keys(columns).map(column => deliveryCell(p.audience[column])),
-      h('td', h('code', p.condition || 'unknown'), h('small', [p.push_label, p.notify].filter(Boolean).join(' · '))),
-      h('td.wrap', p.engine ? h('small', 'the engine') : siteList(p.writers, p.blueprint_writable, 'write'))),
+      h('td', h('code', p.condition || 'unknown'), h('small', p.push_label), h('small', breakable(p.notify))),
+      h('td.wrap', p.engine ? h('small', 'the engine') : siteList(p, p.writers, p.blueprint_writable, 'write'))),
     p.notes && h('tr.remark', h('td', { colspan: 7 }, p.notes.map(note => capital(note) + '.').join(' '))))));
 }
 
@@ -60,12 +60,17 @@ function deliveryCell(delivery) {
   return h('td.cell', badge(tone, data.deliveries[delivery]));
 }
 
-function siteList(sites, blueprint, verb) {
-  const few = sites.length > 3 ? 2 : 3;
-  const list = some => h('ul.sites', some.map(s => h('li', s.function, h('small', s.where, ' · ', shortPlace(s)))));
+// siteList has one entry for all the lines of a function that the same machines run.
+function siteList(member, sites, blueprint, verb) {
+  const groups = [...Map.groupBy(sites, s => `${s.file} ${s.function} ${s.where}`).values()];
+  const few = groups.length > 3 ? 2 : 3, prefix = member.declared_in + '::';
+  const entry = ([first, ...others]) => h('li',
+    breakable(first.function.startsWith(prefix) ? first.function.slice(prefix.length) : first.function),
+    h('small', first.where, ' · ', shortPlace({ file: first.file, line: [first, ...others].map(s => s.line).join(', ') })));
+  const list = some => h('ul.sites', some.map(entry));
   return [
-    list(sites.slice(0, few)),
-    sites.length > few && h('details', h('summary', `${sites.length - few} more`), list(sites.slice(few))),
+    list(groups.slice(0, few)),
+    groups.length > few && h('details', h('summary', `${groups.length - few} more`), list(groups.slice(few))),
     blueprint ? h('small', `Blueprints can ${verb} it`) : sites.length === 0 && h('small', 'none found in C++'),
   ];
 }
@@ -75,7 +80,7 @@ function rpcTable(c) {
     memberName(c, r, `(${r.parameters})`),
     h('td', badge('rpc', r.direction), h('small', r.reliable ? 'reliable' : 'unreliable', r.validated && ', validated')),
     h('td.wrap', r.route),
-    h('td.wrap', siteList(r.callers, r.blueprint_callable, 'call'))))));
+    h('td.wrap', siteList(r, r.callers, r.blueprint_callable, 'call'))))));
 }
 
 function subobjectTable(c) {

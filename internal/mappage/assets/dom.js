@@ -27,6 +27,8 @@ function setAttributes(element, attributes) {
 const byId = id => document.getElementById(id);
 const plural = (n, one, many = one + 's') => `${n.toLocaleString('en')} ${n === 1 ? one : many}`;
 const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
+// breakable lets a long identifier wrap between its words.
+const breakable = name => name.split(/(?<=[a-z_:<])(?=[A-Z])/).map((word, i) => [i > 0 && h('wbr'), word]);
 const badge = (tone, text) => h('span.badge.' + tone, text);
 const fullPlace = at => `${at.file}:${at.line}`;
 const place = at => at.file && h('span.place', fullPlace(at));

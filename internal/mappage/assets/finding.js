@@ -41,9 +41,9 @@ function timelineSection({ timeline: t, no_timeline: reason }) {
   const rows = t.rows.map(row => h(row.diverges ? 'tbody.diverges.error' : 'tbody', h('tr',
     h('th', { scope: 'row' }, row.file ? shortPlace(row) : h('small', row.message)),
     t.machines.map((_, i) => h('td', (row.cells?.[i] ?? '').split('\n').map(text => h('div', text)))))));
-  const path = (t.path ?? []).map(branch => `${capital(branch.message)}${branch.line ? ` (line ${branch.line})` : ''}.`);
+  const path = (t.path ?? []).map(branch => branch.line ? `${branch.message} (line ${branch.line})` : branch.message).join('; ');
   return section('Model timeline', h('small', 'From replint’s model of replication, not from the engine.'), h('div.card',
     h('div.caption', h('span', capital(t.title)), t.latent && badge('warning', 'with ' + t.latent)),
     h('table.timeline', h('thead', h('tr', heading('Step'), t.machines.map(name => heading(capital(name))))), rows),
-    h('div.outcome', t.disagreements.map(text => h('p', badge('error', 'disagreement'), ' ', text)), h('small', [...path, ...t.assumptions ?? []].join(' ')))));
+    h('div.outcome', t.disagreements.map(text => h('p', badge('error', 'disagreement'), ' ', text)), h('small', path && `Path: ${path}. `, t.assumptions?.join(' ')))));
 }
