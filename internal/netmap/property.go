@@ -28,7 +28,7 @@ func describeProperty(a *flow.Analysis, c *index.Class, to receivers, f *index.F
 			p.Push = Pushed
 		}
 	}
-	if !conditionKnown(c, f, replication) {
+	if !conditionKnown(f, replication) {
 		p.Audience = to.narrow(Audience{Unknown, Unknown, Unknown, Unknown})
 		p.Notes = []string{"its registration is computed, or is in code that replint cannot see"}
 		return p
@@ -53,7 +53,7 @@ func typeOf(f *index.Field) string {
 }
 
 // conditionKnown trusts a condition that is spelt out even if another setting is computed.
-func conditionKnown(c *index.Class, f *index.Field, r index.Replication) bool {
+func conditionKnown(f *index.Field, r index.Replication) bool {
 	if r.Uncertain {
 		return r.Condition != reference.CondNone
 	}
