@@ -119,6 +119,9 @@ func (d *Driver) visit(overlay source.Overlay, visit func(*Unit)) (*diag.Result,
 	parallel.Each(d.workers, d.workspace.Projects, func(i int, p *project.Project) {
 		u := d.load(p, overlay, progress)
 		d.runRules(u)
+		if d.opts.Reuse {
+			d.cacheOf(p).lowered = u.Flow.Lowered()
+		}
 		visit(u)
 		parts[i] = u.result()
 	})

@@ -48,6 +48,7 @@ type projectCache struct {
 	target  reference.Version
 	defined []*cppparse.Macro
 	macros  *cppparse.Macros
+	lowered map[*cppparse.Function]bool // the definitions that the rules needed
 }
 
 type parsedFile struct {
@@ -99,6 +100,7 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	}
 	u.Index = index.New(p, files, macros, d.workers)
 	u.Flow = flow.New(u.Index, d.opts.Config)
+	u.guard("reading functions ahead", func() { u.Flow.Warm(cache.lowered) })
 	return u
 }
 

@@ -54,6 +54,16 @@ func (ix *Index) FunctionsIn(wanted func(*File) bool) (functions []*Function) {
 	return functions
 }
 
+// FunctionsOf returns the functions that have one of some definitions.
+func (ix *Index) FunctionsOf(defs map[*cppparse.Function]bool) (functions []*Function) {
+	for _, b := range ix.bodies {
+		if defs[b.def] {
+			functions = append(functions, ix.functionOf(b))
+		}
+	}
+	return functions
+}
+
 // FunctionAt returns the function whose definition holds an offset of a file, or nil.
 func (ix *Index) FunctionAt(f *File, offset int) *Function {
 	for _, b := range ix.bodies {
