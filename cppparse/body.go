@@ -39,7 +39,9 @@ func (b *Body) Parse() *Tree {
 }
 
 func (b *Body) parse() (*Tree, *Problem) {
-	tokens, macros := b.code.expand(true)
+	p := parserPool.Get().(*parser)
+	defer parserPool.Put(p)
+	tokens, macros := b.code.expand(true, &p.lexed, &p.expanded)
 	if macros.err != nil {
 		return nil, &Problem{b.Pos, macros.err.Error()}
 	}
@@ -48,11 +50,13 @@ func (b *Body) parse() (*Tree, *Problem) {
 	}
 	// Each failure may be a macro argument that is no expression. Drop those and try again.
 	const attempts = 12
-	tokens = normalise(b.wrap(tokens), b.code.file.macros.opaque)
+	p.wrapped = b.wrap(p.wrapped[:0], tokens)
+	p.normalised = normalise(p.normalised[:0], p.wrapped, b.code.file.macros.opaque)
+	tokens = p.normalised
 	for attempt := 0; ; attempt++ {
-		nodes, failedAt := parseTokens(tokens)
+		nodes, failedAt := p.parse(tokens)
 		if failedAt < 0 {
-			c := converter{tokens: tokens, nodes: nodes}
+			c := converter{tokens: tokens, nodes: nodes, names: grammar()}
 			return &Tree{Root: c.function(b.expression), Exprs: int(c.exprs), MacroUses: macros.uses}, nil
 		}
 		culprit := tokens[failedAt]
@@ -81,7 +85,7 @@ func (b *Body) checkShape(tokens []Token) *Problem {
 }
 
 // wrap makes the tokens a whole function definition.
-func (b *Body) wrap(tokens []Token) []Token {
+func (b *Body) wrap(out, tokens []Token) []Token {
 	before, after := "void f()", ""
 	switch {
 	case b.expression:
@@ -89,11 +93,11 @@ func (b *Body) wrap(tokens []Token) []Token {
 	case at(tokens, 0).Text == ":":
 		before = "f()"
 	}
-	out := make([]Token, 0, len(tokens)+16)
 	glue := func(text string, offset int32) {
-		for _, t := range lexDirective(text) {
-			t.Pos = Pos{Start: offset, End: offset}
-			out = append(out, t)
+		start := len(out)
+		out = lexRange(out, text, 0, int32(len(text)))
+		for i := range out[start:] {
+			out[start+i].Pos = Pos{Start: offset, End: offset}
 		}
 	}
 	glue(before, b.Start)

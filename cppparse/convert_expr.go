@@ -3,8 +3,12 @@ package cppparse
 import "strings"
 
 func (c *converter) newExpr(n int32) expr {
+	return c.exprOver(int(c.nodes[n].first), int(c.nodes[n].last))
+}
+
+func (c *converter) exprOver(first, last int) expr {
 	c.exprs++
-	return expr{c.pos(n), c.exprs - 1}
+	return expr{c.tokens[first].To(c.tokens[last].Pos), c.exprs - 1}
 }
 
 func (c *converter) optionalExpr(n int32) Expr {
@@ -29,7 +33,10 @@ func (c *converter) operator(n int32) []Token {
 func (c *converter) expr(n int32) Expr {
 	first := &c.tokens[c.nodes[n].first]
 	switch c.kind(n) {
-	case "identifier", "qualified_identifier", "template_function", "primitive_type":
+	case "identifier", "type_identifier":
+		e, _ := c.chain(int(c.nodes[n].first), int(c.nodes[n].last))
+		return e
+	case "qualified_identifier", "template_function", "primitive_type":
 		return c.name(n)
 	case "this":
 		return &This{c.newExpr(n)}
@@ -84,21 +91,26 @@ func (c *converter) expr(n int32) Expr {
 	return other
 }
 
-func (c *converter) name(n int32) *Name {
-	name := &Name{expr: c.newExpr(n)}
-	tokens := c.text(n)
+func (c *converter) name(n int32) *Name { return c.nameOf(int(c.nodes[n].first), int(c.nodes[n].last)) }
+
+func (c *converter) nameOf(first, last int) *Name {
+	name, at := c.nameParts(first, last)
+	return &Name{c.exprOver(first, last), name.Name, name.Scope, at, name.Args}
+}
+
+// nameParts reads a possibly qualified and templated name, and finds where its last part is.
+func (c *converter) nameParts(first, last int) (name Type, at Pos) {
+	tokens := c.tokens[first : last+1]
 	if len(tokens) == 1 {
-		name.Name, name.NamePos = tokens[0].Text, tokens[0].Pos
-		return name
+		return Type{Name: tokens[0].Text}, tokens[0].Pos
 	}
-	parsed := parseType(tokens)
-	name.Name, name.Scope, name.TypeArgs, name.NamePos = parsed.Name, parsed.Scope, parsed.Args, name.Pos
+	name, at = parseType(tokens), rangeOf(tokens)
 	for i := range tokens {
-		if tokens[i].Text == parsed.Name {
-			name.NamePos = tokens[i].Pos
+		if tokens[i].Text == name.Name {
+			at = tokens[i].Pos
 		}
 	}
-	return name
+	return name, at
 }
 
 func (c *converter) call(n int32) Expr {
@@ -106,6 +118,10 @@ func (c *converter) call(n int32) Expr {
 	for arg := range c.children(c.field(n, "arguments")) {
 		call.Args = append(call.Args, c.expr(arg))
 	}
+	return callOrCast(call)
+}
+
+func callOrCast(call *Call) Expr {
 	if name, ok := call.Fn.(*Name); ok && strings.HasSuffix(name.Name, "_cast") && len(name.TypeArgs) == 1 && len(call.Args) == 1 {
 		return &Cast{call.expr, name.TypeArgs[0], call.Args[0]}
 	}

@@ -6,10 +6,11 @@ import "iter"
 type converter struct {
 	tokens []Token
 	nodes  []node
+	names  *grammarNames
 	exprs  int32
 }
 
-func (c *converter) kind(n int32) string { return grammar().symbols[c.nodes[n].symbol] }
+func (c *converter) kind(n int32) string { return c.names.symbols[c.nodes[n].symbol] }
 
 func (c *converter) text(n int32) []Token { return c.tokens[c.nodes[n].first : c.nodes[n].last+1] }
 
@@ -23,7 +24,7 @@ func (c *converter) children(n int32) iter.Seq[int32] {
 	}
 }
 
-func (c *converter) role(n int32) string { return grammar().fields[c.nodes[n].field] }
+func (c *converter) role(n int32) string { return c.names.fields[c.nodes[n].field] }
 
 func (c *converter) field(n int32, name string) int32 {
 	for child := range c.children(n) {
@@ -197,7 +198,11 @@ func (c *converter) decl(n int32) *Decl {
 func (c *converter) declarator(n int32, declared Type) []*Var {
 	switch c.kind(n) {
 	case "identifier":
-		return []*Var{{Pos: c.pos(n), Name: c.text(n)[0].Text, Type: declared}}
+		v := &Var{Pos: c.text(n)[0].Pos, Name: c.text(n)[0].Text, Type: declared}
+		if call, constructed := c.expr(n).(*Call); constructed {
+			v.Init = &List{expr: call.expr, Items: call.Args, Fields: make([]string, len(call.Args))}
+		}
+		return []*Var{v}
 	case "init_declarator":
 		vars := c.declarator(c.field(n, "declarator"), declared)
 		if len(vars) > 0 {
@@ -230,8 +235,8 @@ func (c *converter) constructed(n int32, declared Type) []*Var {
 	params := c.field(n, "parameters")
 	args := &List{expr: c.newExpr(params)}
 	for param := range c.children(params) {
-		if len(c.text(param)) == 1 {
-			args.Items = append(args.Items, c.name(param))
+		if c.nodes[param+1].last == c.nodes[param].last && c.kind(param+1) == "type_identifier" {
+			args.Items = append(args.Items, c.expr(param+1))
 		} else {
 			args.Items = append(args.Items, &Other{expr: c.newExpr(param)})
 		}

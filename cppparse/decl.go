@@ -119,7 +119,7 @@ type Variable struct {
 }
 
 // Type parses the variable's type.
-func (v *Variable) Type() Type { return parseType(v.spelling.expanded()) }
+func (v *Variable) Type() Type { return parseFragment(v.spelling, parseType) }
 
 // Function is a function's declaration or definition.
 type Function struct {
@@ -145,10 +145,10 @@ type Param struct {
 }
 
 // Result parses the function's result type. It has no name for a constructor.
-func (f *Function) Result() Type { return parseType(f.result.expanded()) }
+func (f *Function) Result() Type { return parseFragment(f.result, parseType) }
 
 // Params parses the function's parameters.
-func (f *Function) Params() []Param { return parseParams(f.params.expanded()) }
+func (f *Function) Params() []Param { return parseFragment(f.params, parseParams) }
 
 // fragment is a run of tokens that is lexed again when needed, since keeping them all would take ten times the text.
 type fragment struct {
@@ -157,25 +157,30 @@ type fragment struct {
 	kept       *[]Token // for code that came out of a macro
 }
 
-func (f fragment) expand(asBranches bool) ([]Token, *expander) {
+// expand returns the fragment's tokens, in one of the two buffers if they were not kept.
+func (f fragment) expand(asBranches bool, lexed, expanded *[]Token) ([]Token, *expander) {
 	s := scope{project: f.file.macros, file: f.file}
 	e := &expander{lookup: s.expandable, limit: MaxMacroTokens}
 	if f.kept != nil {
-		return slices.Clone(*f.kept), e
+		return *f.kept, e
 	}
-	tokens := f.file.tokens(Pos{Start: f.start, End: f.end}, asBranches)
-	for i := range tokens {
-		if s.expandable(&tokens[i]) != nil {
-			return e.expand(make([]Token, 0, 2*len(tokens)), tokens), e
+	*lexed = f.file.tokens((*lexed)[:0], Pos{Start: f.start, End: f.end}, asBranches)
+	for i := range *lexed {
+		if s.expandable(&(*lexed)[i]) != nil {
+			*expanded = e.expand((*expanded)[:0], *lexed)
+			return *expanded, e
 		}
 	}
-	return tokens, e
+	return *lexed, e
 }
 
-func (f fragment) expanded() []Token {
+// parseFragment applies parse, which must not keep the tokens.
+func parseFragment[T any](f fragment, parse func([]Token) T) T {
 	if f.file == nil {
-		return nil
+		return parse(nil)
 	}
-	tokens, _ := f.expand(false)
-	return tokens
+	p := parserPool.Get().(*parser)
+	defer parserPool.Put(p)
+	tokens, _ := f.expand(false, &p.lexed, &p.expanded)
+	return parse(tokens)
 }

@@ -20,11 +20,19 @@ type Macros struct {
 	engine map[string]*Macro
 	opaque map[string]bool
 	byName map[string]*candidates
-	guards sync.Map // the value of each condition around a definition
+	filter [filterBits / 64]uint64 // a bit for each name's hash, which spares most identifiers the map
+	guards sync.Map                // the value of each condition around a definition
 
 	usersOnce sync.Once
 	users     map[string][]string // identifier to the macros that spell it
 	pastes    []paste
+}
+
+const filterBits = 1 << 16
+
+func (m *Macros) mayDefine(t *Token) bool {
+	bit := t.hash % filterBits
+	return m.filter[bit/64]&(1<<(bit%64)) != 0 && m.byName[t.Text] != nil
 }
 
 type candidates struct {
@@ -47,6 +55,8 @@ func NewMacros(target Target, defined []*Macro) *Macros {
 			m.byName[macro.Name] = c
 		}
 		c.all = append(c.all, macro)
+		bit := Hash(macro.Name) % filterBits
+		m.filter[bit/64] |= 1 << (bit % 64)
 	}
 	return m
 }
@@ -140,7 +150,7 @@ func (s *scope) lookup(name string) (macro *Macro, certain bool) {
 
 // expandable returns the project macro to expand for an identifier in code.
 func (s *scope) expandable(t *Token) *Macro {
-	if t.Kind != Identifier || s.project.byName[t.Text] == nil && s.file.local[t.Text] == nil || s.project.opaque[t.Text] {
+	if t.Kind != Identifier || !s.project.mayDefine(t) && s.file.local[t.Text] == nil || s.project.opaque[t.Text] {
 		return nil
 	}
 	if t.Macro == nil {

@@ -24,8 +24,8 @@ var (
 	spelledOut  = map[string]string{"and": "&&", "or": "||", "not": "!", "not_eq": "!=", "NULL": "nullptr"}
 )
 
-func normalise(tokens []Token, opaque map[string]bool) []Token {
-	n := normaliser{in: tokens, out: make([]Token, 0, len(tokens)+8), opaque: opaque}
+func normalise(out, tokens []Token, opaque map[string]bool) []Token {
+	n := normaliser{in: tokens, out: out, opaque: opaque}
 	for i := 0; i < len(tokens); i++ {
 		switch t := tokens[i]; t.Kind {
 		case Identifier:
@@ -59,6 +59,7 @@ func (n *normaliser) literal(t Token) {
 func (n *normaliser) identifier(i int) int {
 	t, next := n.in[i], at(n.in, i+1)
 	switch {
+	case t.Text[0] < 'a' && !looksLikeMacro(t.Text) && n.last(0).Kind != String && next.Text != "{": // an ordinary name
 	case t.Text == "TEXT" && next.Text == "(":
 		end := min(closing(n.in, i+1), len(n.in)-1)
 		n.literal(Token{Text: at(n.in, i+2).Text, Pos: t.To(n.in[end].Pos), Kind: String})
@@ -111,7 +112,7 @@ func localClassEnd(tokens []Token, start int) int {
 		case ";", "(", "=", "*", "&":
 			return 0
 		case "{":
-			if end := closing(tokens, i); at(tokens, end+1).Text == ";" {
+			if end := closing(tokens, i); at(tokens, end+1).Text == ";" || at(tokens, end+1).Kind == Identifier {
 				return end
 			}
 			return 0

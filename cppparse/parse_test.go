@@ -104,17 +104,18 @@ func calls(t *testing.T, f *File) string {
 func TestBodies(t *testing.T) {
 	const header = "#define SEND(Name, ...) Server##Name(__VA_ARGS__)\n#define FORWARD SEND\n#define Status int\n#define LOG(F, ...) Print(TEXT(#F), ##__VA_ARGS__)"
 	for body, want := range map[string]string{
-		"REG(A, X)\nREG(A, Y)\n++X; check(X)\nconst int Y = G();":        "REG REG check G",
-		`if (X) UE_LOG(L, W, TEXT("a") TEXT("b") FMT "c") else G();`:     "if UE_LOG G",
-		"FLock Lock(Items[I]); TGuard<bool> Guard(bBusy); G(OUT X);":     "G",
-		"(this->*Method)(1); X.operator->(); if ensure(X) { X >>= 1; }":  " operator-> if >>=",
-		"#if UNKNOWN\nF();\n#else\nG();\n#endif\n":                       "#if F G",
-		"#if UNKNOWN\nif (F())\n#else\nif (G())\n#endif\n{ H(); }":       "if F H",
-		"if (auto* P = F(); P and not G()) for (auto& [K, V] : H()) {}":  "if F G H",
-		"SEND(Fire, 1, G()); FORWARD(Jump); LOG(x); Status = 1;":         "ServerFire G ServerJump Print =",
-		"TRACE(const char*, 1); struct FLocal { SLATE(X) }; F({.A{1}});": "TRACE F",
-		"TMap<A::B, C*>::D X = N::F<T>(A < B, C > D); X = A < B >> C;":   "F =",
-		"ON_SCOPE_EXIT { F(); }; static_assert(sizeof(X) > 1, \"x\");":   "F",
+		"REG(A, X)\nREG(A, Y)\n++X; check(X)\nconst int Y = G();":                                  "REG REG check G",
+		`if (X) UE_LOG(L, W, TEXT("a") TEXT("b") FMT "c") else G();`:                               "if UE_LOG G",
+		"FLock Lock(Items[I]); TGuard<bool> Guard(bBusy); G(OUT X);":                               "G",
+		"(this->*Method)(1); X.operator->(); if ensure(X) { X >>= 1; }":                            " operator-> if >>=",
+		"#if UNKNOWN\nF();\n#else\nG();\n#endif\n":                                                 "#if F G",
+		"#if UNKNOWN\nif (F())\n#else\nif (G())\n#endif\n{ H(); }":                                 "if F H",
+		"if (auto* P = F(); P and not G()) for (auto& [K, V] : H()) {}":                            "if F G H",
+		"SEND(Fire, 1, G()); FORWARD(Jump); LOG(x); Status = 1;":                                   "ServerFire G ServerJump Print =",
+		"TRACE(const char*, 1); struct FLocal { SLATE(X) }; F({.A{1}});":                           "TRACE F",
+		"TMap<A::B, C*>::D X = N::F<T>(A < B, C > D); X = A < B >> C;":                             "F =",
+		"T<U> V(A.B(), -1); W.X[I].F(*P, &Q::R, !G())->H(A + 1).J(); X = (A.K()) * B; new T(L());": "B J H F G = K L",
+		"ON_SCOPE_EXIT { F(); }; static_assert(sizeof(X) > 1, \"x\");":                             "F",
 	} {
 		if got := calls(t, parse("void Run() {\n"+body+"\n}", header)); got != want {
 			t.Errorf("%s\n got %q\nwant %q", body, got, want)
@@ -233,4 +234,18 @@ func BenchmarkParse(b *testing.B) {
 			problems(parse(text))
 		}
 	})
+}
+
+func TestDeclarationsThatLookLikeComparisons(t *testing.T) {
+	tree := parse("void F() { for (TIter<AThing> It(GetWorld()); It; ++It) { TGuard<bool> Guard(bBusy, true); } }").Functions[0].Body.Parse()
+	var declared []string
+	Walk(tree.Root, func(n Node) bool {
+		if v, ok := n.(*Var); ok {
+			declared = append(declared, fmt.Sprint(v.Type, " ", v.Name, " ", len(v.Init.(*List).Items)))
+		}
+		return true
+	})
+	if !slices.Equal(declared, []string{"TIter<AThing> It 1", "TGuard<bool> Guard 2"}) {
+		t.Errorf("declared %q", declared)
+	}
 }

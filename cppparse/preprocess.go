@@ -242,15 +242,15 @@ func (f *File) inArm(offset int, states ...ArmState) bool {
 
 // Tokens returns the code that is read in a range, with macros as they are written.
 func (f *File) Tokens(within Pos) []Token {
-	return f.tokens(within, false)
+	return f.tokens(nil, within, false)
 }
 
 // The identifier that stands for an unknown condition in the text given to the grammar.
 const unknownCondition = "__unknown_condition"
 
 // tokens lexes a range again. With asBranches, uncertain arms become the arms of an if statement.
-func (f *File) tokens(within Pos, asBranches bool) []Token {
-	tokens := lexRange(make([]Token, 0, (within.End-within.Start)/6+4), f.text, within.Start, within.End)
+func (f *File) tokens(buffer []Token, within Pos, asBranches bool) []Token {
+	tokens := lexRange(buffer, f.text, within.Start, within.End)
 	out, resume := tokens[:0], int32(0)
 	if !slices.ContainsFunc(tokens, func(t Token) bool { return t.Kind == Directive || t.Kind == Comment }) {
 		return tokens

@@ -8,8 +8,13 @@ var cppKeywords = wordSet(`alignas alignof auto bool break case catch char class
 	requires return short signed sizeof static static_assert struct switch template this thread_local throw true try
 	typedef typename union unsigned using virtual void volatile while`)
 
+func isName(t *Token) bool {
+	// Nearly every name in Unreal code has a capital first, and no keyword does.
+	return t.Kind == Identifier && (t.Text[0] < 'a' || !cppKeywords[t.Text])
+}
+
 // render writes the shortest text with the same syntax, since the grammar is slow and names and values are read from
-// the tokens afterwards. A whole name such as TArray<A::B>::Type becomes one word, which spares the parser its guesses.
+// the tokens afterwards. A whole name such as TArray<A::B>::Type becomes one word, and so does a plain chain.
 func (p *parser) render(tokens []Token) {
 	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
 	write := func(text string, token int) {
@@ -18,7 +23,7 @@ func (p *parser) render(tokens []Token) {
 			p.tokenAt = append(p.tokenAt, int32(token))
 		}
 	}
-	wordBefore := false
+	wordBefore, depth := false, 0
 	for i := 0; i < len(tokens); i++ {
 		t, previous := &tokens[i], at(tokens, i-1)
 		word := t.Kind != Punctuation
@@ -29,14 +34,19 @@ func (p *parser) render(tokens []Token) {
 		switch wordBefore = word; {
 		case t.Kind == String || t.Kind == Number:
 			write("0", i)
-		case t.Kind == Identifier && !cppKeywords[t.Text]:
+		case isName(t):
 			write("x", i)
-			if last := endOfName(tokens, i); last > i {
+			last := endOfName(tokens, i)
+			if depth > 0 {
+				last = max(last, foldableChain(tokens, i))
+			}
+			if last > i {
 				i = last
 				write("x", last)
 			}
 		default:
 			write(t.Text, i)
+			depth += nesting(t)
 		}
 	}
 }
@@ -45,7 +55,7 @@ func (p *parser) render(tokens []Token) {
 func endOfName(tokens []Token, i int) int {
 	for {
 		switch next := at(tokens, i+1); {
-		case next.Text == "::" && at(tokens, i+2).Kind == Identifier && !cppKeywords[tokens[i+2].Text]:
+		case next.Text == "::" && isName(at(tokens, i+2)):
 			i += 2
 		case next.Text == "<" && tokens[i].Kind == Identifier:
 			end := endOfTypeArguments(tokens, i+1)
@@ -61,7 +71,7 @@ func endOfName(tokens []Token, i int) int {
 
 // endOfTypeArguments returns the > of a list that can only be one of types, or -1.
 func endOfTypeArguments(tokens []Token, open int) int {
-	depth := 0
+	depth, several := 0, false
 	for i := open; i < len(tokens); i++ {
 		switch t, next := &tokens[i], at(tokens, i+1); {
 		case t.Text == "<":
@@ -71,7 +81,7 @@ func endOfTypeArguments(tokens []Token, open int) int {
 				continue
 			}
 			// In "F(A < B, C > D)" a name follows, and the list is an argument.
-			if next.Text == ">" || next.Kind == Number || next.Kind == Identifier && !startsStatement(at(tokens, open-2)) && at(tokens, open-2).Text != "const" {
+			if next.Text == ">" || next.Kind == Number || several && next.Kind == Identifier && !startsStatement(at(tokens, open-2)) && at(tokens, open-2).Text != "const" {
 				return -1
 			}
 			return i
@@ -79,7 +89,9 @@ func endOfTypeArguments(tokens []Token, open int) int {
 			if next.Text != ">" && next.Text != "," {
 				return -1
 			}
-		case t.Kind != Identifier && t.Text != "::" && t.Text != "," || i-open > 32:
+		case t.Text == ",":
+			several = several || depth == 1
+		case t.Kind != Identifier && t.Text != "::" || i-open > 32:
 			return -1
 		}
 	}

@@ -77,6 +77,7 @@ import "C"
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -91,8 +92,11 @@ type node struct {
 	after         int32 // the index of the first node that is not inside it
 }
 
-// grammar holds the names behind the numbers in a node.
-var grammar = sync.OnceValue(func() (names struct{ symbols, fields []string }) {
+// grammarNames holds the names behind the numbers in a node.
+type grammarNames struct{ symbols, fields []string }
+
+var grammar = sync.OnceValue(func() *grammarNames {
+	names := &grammarNames{}
 	language := cpp.GetLanguage()
 	for symbol := range language.SymbolCount() {
 		names.symbols = append(names.symbols, language.SymbolName(sitter.Symbol(symbol)))
@@ -111,6 +115,9 @@ type parser struct {
 	c       *C.TSParser
 	text    []byte
 	tokenAt []int32 // for each byte of text
+	nodes   []node
+	// Each stage of preparing a body writes to a buffer of its own.
+	lexed, expanded, wrapped, normalised []Token
 }
 
 var parserPool = sync.Pool{New: func() any {
@@ -120,10 +127,8 @@ var parserPool = sync.Pool{New: func() any {
 	return p
 }}
 
-// parseTokens returns the tree, or the index of the token at which parsing failed. That is -1 on success.
-func parseTokens(tokens []Token) (nodes []node, failedAt int) {
-	p := parserPool.Get().(*parser)
-	defer parserPool.Put(p)
+// parse returns the tree, valid until the next call, or the index of the token at which parsing failed. That is -1 on success.
+func (p *parser) parse(tokens []Token) (nodes []node, failedAt int) {
 	p.render(tokens)
 	flat := C.parse_flat(p.c, (*C.char)(unsafe.Pointer(unsafe.SliceData(p.text))), C.uint32_t(len(p.text)))
 	defer C.free(unsafe.Pointer(flat.nodes))
@@ -132,7 +137,8 @@ func parseTokens(tokens []Token) (nodes []node, failedAt int) {
 		return nil, int(tokenAt(int(flat.error)))
 	}
 	const deepestTree = 50_000
-	nodes = make([]node, flat.count)
+	p.nodes = slices.Grow(p.nodes[:0], int(flat.count))[:flat.count]
+	nodes = p.nodes
 	var open []int
 	for i, n := range unsafe.Slice(flat.nodes, flat.count) {
 		if n.depth > deepestTree {

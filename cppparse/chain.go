@@ -1,0 +1,128 @@
+package cppparse
+
+// A plain chain is a name followed by members, calls and subscripts whose arguments are plain too, such as
+// GetWorld()->Timers.Set(&Handle, 1.f, true). Such chains are most of a function's tokens and have only one reading,
+// so the grammar is given one word for each, which makes it about three times as fast.
+
+// foldableChain returns the last token of the plain chain at i, or i if a single word could be misread there.
+func foldableChain(tokens []Token, i int) int {
+	before := at(tokens, i-1)
+	if before.Text == "." || before.Text == "->" || before.Text == "::" || before.Text == "new" || before.Text == "~" {
+		return i
+	}
+	last := endOfChain(tokens, i)
+	if outer := at(tokens, i-2); before.Text == "(" && at(tokens, last+1).Text == ")" && !isName(outer) && outer.Text != "if" {
+		return i // it would look like a cast
+	}
+	return last
+}
+
+func endOfChain(tokens []Token, i int) int {
+	for last := endOfName(tokens, i); ; {
+		switch next := at(tokens, last+1); next.Text {
+		case ".", "->":
+			if !isName(at(tokens, last+2)) {
+				return last
+			}
+			last = endOfName(tokens, last+2)
+		case "(", "[":
+			end := endOfPlainArguments(tokens, last+1)
+			if end < 0 {
+				return last
+			}
+			last = end
+		default:
+			return last
+		}
+	}
+}
+
+// endOfPlainArguments returns the bracket that closes the one at open, or -1 if what lies between is not plain.
+func endOfPlainArguments(tokens []Token, open int) int {
+	isCall := tokens[open].Text == "("
+	if isCall && at(tokens, open+1).Text == ")" {
+		return open + 1
+	}
+	for i := open + 1; ; i++ {
+		if isPrefix(at(tokens, i)) {
+			i++
+		}
+		switch t := at(tokens, i); {
+		case isName(t):
+			i = endOfChain(tokens, i)
+		case !isLiteral(t) && t.Text != "this":
+			return -1
+		}
+		switch i++; at(tokens, i).Text {
+		case ")", "]":
+			if isCall == (tokens[i].Text == ")") {
+				return i
+			}
+		case ",":
+			if isCall {
+				continue
+			}
+		}
+		return -1
+	}
+}
+
+func isPrefix(t *Token) bool { return t.Text == "*" || t.Text == "&" || t.Text == "!" || t.Text == "-" }
+
+func isLiteral(t *Token) bool {
+	return t.Kind == Number || t.Kind == String || t.Text == "true" || t.Text == "false" || t.Text == "nullptr"
+}
+
+// chain converts the plain chain that starts at token first and goes no further than limit. It returns its last token.
+func (c *converter) chain(first, limit int) (e Expr, last int) {
+	last = min(endOfName(c.tokens, first), limit)
+	e = c.nameOf(first, last)
+	for last < limit {
+		switch link := &c.tokens[last+1]; link.Text {
+		case ".", "->":
+			start := last + 2
+			last = min(endOfName(c.tokens, start), limit)
+			name, at := c.nameParts(start, last)
+			e = &Member{c.exprOver(first, last), e, name.Name, name.Scope, at, name.Args, link.Text == "->"}
+		case "(":
+			var args []Expr
+			args, last = c.plainArguments(last+1, limit)
+			e = callOrCast(&Call{c.exprOver(first, last), e, args})
+		case "[":
+			var args []Expr
+			args, last = c.plainArguments(last+1, limit)
+			e = &Index{c.exprOver(first, last), e, args[0]}
+		default:
+			return e, last
+		}
+	}
+	return e, last
+}
+
+func (c *converter) plainArguments(open, limit int) (args []Expr, last int) {
+	if c.tokens[open+1].Text == ")" {
+		return nil, open + 1
+	}
+	for last = open; last == open || c.tokens[last].Text == ","; last++ {
+		var arg Expr
+		arg, last = c.plainArgument(last+1, limit)
+		args = append(args, arg)
+	}
+	return args, last
+}
+
+func (c *converter) plainArgument(first, limit int) (Expr, int) {
+	switch t := &c.tokens[first]; {
+	case isPrefix(t):
+		operand, last := c.plainArgument(first+1, limit)
+		if literal, ok := operand.(*Literal); ok && t.Text == "-" && literal.Kind == Number {
+			return &Literal{c.exprOver(first, last), "-" + literal.Text, Number}, last
+		}
+		return &Unary{c.exprOver(first, last), t.Text, operand, false}, last
+	case isLiteral(t):
+		return &Literal{c.exprOver(first, first), t.Text, t.Kind}, first
+	case t.Text == "this":
+		return &This{c.exprOver(first, first)}, first
+	}
+	return c.chain(first, limit)
+}
