@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -91,9 +92,10 @@ func checkScenario(t *testing.T, file string) {
 	}
 }
 
-// TestTraces runs every error and warning of the core rules' fixtures on the model, and again with its fix.
+// TestTraces runs every error and warning in the fixtures on the model, and again with its fix, if its rule has an
+// experiment. An experiment may decline a case, unless it is a core rule's.
 func TestTraces(t *testing.T) {
-	for _, rule := range slices.DeleteFunc(lint.Rules(), func(r *lint.Rule) bool { return r.Category != lint.Core || r.NoModel != "" }) {
+	for _, rule := range slices.DeleteFunc(lint.Rules(), func(r *lint.Rule) bool { return !replay.Supports(r.Name) }) {
 		files, _ := filepath.Glob(filepath.Join("testdata", rule.Name, "*.txtar"))
 		for _, file := range files {
 			t.Run(rule.Name+"/"+filepath.Base(file), func(t *testing.T) {
@@ -102,7 +104,7 @@ func TestTraces(t *testing.T) {
 				u := fixture.Analyse(t, rule.Name)
 				for _, f := range u.Findings {
 					if f.Severity >= diag.Warning {
-						checkTrace(t, fixture, u, f)
+						checkTrace(t, rule, fixture, u, f)
 					}
 				}
 			})
@@ -110,11 +112,13 @@ func TestTraces(t *testing.T) {
 	}
 }
 
-func checkTrace(t *testing.T, fixture *linttest.Fixture, u *driver.Unit, f lint.Finding) {
+func checkTrace(t *testing.T, rule *lint.Rule, fixture *linttest.Fixture, u *driver.Unit, f lint.Finding) {
 	place := placeOf(f.Span.File.Path, f.Span.From().Line)
 	run, err := replay.Finding(u.Flow, f)
 	if err != nil {
-		t.Errorf("%s: %v", place, err)
+		if rule.Category == lint.Core || !errors.Is(err, replay.ErrNotCovered) {
+			t.Errorf("%s: %v", place, err)
+		}
 		return
 	}
 	if run.Latent != "" && f.Severity == diag.Error && f.Rule == "push-unmarked" {
@@ -132,7 +136,7 @@ func checkTrace(t *testing.T, fixture *linttest.Fixture, u *driver.Unit, f lint.
 	})
 	if err != nil {
 		t.Errorf("%s, fixed: %v", place, err)
-	} else if !fixed.Agree() {
+	} else if !fixed.Agree() && rule.Category == lint.Core { // other rules' fixtures need not be right in every other way
 		t.Errorf("%s, fixed:\n%s", place, fixed.Table())
 	}
 }

@@ -163,4 +163,7 @@ func explainFix(text *strings.Builder, u *driver.Unit, f lint.Finding, t *replay
 		return
 	}
 	fmt.Fprintf(text, "\nThe same run with %s, at the lines of the fixed code:\n\n%s", title, fixed.Table())
+	if !fixed.Agree() {
+		fmt.Fprintln(text, "So this fix is not enough: look for another defect on the same path.")
+	}
 }

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/internal/report"
+	"github.com/replint/replint/internal/source"
 	"github.com/replint/replint/reference"
 )
 
@@ -18,7 +20,7 @@ func writeReach(text *strings.Builder, a *flow.Analysis, file *index.File, line 
 	say := func(format string, args ...any) {
 		fmt.Fprintf(text, "  %s\n", report.Sanitize(fmt.Sprintf(format, args...)))
 	}
-	g, n := nodeOn(a, file, line)
+	g, n, exact := nodeOn(a, file, line)
 	switch {
 	case g == nil:
 		say("Nobody: it is not in the body of a function that is compiled.")
@@ -26,6 +28,8 @@ func writeReach(text *strings.Builder, a *flow.Analysis, file *index.File, line 
 	case !g.Understood():
 		say("Unknown: %s was not understood (%s).", g.Function.Symbol(), g.Info.Problem.Reason)
 		return
+	case !exact:
+		say("It does nothing that replint follows. This is the answer for line %d, which leads to it.", n.Span().From().Line)
 	}
 	var machines flow.Machines
 	if topology := a.Index.Project.Topology; !topology.HasListen() {
@@ -49,32 +53,44 @@ func writeReach(text *strings.Builder, a *flow.Analysis, file *index.File, line 
 	}
 }
 
-// nodeOn returns the function around a line, and the first effect that the line has or leads to.
-func nodeOn(a *flow.Analysis, file *index.File, line int) (*flow.Graph, *flow.Node) {
+// nodeOn returns the function around a line, and the effect that stands for the line: its own first, or else the next
+// in its block. Failing both, it is one of the statement around the line, and not exact.
+func nodeOn(a *flow.Analysis, file *index.File, line int) (g *flow.Graph, n *flow.Node, exact bool) {
 	span := file.Source.Line(line)
-	fn := a.Index.FunctionAt(file, span.End-len(strings.TrimLeft(span.Text(), " \t")))
-	if fn == nil {
-		fn = a.Index.FunctionAt(file, span.Start+strings.LastIndexAny(span.Text(), ");}"))
+	start := span.End - len(strings.TrimLeft(span.Text(), " \t"))
+	if g = a.Graph(a.Index.FunctionAt(file, start)); g == nil {
+		g = a.Graph(a.Index.FunctionAt(file, span.Start+strings.LastIndexAny(span.Text(), ");}")))
 	}
-	g := a.Graph(fn)
-	if g == nil {
-		return nil, nil
+	if g == nil || !g.Understood() {
+		return g, nil, false
 	}
-	// A line with no effect of its own runs wherever the innermost statement around it does.
-	best := g.Nodes[0]
-	for _, n := range g.Nodes {
-		switch {
-		case n.Kind == flow.Arm || n.Stmt == nil:
-		case n.Syntax != nil && n.Span().From().Line == line:
-			return g, n
-		default:
-			around := file.Span(n.Stmt)
-			if around.Start <= span.End && span.Start < around.End && (best.Stmt == nil || around.Start > file.Span(best.Stmt).Start) {
-				best = n
+	first := func(from, to int) *flow.Node {
+		for _, n := range g.Nodes {
+			if n.Kind != flow.Arm && n.Stmt != nil && n.Syntax != nil && from <= n.Span().Start && n.Span().Start < to {
+				return n
 			}
 		}
+		return nil
 	}
-	return g, best
+	if n = first(span.Start, span.End); n != nil {
+		return g, n, true
+	}
+	var around []source.Span
+	cppparse.Walk(g.Info.Root, func(syntax cppparse.Node) bool {
+		if _, isStatement := syntax.(cppparse.Stmt); isStatement && file.Span(syntax).Start <= start && start < file.Span(syntax).End {
+			around = append(around, file.Span(syntax))
+		}
+		return true
+	})
+	for i, statement := range slices.Backward(around) {
+		if n = first(start, statement.End); n != nil && i == len(around)-1 {
+			return g, n, true
+		}
+		if n = first(statement.Start, statement.End); n != nil {
+			return g, n, false
+		}
+	}
+	return g, g.Nodes[0], true
 }
 
 // route is one way to a line, with the machines that take it.

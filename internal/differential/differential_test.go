@@ -38,10 +38,12 @@ var exemptions = []exemption{
 	{"silent: a loop that only marks is taken to reach its marks", false, reading{markingLoopsMark: true}},
 	{"silent: both of the other reasons at once", false, reading{anyItemOverCalls: true, markingLoopsMark: true}},
 	{"reported: a helper's branches are not tied to its caller's", true, reading{freeArguments: true}},
+	{"reported: two loops with one bound are not tied together", true, reading{freeArguments: true, freeLoops: true}},
 }
 
-// These depend only on the registration.
+// These also depend on the registration or the severity.
 const (
+	markedInLoop   = "only a note: a loop that also writes may reach a mark"
 	autoRegistered = "reported: from 5.6 an unregistered property replicates, and is a warning"
 	initialOnly    = "reported: an initial-only fast array that is never marked withholds even its first items"
 )
@@ -59,7 +61,7 @@ func TestLinterReportsExactlyWhatDiverges(t *testing.T) {
 		severities := lint(t, generated, settings)
 		for _, p := range generated {
 			for _, problem := range compare(t, p, settings, severities[p.seed], counts) {
-				if failures++; failures <= 3 {
+				if failures++; failures <= 8 {
 					t.Errorf("-seed %d, Unreal %s, push model %t: %s\n%s", p.seed, settings.Engine, settings.PushModel, problem, p.text())
 				}
 			}
@@ -119,6 +121,8 @@ func compare(t *testing.T, p *program, settings sim.Settings, severities [proper
 		case reported == wrong[i]:
 		case omitted && severity == diag.Warning && settings.Engine.AtLeast(reference.AutoRegistrationSince()):
 			counts[autoRegistered]++
+		case severity == diag.Note && !slices.ContainsFunc(exemptions, excuse) && !diverging(exposing, reading{allLoopsMark: true, anyItemOverCalls: true})[i]:
+			counts[markedInLoop]++
 		case reported && i == fastArray && p.registrations[i].condition == reference.CondInitialOnly:
 			counts[initialOnly]++
 		default:

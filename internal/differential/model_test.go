@@ -18,6 +18,8 @@ type action struct {
 // reading is how the program is run. The zero reading is C++; the others are the linter's deliberate approximations.
 type reading struct {
 	freeArguments    bool // a helper may be called with any arguments
+	freeLoops        bool // each loop may run any number of times
+	allLoopsMark     bool // any loop reaches each of its marks
 	anyItemOverCalls bool // marking an item covers those edited in other calls
 	markingLoopsMark bool // a loop that only marks reaches each of its marks
 }
@@ -101,6 +103,12 @@ func (e *execution) run(block []statement, in *scope) (returned bool) {
 				returned = e.run(s.otherwise, in)
 			}
 		case loop:
+			if e.allLoopsMark {
+				e.markAll(s.then, nil, in.call)
+			}
+			if e.freeLoops {
+				in.rounds = [2]input{}
+			}
 			for round := 0; !returned && round < len(in.rounds) && e.read(&in.rounds[round]); round++ {
 				returned = e.run(s.then, in)
 			}

@@ -73,6 +73,7 @@ type dutyKey struct {
 // dutyState is the paths through one function on which a duty is not met.
 type dutyState struct {
 	meets         []bool
+	blocked       func(*Node) bool
 	before, after []factState
 	always, ever  bool
 	sometimes     bool // a callee meets it on some paths only
@@ -97,8 +98,8 @@ func (a *Analysis) dutyIn(g *Graph, duty Duty) *dutyState {
 	blocked := func(n *Node) bool {
 		return state.meets[n.ID] || n.Kind == Arm && a.armMachines(n)&reference.Servers == 0
 	}
-	state.after = g.backward(blocked)
-	state.always = state.ever && (state.always || !state.after[0].possible())
+	state.blocked, state.after = blocked, g.backward(blocked)
+	state.always = state.ever && (state.always || !state.unmetFrom(g, anyFacts))
 	serverReaches := a.narrow(g)
 	state.before = g.forward(blocked, func(deferral *Node, _ bool) bool { return serverReaches[deferral.ID]&reference.Servers != 0 })
 	return state
@@ -134,7 +135,7 @@ func (a *Analysis) performs(n *Node, duty Duty) (always, ever bool) {
 			inner.Owner = Place{}
 		}
 		state := a.dutyIn(a.Graph(target), inner)
-		forTheseArguments := state.ever && state.after != nil && !state.after[0].and(a.Graph(target).given(n.Call)).possible()
+		forTheseArguments := state.ever && state.after != nil && !state.unmetFrom(a.Graph(target), a.Graph(target).given(n.Call))
 		always, ever = always || state.always || forTheseArguments, ever || state.ever
 	}
 	return always, ever
@@ -215,7 +216,5 @@ func (a *Analysis) metLocally(n *Node, duty Duty) bool {
 	if state.ever && n.Graph.eitherOf[duty.Field] {
 		return true // which mark goes with which target cannot be told
 	}
-	// If the node's result is tested, a false result is taken to mean that nothing changed.
-	changed := n.after(state.before[n.ID]).and(knowing(n.facts.result, 0))
-	return !changed.and(state.unmetAfter(n, duty)).possible() || a.isFresh(n, duty)
+	return !state.unmetThrough(n, duty) || a.isFresh(n, duty)
 }

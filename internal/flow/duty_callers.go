@@ -70,9 +70,7 @@ func (a *Analysis) callerMeets(site *Node, duty Duty) bool {
 	if duty.Owner.IsPrivateCopy() {
 		return true
 	}
-	state := a.dutyIn(site.Graph, duty)
-	changed := site.after(state.before[site.ID]).and(knowing(site.facts.result, 0))
-	return !changed.and(state.unmetAfter(site, duty)).possible() || a.isFresh(site, duty)
+	return !a.dutyIn(site.Graph, duty).unmetThrough(site, duty) || a.isFresh(site, duty)
 }
 
 // hiddenCallerMayMeet reports whether a function that names fn, and whose call could not be resolved, also marks.

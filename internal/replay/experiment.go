@@ -56,7 +56,9 @@ type experiment struct {
 	storesSubobject   bool // the goal writes a reference to a subobject of the same actor
 	dormant           bool
 	sleepers          map[*index.Class]*flow.Dormancy // the classes to start dormant if they certainly are
-	locals            bool                            // also compare members that do not replicate
+	unowned           bool
+	sentAs            *index.RPC // the entry is the body of this RPC, which the server calls
+	locals            bool       // also compare members that do not replicate
 	premises          []string
 
 	tellsServersApart bool // set by paths if some branch does
@@ -78,6 +80,8 @@ func (x *experiment) title(runner string) string {
 		return "the server changes the replicated state of " + x.class.Name
 	case x.kind == deliverTwice:
 		return x.entry.Function().Symbol() + " runs twice on one client and once on another"
+	case x.sentAs != nil:
+		return "the " + runner + " calls " + x.sentAs.Declaration.Symbol()
 	case x.entry.ID > 0:
 		return "the " + runner + " runs a lambda in " + x.entry.Function().Symbol()
 	}
@@ -145,7 +149,10 @@ func (x *experiment) walk(machine flow.Machines, choices []bool) *walk {
 		w.branches = branches
 		first, w.again = x.focusLikeGoal(first, w.again)
 	}
-	w.effects = first
+	if w.effects = first; x.sentAs != nil {
+		w.machine = x.among(reference.Servers)[0]
+		w.effects = []effect{{kind: callsRPC, slot: slot{object: objectAt(thisPlace, x.class)}, rpc: x.sentAs, remote: first}}
+	}
 	return w
 }
 
@@ -157,7 +164,7 @@ func (x *experiment) focus(effects []effect) []effect {
 	}
 	return slices.DeleteFunc(effects, func(e effect) bool {
 		switch {
-		case e.node == goal || e.kind == narrates || x.locals:
+		case e.node == goal || e.kind == narrates:
 			return false
 		case x.watched == nil:
 			return true

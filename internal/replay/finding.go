@@ -22,6 +22,10 @@ var setUps = map[string]func(*experiment, lint.About){
 	"dormant-write":              (*experiment).runWhileDormant,
 	"not-replicated":             (*experiment).changeOwn,
 	"subobject-not-registered":   (*experiment).storeSubobject,
+	"client-write":               (*experiment).runOnClient,
+	"rpc-wrong-side":             (*experiment).callFromOtherClient,
+	"rpc-unowned":                (*experiment).callUnowned,
+	"multicast-holds-state":      (*experiment).multicast,
 	"missing-super":              (*experiment).changeInherited,
 }
 
@@ -43,7 +47,7 @@ func Finding(a *flow.Analysis, f lint.Finding) (*Timeline, error) {
 	for about := f.About; ; about.Path = about.Path[:len(about.Path)/2] {
 		x := &experiment{code: c, class: f.Class}
 		if setUp(x, about); x.entry == nil && len(x.fields) == 0 {
-			return nil, errors.New("there is no code or replicated state here for the model to run")
+			return nil, ErrNotCovered
 		}
 		if len(about.Path) < len(f.Path) {
 			x.premises = append(x.premises, fmt.Sprintf("The callers of %s, which were too involved to run, do nothing about it.", x.entry.Function().Symbol()))
@@ -54,6 +58,9 @@ func Finding(a *flow.Analysis, f lint.Finding) (*Timeline, error) {
 		}
 	}
 }
+
+// ErrNotCovered is the error for a finding that its rule's experiment does not suit.
+var ErrNotCovered = errors.New("the model does not cover what this code does")
 
 var errNoPath = errors.New("no feasible path to this line was found")
 
@@ -76,7 +83,7 @@ func (x *experiment) search() (*Timeline, error) {
 	case tried == 0:
 		return nil, errNoPath
 	case !acted:
-		return nil, errors.New("the model does not cover what this line does")
+		return nil, ErrNotCovered
 	case x.incomplete:
 		return nil, errors.New("the machines agree on the paths that were tried, and there are too many to try them all")
 	}
@@ -165,6 +172,40 @@ func (x *experiment) changeOwn(about lint.About) {
 	x.changeField(lint.About{})
 	x.fields, x.asConstructed = about.Class.OwnReplicatedFields(), true
 	x.premises = []string{"The object replicates only if the project's C++ says so."}
+}
+
+// runOnClient declines code that the server runs as well: what it writes there would be a guess.
+func (x *experiment) runOnClient(about lint.About) {
+	x.startAt(about)
+	reach, servers := x.flow.Reach(about.Node), x.flow.Enters(x.entry.Function()).Proven&reference.Servers
+	for _, n := range x.waypoints {
+		servers &= x.flow.Passes(n)
+	}
+	x.machines, x.watched, x.premises = x.among(reach.Proven&reference.Clients), about.Field, []string{alreadyReplicated}
+	if len(x.machines) == 0 {
+		x.machines, x.premises = x.among(reference.Clients), append(x.premises, "A client runs this code, and the server does not.")
+	}
+	if servers != 0 {
+		x.entry = nil
+	}
+}
+
+// callFromOtherClient covers the calls that the model can see fail. One that merely runs locally leaves no trace.
+func (x *experiment) callFromOtherClient(about lint.About) {
+	if about.Node != nil && about.Node.Call.RPC() != nil && about.Node.Call.RPC().Direction == index.ToServer {
+		x.startAt(about)
+		x.machines, x.premises = x.among(reference.OtherClient), []string{alreadyReplicated}
+	}
+}
+
+func (x *experiment) callUnowned(about lint.About) {
+	x.callFromOtherClient(about)
+	x.unowned, x.machines, x.premises = true, x.among(reference.Clients), append(x.premises, "No client owns it.")
+}
+
+func (x *experiment) multicast(about lint.About) {
+	x.startAt(lint.About{Node: about.Node})
+	x.locals, x.sentAs, x.machines, x.premises = true, x.entry.Function().RPC(), x.among(reference.OtherClient), []string{alreadyReplicated}
 }
 
 func (x *experiment) deliverNotify(about lint.About) {

@@ -20,6 +20,8 @@ func (s *stage) play(m sim.Machine, effects []effect) {
 			row.Span, row.Cells[m] = e.node.Span(), excerpt(e.node.Span().Text(), longestCode)
 		} else if e.node == nil && e.kind == writes {
 			s.addRow("").Cells[m] = "changes " + e.property.name
+		} else if e.node == nil && e.kind == callsRPC {
+			s.addRow("").Cells[m] = "calls " + e.rpc.Declaration.Name
 		}
 		previous = e.node
 		s.check(s.perform(m, e))

@@ -114,7 +114,9 @@ func (s *stage) prepare() (runner sim.Machine) {
 	for _, p := range s.players {
 		s.declare(p) // to learn whether any registration has a condition
 	}
-	if s.kind != deliverTwice && (s.conditional || s.path.machine&reference.Clients != 0) {
+	if s.unowned {
+		runner = s.world.Join("client")
+	} else if s.kind != deliverTwice && (s.conditional || s.path.machine&reference.Clients != 0) {
 		s.owner = s.world.Join("owning client")
 		if other := s.world.Join("other client"); s.path.machine == reference.OtherClient {
 			runner = other
@@ -161,7 +163,7 @@ func (s *stage) settle() {
 func (s *stage) handle(e sim.Event) {
 	switch {
 	case e.Kind == sim.Executed:
-		if i, err := strconv.Atoi(e.Args[0].String()); err == nil && s.sent[i].from != e.Machine {
+		if i, err := strconv.Atoi(e.Args[0].String()); err == nil && (s.sent[i].from != e.Machine || s.sentAs != nil) {
 			s.play(e.Machine, s.sent[i].remote)
 		}
 	case e.Kind == sim.Notified && s.notified[e.Machine] == 0:

@@ -1,0 +1,21 @@
+package cli
+
+import "testing"
+
+func TestSplitPlace(t *testing.T) {
+	for text, want := range map[string]struct {
+		file string
+		line int
+	}{
+		`Turret.cpp:24`:                  {`Turret.cpp`, 24},
+		`Turret.cpp:24:2:`:               {`Turret.cpp`, 24},
+		`C:\Game\Turret.cpp:24`:          {`C:\Game\Turret.cpp`, 24},
+		`C:\Game (x86)\Turret.cpp(24,2)`: {`C:\Game (x86)\Turret.cpp`, 24},
+		`C:\Game\Turret.cpp`:             {},
+		`push-unmarked`:                  {},
+	} {
+		if file, line, ok := splitPlace(text); file != want.file || line != want.line || ok != (want.line > 0) {
+			t.Errorf("splitPlace(%q) = %q, %d, %t", text, file, line, ok)
+		}
+	}
+}
