@@ -94,6 +94,7 @@ type Node struct {
 	Bound *index.Function
 
 	facts factEffect
+	links [2]*Node // backs Next and Prev while each has one node, as most do
 }
 
 // Function returns the function that the node is in.

@@ -72,6 +72,12 @@ func (b *builder) emit(n *Node) *Node {
 
 func (b *builder) jump(to *Node) {
 	if b.at != nil && to != nil {
+		if b.at.Next == nil {
+			b.at.Next = b.at.links[0:0:1]
+		}
+		if to.Prev == nil {
+			to.Prev = to.links[1:1:2]
+		}
 		b.at.Next, to.Prev = append(b.at.Next, to), append(to.Prev, b.at)
 	}
 	b.at = nil

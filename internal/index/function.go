@@ -22,6 +22,8 @@ type Function struct {
 	signatureOnce sync.Once
 	result        Type
 	params        []*Local
+	declaredOnce  sync.Once
+	declared      *Function
 	infoOnce      sync.Once
 	info          *Info
 }
@@ -183,6 +185,11 @@ const (
 // Declared returns the function that carries the UFUNCTION for this one: X for X_Implementation and X_Validate,
 // or a method that this one overrides. Without such a function it returns fn.
 func (fn *Function) Declared() *Function {
+	fn.declaredOnce.Do(func() { fn.declared = fn.findDeclared() })
+	return fn.declared
+}
+
+func (fn *Function) findDeclared() *Function {
 	name := strings.TrimSuffix(strings.TrimSuffix(fn.Name, implementationSuffix), validateSuffix)
 	for at := range fn.Class.family() {
 		for _, other := range at.members().methodNamed[name] {
@@ -190,10 +197,8 @@ func (fn *Function) Declared() *Function {
 				return other
 			}
 		}
-		for _, other := range at.Methods() {
-			if other.Decl != nil && other.Decl.Reflection != nil && other.implementationName() == fn.Name {
-				return other
-			}
+		if other := at.members().implemented[fn.Name]; other != nil {
+			return other
 		}
 	}
 	return fn
@@ -277,8 +282,8 @@ func (fn *Function) RPC() *RPC {
 // Notified returns the project's properties that name the function, or one it overrides, in ReplicatedUsing.
 func (fn *Function) Notified() (fields []*Field) {
 	for at := range fn.Class.Lineage() {
-		for _, f := range at.Fields() {
-			if f.Decl != nil && strings.EqualFold(f.NotifyName(), fn.Name) {
+		for _, f := range at.members().notifying {
+			if strings.EqualFold(f.NotifyName(), fn.Name) {
 				fields = append(fields, f)
 			}
 		}

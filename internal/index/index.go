@@ -43,21 +43,22 @@ type Index struct {
 
 	carried func() []Carried
 
-	macros      *cppparse.Macros
-	classes     []*Class
-	byName      map[string][]*Class
-	engine      map[string]*Class
-	free        map[string][]*body
-	globals     map[string][]*Global
-	aliases     map[string][]*Global
-	traits      map[string]*cppparse.Class
-	bodies      []*body
-	hashes      sync.Map // identifier to []uint32
-	mentions    func() *mentionTable
-	replicated  func() []*Field
-	names       nameTables
-	problemLock sync.Mutex
-	problems    []Problem
+	macros        *cppparse.Macros
+	classes       []*Class
+	byName        map[string][]*Class
+	engine        map[string]*Class
+	free          map[string][]*body
+	globals       map[string][]*Global
+	aliases       map[string][]*Global
+	traits        map[string]*cppparse.Class
+	bodies        []*body
+	engineResults sync.Map // *reference.Member to Type
+	hashes        sync.Map // identifier to []uint32
+	mentions      func() *mentionTable
+	replicated    func() []*Field
+	names         nameTables
+	problemLock   sync.Mutex
+	problems      []Problem
 }
 
 // Global is a variable or type alias outside any class.

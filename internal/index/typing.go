@@ -182,11 +182,19 @@ func (r *resolver) call(e *cppparse.Call, info *exprInfo) {
 	case engine != nil && engine.Templated && len(typeArgs) > 0:
 		info.typ = r.resolve(typeArgs[0]).pointer()
 	case engine != nil:
-		info.typ = r.ix.Resolve(cppparse.ParseType(engine.Type), nil, nil)
+		info.typ = r.ix.engineResult(engine)
 	}
 	if call := reference.LookupCall(e.CalledName()); call.Yields == reference.YieldsArgument && info.typ.Name == "" && len(e.Args) > 0 {
 		info.typ = r.TypeOf(e.Args[0])
 	}
+}
+
+func (ix *Index) engineResult(method *reference.Member) Type {
+	known, ok := ix.engineResults.Load(method)
+	if !ok {
+		known, _ = ix.engineResults.LoadOrStore(method, ix.Resolve(cppparse.ParseType(method.Type), nil, nil))
+	}
+	return known.(Type)
 }
 
 // namedCall resolves a call with no receiver. It returns the reference's entry for a free or static function.
