@@ -72,6 +72,8 @@ type Hook struct {
 	Class    string   // the engine class that declares it
 	Machines Machines // where it runs, if the object exists there; none if that is not known
 	Phase    Phase
+	// Elsewhere is set if the game can make it run on other machines too, as by applying damage on a client.
+	Elsewhere bool
 }
 
 // MachineTest is a function whose result depends on the machine.
@@ -92,24 +94,25 @@ type hookData struct {
 }
 
 type namedMachines struct {
-	Machines Machines
-	Names    string
+	Machines  Machines
+	Elsewhere bool
+	Names     string
 }
 
-func machinesByName(groups []namedMachines) map[string]Machines {
-	byName := map[string]Machines{}
+func machinesByName(groups []namedMachines) map[string]namedMachines {
+	byName := map[string]namedMachines{}
 	for _, group := range groups {
 		for name := range strings.FieldsSeq(group.Names) {
-			byName[name] = group.Machines
+			byName[name] = group
 		}
 	}
 	return byName
 }
 
 type hookTables struct {
-	events, getters map[string]Machines
-	hooks map[string][]Hook
-	tests map[string]MachineTest
+	events, getters map[string]namedMachines
+	hooks           map[string][]Hook
+	tests           map[string]MachineTest
 }
 
 var hooks = sync.OnceValue(func() hookTables {
@@ -141,15 +144,15 @@ func LookupMachineTest(name string) (MachineTest, bool) {
 func MachineTestNames() []string { return slices.Sorted(maps.Keys(hooks().tests)) }
 
 // LookupEvent returns where the engine broadcasts one of its delegates, such as OnTakeAnyDamage.
-func LookupEvent(name string) (Machines, bool) {
-	machines, ok := hooks().events[name]
-	return machines, ok
+func LookupEvent(name string) (Hook, bool) {
+	event, ok := hooks().events[name]
+	return Hook{Machines: event.Machines, Elsewhere: event.Elsewhere}, ok
 }
 
 // LookupGetter returns where an engine function or member, such as GetAuthGameMode, can give an object.
 func LookupGetter(name string) Machines {
-	if machines, ok := hooks().getters[name]; ok {
-		return machines
+	if getter, ok := hooks().getters[name]; ok {
+		return getter.Machines
 	}
 	return AllMachines
 }

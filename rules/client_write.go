@@ -22,13 +22,14 @@ value that later arrives, the notify is skipped as well.
 This is a warning when the write is reached from a player's input or a widget, the server never runs it, and other code
 uses the property. It is a note when the server runs the same line, as in a multicast or a tick, and in a notify or a
 Client RPC, because there the client often writes the value that is coming anyway. It is also a note when nothing guards
-the write and some of its callers are unknown. A function gets one note at most.`,
+the write and some of its callers are unknown. A function gets one note, and another if it adds to a fast
+array, where the client keeps its own item as well as those that arrive.`,
 		Silent: []string{
-			"The write shares a path with a Server RPC, or is part of an ability or of character movement: that is prediction.",
+			"The write shares a path with a Server RPC, or is part of an ability or of character movement: that is prediction. An RPC that is only sometimes sent must lead to the property.",
 			"The property is `COND_SkipOwner`, `COND_SimulatedOnly` or the like, so the owner keeps its own copy.",
 			"The object is being constructed, loaded or torn down, or the same function has just created it.",
 			"The client stores the same value as the server and no notify is lost by it, or a notify adjusts its own property.",
-			"The member written is `NotReplicated`.",
+			"The member written is `NotReplicated`, or `mutable` and so derived from the others.",
 			"Callers are unknown, but the function only stores its argument, or its name says that it is for the server.",
 		},
 		Bad: `
@@ -56,12 +57,19 @@ func clientWrite(p *lint.Pass) {
 	seen := oncePerFunction{}
 	for _, w := range writes {
 		_, field := w.Place.Property()
-		if !changesSentState(p, w) || !p.Flow.ClientsInPlay(w.Node) {
+		if !w.Node.Function().File.Reported || !changesSentState(p, w) || !p.Flow.ClientsInPlay(w.Node) {
 			continue
 		}
 		r := routeTo(p, w.Node, reference.Clients)
 		f := judgeClientWrite(p, field, w, r)
-		if f.Severity == diag.Warning && seen.first(w.Node, field.Name) || f.Severity == diag.Note && seen.first(w.Node, "") {
+		subject := field.Name
+		if w.How == flow.Add && field.Type().Class.IsFastArray() {
+			subject += "[]"
+			f.Message += "; an item that a client adds stays there beside the server's"
+		} else if f.Severity == diag.Note {
+			subject = ""
+		}
+		if f.Severity != 0 && seen.first(w.Node, subject) {
 			f.Subject, f.Help = field.Name, "make the change on the server, through a Server RPC if a player asks for it"
 			r.report(p, field, f)
 		}
@@ -78,23 +86,28 @@ func changesSentState(p *lint.Pass, w flow.FieldWrite) bool {
 	if pointer, ok := owner.Pointer(); w.How == flow.HandOut || ok && w.Node.Creation(flow.Value{Kind: flow.Read, Place: pointer}) != nil {
 		return false
 	}
-	return p.Flow.IsSent(w.Place.Steps[len(owner.Steps):])
+	steps := w.Place.Steps[len(owner.Steps):]
+	isCache := func(s flow.Step) bool { return s.Field != nil && s.Field.Decl != nil && s.Field.Decl.Mutable }
+	return p.Flow.IsSent(steps) && !slices.ContainsFunc(steps, isCache)
 }
 
 // judgeClientWrite gives a finding with no severity for a write that is not to be reported.
 func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r route) diag.Finding {
 	fn := r.node.Function()
+	predicts := r.predicts(p)
 	switch {
+	case predicts && !p.Flow.OutrunsItsRPC(r.node, field):
+		return diag.Finding{}
 	case r.machine == 0:
-		if strings.Contains(fn.Name, "Server") || strings.Contains(fn.Name, "Auth") || isBareSetter(w) || r.predicts(p) {
+		if strings.Contains(fn.Name, "Server") || strings.Contains(fn.Name, "Auth") || isBareSetter(w) {
 			return diag.Finding{}
 		}
 		return diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated and is written with no authority test: if a client gets here, only that player sees the change"}
-	case slices.Contains(r.start.Notified(), field) || p.Flow.Start(r.start).Phase == reference.PhaseTearDown || r.predicts(p):
+	case slices.Contains(r.start.Notified(), field) || p.Flow.Start(r.start).Phase == reference.PhaseTearDown:
 		return diag.Finding{}
 	case !r.startsIn(index.ToClient) && r.onPlayersSide(p):
 		f := diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated but is written on a client: that player sees the change, and the server and other players do not"}
-		if r.fromPlayer() && usedElsewhere(p, field, fn) {
+		if r.fromPlayer() && !predicts && usedElsewhere(p, field, fn) {
 			f.Severity = diag.Warning
 		}
 		return f

@@ -27,7 +27,7 @@ type Analysis struct {
 	duties          map[dutyKey]*dutyState
 	markerSets      map[markerKey]markerSet
 	propertyMarkers map[*index.Field][]*index.Function
-	users           map[string]map[*index.Field][]*Graph
+	users           map[string]*fieldUsers
 	machineTesters  map[*index.Function]bool
 	machineState    *machineState
 	narrowed        map[*Graph][]Machines
@@ -40,7 +40,7 @@ func New(ix *index.Index, cfg *config.Config) *Analysis {
 		Index: ix, config: cfg, changes: map[Setting]changeList{},
 		callers: map[*index.Function]*Callers{}, mutations: map[*index.Function][]mutation{},
 		writes: map[*index.Field][]FieldWrite{}, duties: map[dutyKey]*dutyState{},
-		markerSets: map[markerKey]markerSet{}, users: map[string]map[*index.Field][]*Graph{}, narrowed: map[*Graph][]Machines{},
+		markerSets: map[markerKey]markerSet{}, users: map[string]*fieldUsers{}, narrowed: map[*Graph][]Machines{},
 		predicates: map[*index.Function]*predicate{},
 	}
 }

@@ -49,8 +49,10 @@ func engineHandover(n *Node) Reach {
 	case n.schedules():
 		return everywhere
 	case delegate.Field == nil || delegate.Field.Decl == nil:
-		if machines, known := reference.LookupEvent(delegate.Name); known {
-			return everywhere.within(machines)
+		if event, known := reference.LookupEvent(delegate.Name); event.Elsewhere {
+			return Reach{event.Machines, reference.AllMachines}
+		} else if known {
+			return everywhere.within(event.Machines)
 		}
 	}
 	return unproven

@@ -24,21 +24,44 @@ func (a *Analysis) pairedWithServerRPC(g *Graph) []bool {
 	if state.paired[g] != nil {
 		return state.paired[g]
 	}
-	var sends []*Node
-	for _, n := range g.Nodes {
-		if n.Kind != Invoke || n.Call.Callee == nil || a.Passes(n)&reference.Clients == 0 {
-			continue
-		}
-		if rpc := n.Call.RPC(); rpc != nil && rpc.Direction == index.ToServer || slices.ContainsFunc(n.Call.Targets(), a.mentionsServerRPC) {
-			sends = append(sends, n)
-		}
-	}
+	sends := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool {
+		return !a.sendsToServer(n) && (n.Kind != Invoke || !slices.ContainsFunc(n.Call.Targets(), func(helper *index.Function) bool {
+			return a.mentionsServerRPC(helper) && slices.ContainsFunc(a.Graph(helper).Nodes, a.sendsToServer)
+		}))
+	})
 	paired := a.spread(g, sends, func(n *Node) []*Node { return slices.Collect(n.successors()) })
 	for id, before := range a.spread(g, sends, func(n *Node) []*Node { return n.Prev }) {
 		paired[id] = paired[id] || before
 	}
 	state.paired[g] = paired
 	return paired
+}
+
+func (a *Analysis) sendsToServer(n *Node) bool {
+	if n.Kind != Invoke || n.Call.Callee == nil || !a.mentionsServerRPC(n.Function()) {
+		return false
+	}
+	rpc := n.Call.RPC()
+	return rpc != nil && rpc.Direction == index.ToServer && a.Passes(n)&reference.Clients != 0
+}
+
+// OutrunsItsRPC reports whether a write to a field only seems to be prediction: it always happens, while each Server
+// RPC of its function is sent only sometimes and does not lead to the field.
+func (a *Analysis) OutrunsItsRPC(write *Node, field *index.Field) bool {
+	const deepestHelper = 3
+	sends := slices.DeleteFunc(slices.Clone(write.Graph.Nodes), func(n *Node) bool { return !a.sendsToServer(n) })
+	if len(sends) == 0 || write.IsConditional() {
+		return false
+	}
+	return !slices.ContainsFunc(sends, func(send *Node) bool {
+		body := a.Graph(send.Call.Callee.Implementation(send.Call.Class))
+		related := body == nil || rateOf(send) == EveryFrame
+		a.Follow(body, deepestHelper, func(n *Node, _ []*Node) bool {
+			related = related || n.Kind == Entry && n.Function().Mentions(field.Name)
+			return !related
+		})
+		return related
+	})
 }
 
 func (a *Analysis) spread(g *Graph, from []*Node, neighbours func(*Node) []*Node) []bool {

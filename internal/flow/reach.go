@@ -247,6 +247,9 @@ func (s *solver) seed(fn *index.Function, state *functionReach) []*Node {
 	} else if start.Machines == 0 {
 		state.Possible = present
 	}
+	if start.elsewhere {
+		state.Possible = present
+	}
 	if start.ForClients {
 		state.Possible &^= reference.DedicatedServer
 	}

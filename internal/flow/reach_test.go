@@ -214,7 +214,7 @@ func TestReachAcrossFunctions(t *testing.T) {
 		"bound on the server": {"DH", server + "{ Signal.AddUObject(this, &AHero::Helper); }" +
 			begin + "{ Signal.Broadcast(); }" + helper},
 		"unseen broadcast": {"dhox", begin + "{ Signal.AddUObject(this, &AHero::Helper); }" + helper},
-		"damage event":     {"DH", begin + "{ OnTakeAnyDamage.AddDynamic(this, &AHero::Handler); }" + handler},
+		"damage event":     {"DHox", begin + "{ OnTakeAnyDamage.AddDynamic(this, &AHero::Handler); }" + handler},
 		"overlap event":    {"DHOX", begin + "{ OnActorBeginOverlap.AddDynamic(this, &AHero::Handler); }" + handler},
 		"other event":      {"dhox", begin + "{ OnDestroyed.AddDynamic(this, &AHero::Handler); }" + handler},
 		"input":            {"HO", `void AHero::Scripted() { InputComponent->BindAction("Use", IE_Pressed, this, &AHero::Helper); }` + helper},

@@ -19,8 +19,9 @@ type Start struct {
 	ForClients bool
 	Reason     string // such as "a Server RPC"
 
-	hook    bool // an override that the reference describes
-	handler bool // reflected only so that a delegate or a timer can call it
+	hook      bool // an override that the reference describes
+	elsewhere bool // other machines may run it too
+	handler   bool // reflected only so that a delegate or a timer can call it
 }
 
 // Start classifies a function by its declaration and its class.
@@ -60,7 +61,7 @@ func (a *Analysis) startByDeclaration(fn *index.Function) Start {
 	}
 	for _, hook := range reference.LookupHooks(fn.Name) {
 		if fn.Class.Is(hook.Class) || !fn.Class.AncestryKnown() && fn.Class.IsObject() && fn.OverridesForeign() && !strings.HasPrefix(hook.Class, "F") {
-			return Start{Outside: true, Machines: hook.Machines, Phase: hook.Phase, Reason: "called by the engine", hook: true}
+			return Start{Outside: true, Machines: hook.Machines, Phase: hook.Phase, Reason: "called by the engine", hook: true, elsewhere: hook.Elsewhere}
 		}
 	}
 	switch {

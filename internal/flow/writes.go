@@ -59,21 +59,34 @@ func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
 	return writes
 }
 
-// Using returns the functions that name a field. Those of one name are sorted out together, since hundreds of classes
-// may each have a Health.
+// fieldUsers holds the functions that may change the fields of one name.
+type fieldUsers struct {
+	byField map[*index.Field][]*Graph
+	unread  map[*index.Class][]*index.Function // those that can only mean their own object's
+}
+
+// Using returns the functions that name a field other than just to read it. Those of one name are sorted out together,
+// since hundreds of classes may each have a Health.
 func (a *Analysis) Using(field *index.Field) []*Graph {
-	byField := a.users[field.Name]
-	if byField == nil {
-		byField = map[*index.Field][]*Graph{}
-		a.users[field.Name] = byField
-		for _, g := range a.Mentioning(field.Name) {
-			for _, used := range g.Info.FieldsNamed(field.Name) {
-				byField[used] = append(byField[used], g)
-			}
-			for _, n := range g.Nodes {
-				if n.Property != nil && n.Property.Name == field.Name && !slices.Contains(byField[n.Property], g) {
-					byField[n.Property] = append(byField[n.Property], g)
-				}
+	var functions []*index.Function
+	users := a.users[field.Name]
+	if users == nil {
+		users = &fieldUsers{byField: map[*index.Field][]*Graph{}}
+		a.users[field.Name] = users
+		functions, users.unread = a.Index.MayChange(field.Name)
+	}
+	for _, c := range append(field.Class.Descendants(), field.Class) {
+		functions = append(functions, users.unread[c]...)
+		delete(users.unread, c)
+	}
+	byField := users.byField
+	for _, g := range a.Graphs(functions) {
+		for _, used := range g.Info.FieldsNamed(field.Name) {
+			byField[used] = append(byField[used], g)
+		}
+		for _, n := range g.Nodes {
+			if n.Property != nil && n.Property.Name == field.Name && !slices.Contains(byField[n.Property], g) {
+				byField[n.Property] = append(byField[n.Property], g)
 			}
 		}
 	}

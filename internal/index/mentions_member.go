@@ -1,51 +1,103 @@
 package index
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/cppparse"
 )
 
-// MentionsMember is Mentions for a member of a class. Still without parsing, it leaves out the functions that can only
-// mean something else by the name: their own header, or a member of their own, unrelated class.
+// Parsing costs far more than reading. The queries here look at what stands next to a name, only to rule functions out.
+
+// MentionsMember is Mentions for a member of a class. It leaves out the functions that can only mean something else by
+// the name: their own header, or a member of their own, unrelated class.
 func (ix *Index) MentionsMember(class *Class, name string) []*Function {
 	macros := ix.MacrosSpelling(name)
 	return slices.DeleteFunc(ix.Mentions(name), func(fn *Function) bool {
 		if fn.Generated() || fn.Mentions(macros...) {
 			return false
 		}
-		related := class == nil || fn.Class.Derives(class) || class.Derives(fn.Class)
-		return !fn.mayName(name, related)
+		for use := range fn.uses(name) {
+			if class == nil || use.qualified() || fn.Class.Derives(class) || class.Derives(fn.Class) {
+				return false
+			}
+		}
+		return true
 	})
 }
 
-// mayName reports whether the body spells a name in a way that can reach a member. Any way will do in a related class.
-func (fn *Function) mayName(name string, related bool) bool {
+// MayChange returns the functions that may change a field of some name, or hand it to something that does: those that
+// can mean any object's, and by class those that can only mean their own.
+func (ix *Index) MayChange(name string) (anyObject []*Function, ownObject map[*Class][]*Function) {
+	macros := ix.MacrosSpelling(name)
+	ownObject = map[*Class][]*Function{}
+	for _, fn := range ix.Mentions(name) {
+		own, other := false, fn.Generated() || fn.Mentions(macros...)
+		for use := range fn.uses(name) {
+			if !use.onlyReads() {
+				own, other = true, other || use.qualified()
+			}
+		}
+		if other {
+			anyObject = append(anyObject, fn)
+		} else if own {
+			ownObject[fn.Class] = append(ownObject[fn.Class], fn)
+		}
+	}
+	return anyObject, ownObject
+}
+
+// nameUse is the text of a function on either side of a name.
+type nameUse struct {
+	before, after string
+}
+
+func (fn *Function) uses(name string) iter.Seq[nameUse] {
 	const space = " \t\r\n"
 	text := fn.File.Span(cppparse.Pos{Start: fn.Def.NamePos.End, End: fn.Def.Body.End}).Text()
-	for at := 0; ; {
-		found := strings.Index(text[at:], name)
-		if found < 0 {
-			return false
-		}
-		before, after := text[:at+found], text[at+found+len(name):]
-		if at += found + len(name); before != "" && isWordByte(before[len(before)-1]) || after != "" && isWordByte(after[0]) {
-			continue
-		}
-		before, after = strings.TrimRight(before, space), strings.TrimLeft(after, space)
-		if related || before == "" || after == "" {
-			return true
-		}
-		last := before[len(before)-1]
-		// A macro may put its argument after an arrow.
-		macroArgument := (last == ',' || last == '(') && (after[0] == ',' || after[0] == ')')
-		if macroArgument || strings.IndexByte(".>:/", last) >= 0 && !strings.HasSuffix(before, "Super::") {
-			return true
+	return func(yield func(nameUse) bool) {
+		for at := 0; ; {
+			found := strings.Index(text[at:], name)
+			if found < 0 {
+				return
+			}
+			before, after := text[:at+found], text[at+found+len(name):]
+			at += found + len(name)
+			partOfWord := before != "" && isWordByte(before[len(before)-1]) || after != "" && isWordByte(after[0])
+			if !partOfWord && !yield(nameUse{strings.TrimRight(before, space), strings.TrimLeft(after, space)}) {
+				return
+			}
 		}
 	}
 }
 
 func isWordByte(b byte) bool {
 	return b == '_' || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
+}
+
+func (u nameUse) follows(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.HasSuffix(u.before, text) })
+}
+
+func (u nameUse) precedes(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.HasPrefix(u.after, text) })
+}
+
+// qualified reports whether the name can belong to another class. A macro may put its argument after an arrow, and a
+// comment may hide one.
+func (u nameUse) qualified() bool {
+	return u.follows(".", ">", "::", "*/") && !u.follows("Super::") || u.follows(",", "(") && u.precedes(",", ")")
+}
+
+// onlyReads reports whether the name is certainly just tested, computed with, or followed as a pointer.
+func (u nameUse) onlyReads() bool {
+	switch {
+	case u.precedes("->", ".Num()", ".IsValid", ".IsEmpty()", ".Contains(", ".ToString()"):
+		return true
+	case u.follows("++", "--", ".", "->", "::"):
+		return false // an increment may stand before the object
+	}
+	return u.precedes("==", "!=", "<=", ">=", "< ", "> ", "&&", "||", "?", "+ ", "- ", "* ", "/ ") ||
+		u.precedes(")") && u.follows("if (", "if(", "IsValid(", "!", "&&", "||", "==", "!=")
 }
