@@ -19,11 +19,14 @@ func init() {
 players never see it, and the server does not correct it until its own value changes. If the client already holds the
 value that later arrives, the notify is skipped as well.
 
-This is a warning when the write is reached from a player's input or a widget, the server never runs it, and other code
-uses the property. It is a note when the server runs the same line, as in a multicast or a tick, and in a notify or a
-Client RPC, because there the client often writes the value that is coming anyway. It is also a note when nothing guards
-the write and some of its callers are unknown. A function gets one note, and another if it adds to a fast
-array, where the client keeps its own item as well as those that arrive.`,
+This is a warning when the server never runs the write, and it comes from a player's input or a widget, or counts,
+toggles or appends. The other cases are notes, because they are often harmless:
+
+- The server runs the same line, or a notify or a Client RPC assigns a value, which may be the one that is coming anyway.
+- Only the player's own code uses the property, so it need not have replicated.
+- Nothing guards the write, and some of its callers are unknown.
+
+A function gets one note, and another if it adds to a fast array.`,
 		Silent: []string{
 			"The write shares a path with a Server RPC, or is part of an ability or of character movement: that is prediction. An RPC that is only sometimes sent must lead to the property.",
 			"The property is `COND_SkipOwner`, `COND_SimulatedOnly` or the like, so the owner keeps its own copy.",
@@ -105,9 +108,9 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 		return diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated and is written with no authority test: if a client gets here, only that player sees the change"}
 	case slices.Contains(r.start.Notified(), field) || p.Flow.Start(r.start).Phase == reference.PhaseTearDown:
 		return diag.Finding{}
-	case !r.startsIn(index.ToClient) && r.onPlayersSide(p):
+	case (!r.startsIn(index.ToClient) || buildsOnOldValue(w)) && r.onPlayersSide(p):
 		f := diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated but is written on a client: that player sees the change, and the server and other players do not"}
-		if r.fromPlayer() && !predicts && usedElsewhere(p, field, fn) {
+		if (r.fromPlayer() || buildsOnOldValue(w)) && !predicts && !isPlayersOwn(p, field) {
 			f.Severity = diag.Warning
 		}
 		return f
@@ -122,11 +125,20 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 	return diag.Finding{Severity: diag.Note, Message: message}
 }
 
-// usedElsewhere reports whether any code but the writer's can notice that machines disagree on a field.
-func usedElsewhere(p *lint.Pass, field *index.Field, writer *index.Function) bool {
-	return field.NotifyName() != "" || slices.ContainsFunc(p.Index.Mentions(field.Name), func(fn *index.Function) bool {
-		return fn != writer && !fn.IsConstructor() && fn.Name != index.LifetimeFunction
-	})
+// isPlayersOwn recognises a property that need not replicate at all: the player's code passes it on, and no other
+// machine is seen to use it.
+func isPlayersOwn(p *lint.Pass, field *index.Field) bool {
+	users := slices.DeleteFunc(p.Flow.Mentioning(field.Name), func(g *flow.Graph) bool { return len(g.Info.FieldsNamed(field.Name)) == 0 })
+	passesOn := func(n *flow.Node) bool {
+		return n.Kind == flow.Invoke && slices.ContainsFunc(n.Call.Args, func(arg flow.Value) bool { return arg.Place.LastField() == field })
+	}
+	return field.NotifyName() == "" &&
+		slices.ContainsFunc(users, func(g *flow.Graph) bool { return slices.ContainsFunc(g.Nodes, passesOn) }) &&
+		!slices.ContainsFunc(users, func(g *flow.Graph) bool { return p.Flow.Enters(g.Function).Proven&^reference.Players != 0 })
+}
+
+func buildsOnOldValue(w flow.FieldWrite) bool {
+	return w.How == flow.Accumulate || w.How == flow.Toggle || w.How == flow.Add
 }
 
 // isBareSetter recognises a function that only stores its argument, for which the callers answer.
@@ -137,7 +149,7 @@ func isBareSetter(w flow.FieldWrite) bool {
 
 // mirrorsServer recognises a client that stores what the server stores too, with no notify lost by it.
 func mirrorsServer(p *lint.Pass, field *index.Field, w flow.FieldWrite, r route) bool {
-	if w.How == flow.Accumulate || w.How == flow.Toggle || w.How == flow.Add {
+	if buildsOnOldValue(w) {
 		return false
 	}
 	value := r.node.Value

@@ -1,7 +1,10 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/replint/replint/internal/diag"
+	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/internal/lint"
 	"github.com/replint/replint/reference"
@@ -42,7 +45,7 @@ void AHeroController::BeginPlay()
 
 func hostExcluded(p *lint.Pass) {
 	seen := oncePerFunction{}
-	calls := engineCalls(p, "CreateWidget", "AddToViewport", "AddToPlayerScreen", "EnableInput", "AddMappingContext", "SetInputMode", "BindAction", "BindAxis")
+	calls := inputAndUICalls(p)
 	hostRuns := oncePerFunction{}
 	for _, n := range calls {
 		if p.Flow.Passes(n)&reference.ListenHost != 0 {
@@ -64,4 +67,20 @@ func hostExcluded(p *lint.Pass) {
 			routeTo(p, n, reference.Servers).report(p, nil, f)
 		}
 	}
+}
+
+// inputAndUICalls looks only in RPCs and in functions that test the machine.
+func inputAndUICalls(p *lint.Pass) (calls []*flow.Node) {
+	names := []string{"CreateWidget", "AddToViewport", "AddToPlayerScreen", "EnableInput", "AddMappingContext", "SetInputMode", "BindAction", "BindAxis"}
+	functions := slices.DeleteFunc(p.Index.Mentions(names...), func(fn *index.Function) bool {
+		return !p.Flow.MentionsMachineTest(fn) && fn.RPC() == nil
+	})
+	for _, g := range p.Flow.Graphs(functions) {
+		for _, n := range g.Nodes {
+			if n.Kind == flow.Invoke && n.Call.Callee == nil && slices.Contains(names, n.Call.Name) {
+				calls = append(calls, n)
+			}
+		}
+	}
+	return calls
 }

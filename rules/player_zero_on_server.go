@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
@@ -18,8 +19,9 @@ func init() {
 happens to be first in the list. A Server RPC or AI code that asks for player 0 therefore acts on that one player,
 whoever it was meant for.
 
-This is a warning in a Server RPC and in AI code. Elsewhere on the server, as in a game mode, it is a note, one for each class:
-menus and lobbies often mean the host, and a project's single-player modes have only one player.`,
+This is a warning in a Server RPC and in AI code. Elsewhere on the server, as in a game mode, or in a function that goes on
+to update a HUD or a widget, it is a note, one for each class: menus and lobbies often mean the host, and a
+project's single-player modes have only one player.`,
 		Silent: []string{
 			"A client can run the line too.",
 			"The code first tests that it runs for the local player or on a listen server.",
@@ -55,6 +57,7 @@ func playerZeroOnServer(p *lint.Pass) {
 			Message: "on the server, player 0 is the host or whoever joined first: every other player is left out",
 		}
 		switch {
+		case updatesScreen(n):
 		case r.startsIn(index.ToServer):
 			f.Severity = diag.Warning
 			f.Message = "on the server, player 0 is the host or whoever joined first, not the player who sent " + r.start.Declared().Name
@@ -67,6 +70,13 @@ func playerZeroOnServer(p *lint.Pass) {
 			r.report(p, nil, f)
 		}
 	}
+}
+
+// updatesScreen reports whether the function goes on to use a HUD or a widget, which on a server only the host has.
+func updatesScreen(n *flow.Node) bool {
+	return slices.ContainsFunc(n.Graph.Nodes[n.ID:], func(later *flow.Node) bool {
+		return later.Call != nil && (strings.Contains(later.Call.Name, "HUD") || strings.Contains(later.Call.Name, "Widget"))
+	})
 }
 
 var playerGetters = []string{"GetPlayerController", "GetPlayerPawn", "GetPlayerCharacter", "GetPlayerCameraManager", "GetPlayerState"}

@@ -105,7 +105,7 @@ func (a *Analysis) predicateOf(fn *index.Function) predicate {
 	a.predicates[fn] = &p
 	const getterOfFlag = 40 // bytes
 	// A Blueprint may override an event.
-	if !a.mentionsMachineTest(fn) && fn.Def.Body.End-fn.Def.Body.Start > getterOfFlag || fn.Reflection().Has("BlueprintNativeEvent") {
+	if !a.MentionsMachineTest(fn) && fn.Def.Body.End-fn.Def.Body.Start > getterOfFlag || fn.Reflection().Has("BlueprintNativeEvent") {
 		return p
 	}
 	// A constant says nothing about machines.
@@ -130,8 +130,8 @@ func (a *Analysis) outcomesOf(g *Graph) (found predicate) {
 	return found
 }
 
-// mentionsMachineTest reports, by names alone, whether a function can depend on the machine.
-func (a *Analysis) mentionsMachineTest(fn *index.Function) bool {
+// MentionsMachineTest reports, by names alone, whether a function can depend on the machine.
+func (a *Analysis) MentionsMachineTest(fn *index.Function) bool {
 	if a.machineTesters == nil {
 		a.machineTesters = map[*index.Function]bool{}
 		names := slices.Concat(reference.MachineTestNames(), roleNames, netModes.values, []string{"GetAuthGameMode"})
@@ -140,6 +140,12 @@ func (a *Analysis) mentionsMachineTest(fn *index.Function) bool {
 		}
 		const deepestPredicate = 4
 		for range deepestPredicate {
+			for _, name := range names {
+				a.machines().testNames[name] = true
+				for _, macro := range a.Index.MacrosSpelling(name) {
+					a.machines().testNames[macro] = true
+				}
+			}
 			layer := a.Index.Mentions(names...)
 			names = nil
 			for _, other := range layer {

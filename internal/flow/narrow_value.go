@@ -43,7 +43,10 @@ func (a *Analysis) flagOf(field *index.Field) predicate {
 	}
 	p := anyOutcome
 	flags[field] = &p
-	if !slices.ContainsFunc(a.Index.Mentions(field.Name), a.mentionsMachineTest) {
+	assignsTest := func(fn *index.Function) bool {
+		return a.MentionsMachineTest(fn) && fn.AssignsFrom(field.Name, func(name string) bool { return a.machines().testNames[name] })
+	}
+	if !slices.ContainsFunc(a.Index.Mentions(field.Name), assignsTest) {
 		return p
 	}
 	var found predicate

@@ -81,6 +81,7 @@ type machineState struct {
 	flags        map[*index.Field]*predicate
 	deferrals    map[*Graph][]*Node
 	networked    map[*index.Class]bool
+	testNames    map[string]bool
 	tickSwitches map[*index.Class]bool
 	paired       map[*Graph][]bool
 	senders      map[*index.Function]bool
@@ -92,7 +93,7 @@ func (a *Analysis) machines() *machineState {
 		a.machineState = &machineState{
 			sides:  [2]*side{a.newSide(reference.Servers), a.newSide(reference.Clients)},
 			starts: map[*index.Function]Start{}, flags: map[*index.Field]*predicate{}, deferrals: map[*Graph][]*Node{},
-			networked: map[*index.Class]bool{}, paired: map[*Graph][]bool{},
+			networked: map[*index.Class]bool{}, paired: map[*Graph][]bool{}, testNames: map[string]bool{},
 		}
 	}
 	return a.machineState
@@ -238,16 +239,18 @@ func (s *solver) seed(fn *index.Function, state *functionReach) []*Node {
 		state.Proven = 0
 	}
 	var sites []*Node
-	// Following the callers of a hook, a constructor or a serializer would only lead to its overrides.
-	if state.Proven != present && start.Phase == reference.PhasePlay {
+	open := start.Machines == 0
+	switch {
+	case state.Proven == present || start.Phase != reference.PhasePlay:
+		// The callers of a hook, a constructor or a serializer are only its overrides.
+	case open && fn.Reflection() == nil && fn.OverridesForeign():
+		// Any machine may run it already, and names such as Initialize are spelt all over a project.
+		sites = s.sitesIn(fn, []string{fn.Name}, fn.Class.FamilyMentions(fn.Name)).Sites
+	default:
 		callers := s.Callers(fn)
-		if sites = callers.Sites; start.Machines == 0 && (start.Outside && !start.handler || callers.Hidden || len(sites) == 0) {
-			state.Possible = present
-		}
-	} else if start.Machines == 0 {
-		state.Possible = present
+		sites, open = callers.Sites, open && (start.Outside && !start.handler || callers.Hidden || len(callers.Sites) == 0)
 	}
-	if start.elsewhere {
+	if open || start.elsewhere {
 		state.Possible = present
 	}
 	if start.ForClients {

@@ -87,7 +87,42 @@ func (u nameUse) precedes(texts ...string) bool {
 // qualified reports whether the name can belong to another class. A macro may put its argument after an arrow, and a
 // comment may hide one.
 func (u nameUse) qualified() bool {
-	return u.follows(".", ">", "::", "*/") && !u.follows("Super::") || u.follows(",", "(") && u.precedes(",", ")")
+	return u.follows(".", "->", "::", "*/") && !u.follows("Super::") || u.follows(",", "(") && u.precedes(",", ")") && u.inMacroCall()
+}
+
+// inMacroCall reports whether the innermost open bracket follows a name in capitals.
+func (u nameUse) inMacroCall() bool {
+	const furthest = 400 // bytes
+	depth := 0
+	for i := len(u.before) - 1; i >= max(0, len(u.before)-furthest); i-- {
+		if u.before[i] == ')' {
+			depth++
+		} else if u.before[i] == '(' {
+			if depth--; depth < 0 {
+				end := len(strings.TrimRight(u.before[:i], " \t"))
+				start := end
+				for start > 0 && isWordByte(u.before[start-1]) {
+					start--
+				}
+				name := u.before[start:end]
+				return name != "" && name == strings.ToUpper(name) && !strings.HasPrefix(name, "UE_")
+			}
+		}
+	}
+	return true
+}
+
+// AssignsFrom reports whether the function may give a member a value that is spelt with one of some identifiers.
+func (fn *Function) AssignsFrom(member string, wanted func(identifier string) bool) bool {
+	for use := range fn.uses(member) {
+		if use.precedes("=") && !use.precedes("==") {
+			value, _, _ := strings.Cut(use.after, ";")
+			if slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) }), wanted) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // onlyReads reports whether the name is certainly just tested, computed with, or followed as a pointer.
