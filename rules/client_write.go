@@ -128,7 +128,7 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 // isPlayersOwn recognises a property that need not replicate at all: the player's code passes it on, and no other
 // machine is seen to use it.
 func isPlayersOwn(p *lint.Pass, field *index.Field) bool {
-	users := slices.DeleteFunc(p.Flow.Mentioning(field.Name), func(g *flow.Graph) bool { return len(g.Info.FieldsNamed(field.Name)) == 0 })
+	users := p.Flow.Using(field)
 	passesOn := func(n *flow.Node) bool {
 		return n.Kind == flow.Invoke && slices.ContainsFunc(n.Call.Args, func(arg flow.Value) bool { return arg.Place.LastField() == field })
 	}

@@ -77,7 +77,7 @@ func inputAndUICalls(p *lint.Pass) (calls []*flow.Node) {
 	})
 	for _, g := range p.Flow.Graphs(functions) {
 		for _, n := range g.Nodes {
-			if n.Kind == flow.Invoke && n.Call.Callee == nil && slices.Contains(names, n.Call.Name) {
+			if n.Call != nil && n.Kind != flow.Defer && n.Call.Callee == nil && slices.Contains(names, n.Call.Name) {
 				calls = append(calls, n)
 			}
 		}

@@ -33,10 +33,10 @@ func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
 		_, found := p.Find(func(f *index.Field) bool { return f == field })
 		return found
 	}
-	graphs, seen := a.Using(field), map[*Graph]bool{}
+	graphs, seen := a.changing(field), map[*Graph]bool{}
 	if array := field.Class.FastArray(); array != nil {
 		for _, holder := range array.Holders() { // through which the struct's operators are used
-			graphs = slices.Concat(graphs, a.Using(holder))
+			graphs = slices.Concat(graphs, a.changing(holder))
 		}
 	}
 	for i := 0; i < len(graphs); i++ {
@@ -59,15 +59,22 @@ func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
 	return writes
 }
 
+// Using returns the functions that name a field.
+func (a *Analysis) Using(field *index.Field) []*Graph {
+	return slices.DeleteFunc(a.Graphs(a.Index.MentionsMember(field.Class, field.Name)), func(g *Graph) bool {
+		return !slices.Contains(g.Info.FieldsNamed(field.Name), field)
+	})
+}
+
 // fieldUsers holds the functions that may change the fields of one name.
 type fieldUsers struct {
 	byField map[*index.Field][]*Graph
 	unread  map[*index.Class][]*index.Function // those that can only mean their own object's
 }
 
-// Using returns the functions that name a field other than just to read it. Those of one name are sorted out together,
+// changing returns the functions that name a field other than just to read it. Those of one name are sorted out together,
 // since hundreds of classes may each have a Health.
-func (a *Analysis) Using(field *index.Field) []*Graph {
+func (a *Analysis) changing(field *index.Field) []*Graph {
 	var functions []*index.Function
 	users := a.users[field.Name]
 	if users == nil {
