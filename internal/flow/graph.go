@@ -230,6 +230,7 @@ func (n *Node) Dominators() iter.Seq[*Node] {
 // findDominators needs one pass: nodes are in source order, and the edges that lead back close loops.
 func (g *Graph) findDominators() {
 	g.dominators = make([]*Node, len(g.Nodes))
+	climbed := make([]*Node, len(g.Nodes)) // for which node each was last passed, so that many returns climb once
 	for _, n := range g.Nodes {
 		common := g.dominators[n.ID]
 		for _, prev := range n.Prev {
@@ -239,8 +240,10 @@ func (g *Graph) findDominators() {
 			for common != nil && common != prev {
 				if common.ID > prev.ID {
 					common = g.dominators[common.ID]
+				} else if climbed[prev.ID] == n {
+					prev = common
 				} else {
-					prev = g.dominators[prev.ID]
+					climbed[prev.ID], prev = n, g.dominators[prev.ID]
 				}
 			}
 			common = prev

@@ -48,7 +48,10 @@ func (a *Analysis) sendsToServer(n *Node) bool {
 // OutrunsItsRPC reports whether a write to a field only seems to be prediction: it always happens, while each Server
 // RPC of its function is sent only sometimes and does not lead to the field.
 func (a *Analysis) OutrunsItsRPC(write *Node, field *index.Field) bool {
-	const deepestHelper = 3
+	const deepestHelper, largestFunction = 3, 2000 // nodes; each question walks the whole graph
+	if len(write.Graph.Nodes) > largestFunction {
+		return false
+	}
 	sends := slices.DeleteFunc(slices.Clone(write.Graph.Nodes), func(n *Node) bool { return !a.sendsToServer(n) })
 	if len(sends) == 0 || write.IsConditional() {
 		return false

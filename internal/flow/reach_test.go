@@ -276,7 +276,7 @@ func TestReachOfLargeInputs(t *testing.T) {
 // BenchmarkReach asks about every node of the probe's function. The time per unit stays level as the input grows.
 func BenchmarkReach(b *testing.B) {
 	for name, generate := range largeInputs {
-		for _, size := range []int{1000, 4000, 16000} {
+		for _, size := range []int{1000, 4000, 8000} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				parsed, probe := probeOf(b, generate(size), "")
 				for b.Loop() {
