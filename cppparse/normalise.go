@@ -32,6 +32,8 @@ func normalise(out, tokens []Token, opaque map[string]bool) []Token {
 			i = n.identifier(i)
 		case String:
 			n.literal(t)
+		case Number:
+			n.number(t, at(tokens, i+1))
 		default:
 			i = n.punctuation(i)
 		}
@@ -42,6 +44,15 @@ func normalise(out, tokens []Token, opaque map[string]bool) []Token {
 func (n *normaliser) last(back int) *Token { return at(n.out, len(n.out)-1-back) }
 
 func (n *normaliser) inBlock() bool { return len(n.open) > 0 && n.open[len(n.open)-1].block }
+
+// number keeps "Ammo() = 0;" an assignment, where the grammar would see a pure virtual function.
+func (n *normaliser) number(t Token, next *Token) {
+	if n.last(1).Text == ")" && n.last(0).Text == "=" && next.Text == ";" {
+		n.out = append(n.out, Token{Text: "(", Pos: t.Pos, Kind: Punctuation}, t, Token{Text: ")", Pos: t.Pos, Kind: Punctuation})
+	} else {
+		n.out = append(n.out, t)
+	}
+}
 
 // literal joins adjacent strings, and the macros between them, into one token.
 func (n *normaliser) literal(t Token) {

@@ -36,6 +36,7 @@ public:
 	bool Spend(bool bReally) { if (!bReally) return false; --Ammo; return true; }
 	void Double(int32& Value) { Value *= 2; }
 	int32& Mutable() { return Ammo; }
+	int32& SlotAt(int32 At) { return Slots[At]; }
 	void Run(bool bA, int32 I, int32 J, AHero* Other) { %s }
 };
 void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
@@ -72,6 +73,7 @@ func TestCall(t *testing.T) {
 		"if (Spend(bA)) MARK_AMMO;":                                           true,
 		"if (!Spend(bA)) MARK_AMMO;":                                          false,
 		"Double(Ammo);":                                                       false,
+		"SlotAt(I) = 1;":                                                      false,
 		"Mutable() = 1;":                                                      false,
 		"Ammo = 1; if (HasAuthority()) MARK_AMMO;":                            true,
 		"Ammo = 1; if (IsNetMode(NM_DedicatedServer)) MARK_AMMO;":             false,
