@@ -61,7 +61,7 @@ func TestLinterReportsExactlyWhatDiverges(t *testing.T) {
 		severities := lint(t, generated, settings)
 		for _, p := range generated {
 			for _, problem := range compare(t, p, settings, severities[p.seed], counts) {
-				if failures++; failures <= 8 {
+				if failures++; failures <= 3 {
 					t.Errorf("-seed %d, Unreal %s, push model %t: %s\n%s", p.seed, settings.Engine, settings.PushModel, problem, p.text())
 				}
 			}

@@ -28,7 +28,7 @@ func TestReplayAgreesWithRunningDirectly(t *testing.T) {
 			wrong, err := p.diverging(settings, reading{})
 			if agree := wrong == [properties]bool{}; err != nil || agree != outcome.Agree() && !outcome.Incomplete {
 				t.Errorf("-seed %d: the machines agree: %t directly, %t from the C++; error: %v\n%s", p.seed, agree, outcome.Agree(), err, p.text())
-				if failures++; failures == 6 {
+				if failures++; failures == 3 {
 					return
 				}
 			}

@@ -31,6 +31,8 @@ func Call(a *flow.Analysis, class *index.Class, fn *index.Function) (*Outcome, e
 	switch {
 	case g == nil:
 		return nil, fmt.Errorf("the body of %s is not in the project", fn.Symbol())
+	case fn.IsConstructor():
+		return nil, fmt.Errorf("%s is a constructor: every machine runs it for itself, so there is nothing to replicate", fn.Symbol())
 	case !g.Understood():
 		return nil, fmt.Errorf("%s was not understood: %s", fn.Symbol(), g.Info.Problem.Reason)
 	}

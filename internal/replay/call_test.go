@@ -32,6 +32,8 @@ public:
 	UFUNCTION(Client, Reliable) void ClientSpend();
 	void ServerSpend_Implementation() { --Ammo; }
 	void ClientSpend_Implementation() { --Ammo; }
+	UFUNCTION(NetMulticast, Reliable) void MulticastLoad();
+	void MulticastLoad_Implementation() { if (IsLoaded()) { Ammo = 5; if (HasAuthority()) MARK_AMMO; } }
 	void Raise() { bDirty = true; }
 	bool Spend(bool bReally) { if (!bReally) return false; --Ammo; return true; }
 	void Double(int32& Value) { Value *= 2; }
@@ -83,6 +85,7 @@ func TestCall(t *testing.T) {
 		"GetWorld()->SpawnActor<AHero>()->Ammo = 1;":                          true,
 		"ServerSpend();":                                                      false,
 		"ServerSpend(); MARK_AMMO;":                                           true,
+		"MulticastLoad();":                                                    true,
 		"ClientSpend();":                                                      false,
 		"Ammo = 1; if (bA) Run(false, I, J, Other); MARK_AMMO;":               true,
 		"while (true) { Ammo = 1; if (Roll(I++)) break; }":                    false,

@@ -144,9 +144,7 @@ func (x *experiment) walk(machine flow.Machines, choices []bool) *walk {
 	}
 	first := once(x.waypoints)
 	if x.kind == deliverTwice {
-		branches := w.branches
 		w.again = once(nil)
-		w.branches = branches
 		first, w.again = x.focusLikeGoal(first, w.again)
 	}
 	if w.effects = first; x.sentAs != nil {

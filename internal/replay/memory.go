@@ -43,6 +43,10 @@ func newMemory() *memory {
 	return &memory{values: map[string]symbol{}, versions: map[string]int{}, facts: map[string]bool{}, grown: map[string]string{}}
 }
 
+func (m *memory) clone() *memory {
+	return &memory{maps.Clone(m.values), maps.Clone(m.versions), maps.Clone(m.facts), maps.Clone(m.grown), m.clock}
+}
+
 func (m *memory) fresh(text string) symbol {
 	m.clock++
 	id := "%" + strconv.Itoa(m.clock)

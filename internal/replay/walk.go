@@ -37,6 +37,7 @@ type walk struct {
 	active  []*flow.Graph
 	frames  int
 	steps   int
+	remote  bool // at the other end of an RPC, where what was learnt about the machine no longer holds
 	lost    bool // the path cannot happen, or misses a waypoint
 	bounded bool
 }
@@ -115,6 +116,7 @@ func (w *walk) branch(f *frame, n *flow.Node) *flow.Node {
 		w.tellsServersApart = w.tellsServersApart || passing&reference.Servers != 0 && passing&reference.Servers != reference.Servers
 		return len(arm.Next) == 0 || passing&w.machine == 0 || len(f.waypoints) > 0 && !w.leadsTo(f.waypoints[0])[arm.ID]
 	})
+	known = known && (!w.remote || len(arms) > 1)
 	loop := n.Test.Loop
 	if loop != nil && f.rounds[loop] >= mostRounds {
 		if known && len(arms) > 1 && !leaves(n.Next[armIndex(holds)], loop) {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -161,21 +162,40 @@ func (w *walk) send(f *frame, n *flow.Node, beyond []*flow.Node) {
 	if !w.matters(body, 0) && len(beyond) == 0 {
 		body = nil
 	}
-	if body != nil && (!runsHere || onServer && rpc.Direction == index.Multicast) && !slices.Contains(w.active, body) && len(w.active) <= deepestCall {
-		e.remote = w.elsewhere(f, n, body)
+	at, there := len(w.effects), newMemory()
+	w.effects = append(w.effects, e)
+	if body == nil {
+		return
 	}
-	if w.effects = append(w.effects, e); body != nil && runsHere {
+	// Clients that run a multicast start from the server's state, and its tests come out for them as they do for it.
+	multicast := onServer && rpc.Direction == index.Multicast
+	if multicast {
+		there = f.clone()
+	}
+	if runsHere {
 		w.enter(f, n, body, beyond)
+	}
+	if (multicast || !runsHere) && !slices.Contains(w.active, body) && len(w.active) <= deepestCall {
+		if multicast {
+			there.facts = maps.Clone(f.facts)
+		}
+		remote := w.elsewhere(f, n, body, there)
+		w.effects[at].remote = remote
 	}
 }
 
-func (w *walk) elsewhere(caller *frame, n *flow.Node, body *flow.Graph) []effect {
-	machine, effects := w.machine, w.effects
-	defer func() { w.machine, w.effects = machine, effects }()
-	if w.machine, w.effects = reference.OwningClient, nil; machine&reference.Servers == 0 {
-		w.machine = reference.DedicatedServer
+func (w *walk) elsewhere(caller *frame, n *flow.Node, body *flow.Graph, there *memory) []effect {
+	machine, effects, remote := w.machine, w.effects, w.remote
+	defer func() { w.machine, w.effects, w.remote = machine, effects, remote }()
+	switch w.effects, w.remote = nil, true; {
+	case machine&reference.Servers == 0:
+		w.machine = w.among(reference.Servers)[0]
+	case n.Call.RPC().Direction == index.Multicast:
+		w.machine = reference.OtherClient
+	default:
+		w.machine = reference.OwningClient
 	}
-	f := w.newFrame(newMemory(), body, caller.place(n.Call.Receiver))
+	f := w.newFrame(there, body, caller.place(n.Call.Receiver))
 	f.clock = caller.clock + mostSteps*w.frames // its symbols must not be taken for the caller's
 	f.pass(caller, n.Call)
 	w.run(f, body.Nodes[0])
