@@ -152,10 +152,8 @@ func (out *printer) block(block []statement, indent string) {
 }
 
 func (out *printer) action(s statement) string {
-	choices, subject := spellings[s.kind], ""
-	if s.kind <= assignAndMark {
-		subject = propertyNames[s.target] + "@"
-	} else {
+	choices, subject := spellings[s.kind], propertyNames[s.target]+"@"
+	if s.kind > assignAndMark {
 		subject = []string{"First", "Second"}[s.target]
 	}
 	if s.kind == write {

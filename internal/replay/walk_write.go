@@ -195,7 +195,7 @@ func (w *walk) markProperty(f *frame, n *flow.Node) {
 func (w *walk) markFastArray(f *frame, n *flow.Node) {
 	e, item := effect{kind: marksArray, node: n}, f.place(n.Call.Arg(0).Place)
 	marked, stored := w.locate(item)
-	tracked := stored
+	var tracked bool
 	if array := n.Call.Class.FastArray(); array != nil {
 		e.slot, tracked = w.locate(member(f.place(n.Call.Receiver), array.Items))
 	} else if e.slot, tracked = w.locate(f.place(n.Call.Receiver)); !tracked {
