@@ -11,6 +11,9 @@ func foldableChain(tokens []Token, i int) int {
 		return i
 	}
 	last := endOfChain(tokens, i)
+	if at(tokens, last+1).Kind == Identifier {
+		return i // it would look like a type
+	}
 	if outer := at(tokens, i-2); before.Text == "(" && at(tokens, last+1).Text == ")" && !isName(outer) && outer.Text != "if" {
 		return i // it would look like a cast
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	Jobs              int // 0 for one per processor
 	// Reuse keeps each file's text and syntax for the next run, which then reads only the overlay and what Forget names.
 	Reuse bool
+	// InPlace lets a run with Reuse take over the index of the last one, whose Units must no longer be used.
+	InPlace bool
 	// Annotate may add to a project's findings before they are filtered and merged. It is called from any goroutine.
 	Annotate func(*Unit)
 	// Progress is told how many files have been read. It is called from any goroutine.

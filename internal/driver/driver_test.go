@@ -15,6 +15,7 @@ import (
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/driver"
+	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/internal/lint"
 	"github.com/replint/replint/internal/linttest"
 	"github.com/replint/replint/internal/source"
@@ -109,6 +110,43 @@ func TestReuseFollowsTheOverlayAndMacros(t *testing.T) {
 	}
 	if d.Forget(code); unmarked(nil) {
 		t.Error("a forgotten file was not read again")
+	}
+}
+
+// Each step deletes or restores one line, or changes what a getter in another file returns.
+func TestAmendingInPlaceEqualsAFreshRun(t *testing.T) {
+	dir, opts := example(t)
+	module := filepath.Join(dir, "Source/Outpost")
+	rewrite(t, filepath.Join(module, "Turret.h"), strings.NewReplacer("protected:", "int32& Gauge();\nvoid Drain();\nint32 Spare;\nprotected:").Replace)
+	rewrite(t, filepath.Join(module, "Backpack.cpp"), func(text string) string { return text + "void ATurret::Drain()\n{\nGauge() = 0;\n}\n" })
+	rewrite(t, filepath.Join(module, "Turret.cpp"), func(text string) string {
+		return text + "int32& ATurret::Gauge()\n{\nreturn Ammo;\nreturn Spare;\n}\n"
+	})
+	kept := opts
+	kept.Reuse, kept.InPlace = true, true
+	d, amended := driver.New(kept), 0
+	paths, _ := filepath.Glob(filepath.Join(module, "*.cpp"))
+	var last *index.Index
+	for _, path := range paths {
+		text, _ := os.ReadFile(path)
+		lines := strings.SplitAfter(string(text), "\n")
+		for i := range lines {
+			overlay := source.Overlay{path: []byte(strings.Join(slices.Concat(lines[:i], lines[i+1:]), ""))}
+			result, units, err := d.Analyse(overlay)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(describe(check(t, driver.New(opts), overlay)), describe(result)); diff != "" {
+				t.Fatalf("without line %d of %s:\n%s", i+1, path, diff)
+			}
+			if units[0].Index == last {
+				amended++
+			}
+			last = units[0].Index
+		}
+	}
+	if amended < 20 {
+		t.Errorf("only %d runs were amended", amended)
 	}
 }
 

@@ -42,12 +42,13 @@ func (u *Unit) guard(what string, work func()) {
 	work()
 }
 
-// projectCache holds what one run leaves for the next. Entries are replaced, never changed.
+// projectCache holds what one run leaves for the next.
 type projectCache struct {
 	files   map[string]*parsedFile
 	target  reference.Version
 	defined []*cppparse.Macro
 	macros  *cppparse.Macros
+	last    *flow.Analysis              // with Options.InPlace
 	lowered map[*cppparse.Function]bool // the definitions that the rules needed
 }
 
@@ -98,10 +99,32 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 			u.incomplete = append(u.incomplete, diag.Incomplete{Path: f.Path, Line: 1, Reason: "cannot be read: " + parsed[i].err.Error()})
 		}
 	}
-	u.Index = index.New(p, files, macros, d.workers)
-	u.Flow = flow.New(u.Index, d.opts.Config)
-	u.guard("reading functions ahead", func() { u.Flow.Warm(cache.lowered) })
+	if !d.amend(u, cache, files) {
+		u.Index = index.New(p, files, macros, d.workers)
+		u.Flow = flow.New(u.Index, d.opts.Config)
+		u.guard("reading functions ahead", func() { u.Flow.Warm(cache.lowered) })
+	}
+	if d.opts.InPlace {
+		cache.last = u.Flow
+	}
 	return u
+}
+
+// amend brings the last run's index and graphs up to date, which works when only function bodies have changed.
+func (d *Driver) amend(u *Unit, cache *projectCache, files []*index.File) bool {
+	if cache.last == nil || cache.last.Index.Project != u.Project {
+		return false
+	}
+	moved, edited, ok := cache.last.Index.Amend(files)
+	if ok {
+		u.Index, u.Flow = cache.last.Index, flow.New(cache.last.Index, d.opts.Config)
+		u.guard("keeping graphs", func() {
+			if !u.Flow.Inherit(cache.last, moved, edited) {
+				u.Flow.Warm(cache.lowered)
+			}
+		})
+	}
+	return ok
 }
 
 func read(path string, overlay source.Overlay, cached *parsedFile) parsedFile {
@@ -129,7 +152,7 @@ func (c *projectCache) macrosFor(target reference.Version, files []parsedFile) *
 				opaque = append(opaque, macro.Name)
 			}
 		}
-		c.target, c.defined = target, defined
+		c.target, c.defined, c.last = target, defined, nil
 		c.macros = cppparse.NewMacros(cppparse.Target{Major: target.Major, Minor: target.Minor, Opaque: opaque}, defined)
 	}
 	return c.macros

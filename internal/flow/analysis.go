@@ -91,13 +91,7 @@ type returnKey struct {
 
 // returned says which part of its object or arguments a getter returns. It is Opaque if that varies or is unknown.
 func (a *Analysis) returned(fn *index.Function, depth int) Value {
-	const trivialGetter = 160 // bytes; longer functions are worth parsing only if they allow writing
-	if fn.Def == nil || depth == 0 {
-		return Value{}
-	}
-	result := fn.Result()
-	writable := result.Writable() && !(result.Pointers > 0 && result.Class.IsObject())
-	if !writable && (fn.Def.Body.End-fn.Def.Body.Start > trivialGetter || result.Name == "void" || result.Name == "bool") {
+	if depth == 0 || !isGetter(fn) {
 		return Value{}
 	}
 	key := returnKey{fn, depth}
@@ -161,4 +155,15 @@ func (c *Call) toCallee(p Place, callee *index.Function) Place {
 		return thisPlace.with(p.Steps[len(c.Receiver.Steps):]...)
 	}
 	return Place{}
+}
+
+// isGetter reports whether a function's result is worth following: it allows writing, or the function is trivial.
+func isGetter(fn *index.Function) bool {
+	const trivial = 160 // bytes
+	if fn.Def == nil {
+		return false
+	}
+	result := fn.Result()
+	return result.Writable() && (result.Pointers == 0 || !result.Class.IsObject()) ||
+		fn.Def.Body.End-fn.Def.Body.Start <= trivial && result.Name != "void" && result.Name != "bool"
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 )
@@ -21,4 +23,27 @@ func (a *Analysis) Warm(lowered map[*cppparse.Function]bool) {
 	if len(lowered) > 0 {
 		a.Graphs(a.Index.FunctionsOf(lowered))
 	}
+}
+
+// Inherit takes over the graphs of an earlier analysis of the same index, except those that Index.Amend outdated.
+// A getter's body shapes its callers' graphs too, so after an edit to one nothing is taken, and it reports false.
+func (a *Analysis) Inherit(earlier *Analysis, moved, edited []*index.Function) bool {
+	wasFollowed := false
+	for key := range earlier.returns.Range {
+		wasFollowed = wasFollowed || slices.Contains(edited, key.(returnKey).fn)
+	}
+	if wasFollowed || slices.ContainsFunc(edited, isGetter) {
+		return false
+	}
+	for _, fn := range moved {
+		earlier.graphs.Delete(fn)
+	}
+	for fn, g := range earlier.graphs.Range {
+		g.(*Graph).analysis = a
+		a.graphs.Store(fn, g)
+	}
+	for key, value := range earlier.returns.Range {
+		a.returns.Store(key, value)
+	}
+	return true
 }

@@ -18,7 +18,7 @@ const module = "github.com/replint/replint/"
 // layers lists the packages bottom first. One may import only those on earlier lines.
 var layers = []string{
 	"reference cppparse fixes sarif internal/source internal/parallel internal/suggest internal/gengame",
-	"internal/testenv internal/e2e internal/config/configtest",
+	"internal/testenv internal/e2e internal/differential internal/config/configtest",
 	"internal/diag internal/sim internal/asset",
 	"internal/config internal/baseline internal/vcs internal/suppress internal/report internal/repair internal/scenario internal/asset/assettest",
 	"internal/project",
@@ -29,7 +29,7 @@ var layers = []string{
 	"internal/driver",
 	"internal/linttest internal/replay",
 	"internal/netmap",
-	"internal/lsp",
+	"internal/lsp internal/mappage",
 	"internal/cli",
 	"cmd/replint tools/gengame tools/difffindings",
 }
