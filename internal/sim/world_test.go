@@ -137,3 +137,14 @@ func BenchmarkWorld(b *testing.B) {
 		}
 	}
 }
+
+func TestOnlyASubobjectOfTheSameActorCanBeListed(t *testing.T) {
+	w, actor := started(t)
+	other := must(w.NewActor(Spec{Name: "other", Class: actor.Class()}))
+	foreign := must(w.NewSubobject(other, Spec{Name: "foreign", Class: actor.Class()}))
+	for _, o := range []*Object{other, foreign} {
+		if w.AddSubobject(actor, o, reference.CondNone) == nil {
+			t.Errorf("%s was listed", o.Name())
+		}
+	}
+}
