@@ -46,7 +46,7 @@ func (a *Analysis) Repeats(n *Node, machines Machines) Repetition {
 		}
 		if site.Kind == Defer {
 			at.Rate, at.Machines = min(at.Rate, a.inputRate(site)), at.Machines&reference.Players
-		} else if at.Rate = min(at.Rate, rateOf(site)); at.Rate <= best.Rate {
+		} else if at.Rate = min(at.Rate, a.rateOf(site)); at.Rate <= best.Rate {
 			continue
 		} else if start := a.Start(at.Start); start.Phase == reference.PhaseFrame {
 			if at.Machines &= start.Machines; a.SwitchesTick(at.Start.Class) {
@@ -100,28 +100,45 @@ func readsStick(n *Node) bool {
 
 // rateOf says how often a node runs if its function runs on every frame. A branch that decides whether it runs lowers
 // the rate to what that kind of test allows.
-func rateOf(target *Node) Rate {
-	g := target.Graph
-	changed := map[string]bool{}
-	for _, n := range g.Nodes {
-		if n.Kind == Write && len(n.Place.Steps) > 0 {
-			changed[n.Place.Key()] = true
-		}
-	}
-	rates := make([]Rate, len(g.Nodes))
-	rates[target.ID] = EveryFrame
-	for _, n := range slices.Backward(g.Nodes[:target.ID]) {
+func (a *Analysis) rateOf(target *Node) Rate {
+	g, rates := target.Graph, map[*Node]Rate{}
+	// The walk ends as soon as nothing further up can lead to the target.
+	for id, floor := target.ID, target.ID; id >= floor; id-- {
+		n, rate := g.Nodes[id], Throttled
 		switch {
+		case n == target:
+			rate = EveryFrame
 		case n.Kind == Branch:
-			yes, no := rates[n.Next[0].ID], rates[n.Next[1].ID]
-			if rates[n.ID] = min(yes, no); yes != no {
-				rates[n.ID] = max(rates[n.ID], min(max(yes, no), g.testRate(n.Test, yes > no, changed)))
+			yes, no := rates[n.Next[0]], rates[n.Next[1]]
+			if rate = min(yes, no); yes != no {
+				rate = max(rate, min(max(yes, no), g.testRate(n.Test, yes > no, a.changedIn(g))))
 			}
 		case len(n.Next) > 0:
-			rates[n.ID] = rates[n.Next[0].ID]
+			rate = rates[n.Next[0]]
+		}
+		if rate != Throttled {
+			rates[n] = rate
+			for _, prev := range n.Prev {
+				floor = min(floor, prev.ID)
+			}
 		}
 	}
-	return rates[0]
+	return rates[g.Nodes[0]]
+}
+
+// changedIn returns the keys of the members that a function writes.
+func (a *Analysis) changedIn(g *Graph) map[string]bool {
+	changed := a.machines().changed[g]
+	if changed == nil {
+		changed = map[string]bool{}
+		for _, n := range g.Nodes {
+			if n.Kind == Write && len(n.Place.Steps) > 0 {
+				changed[n.Place.Key()] = true
+			}
+		}
+		a.machines().changed[g] = changed
+	}
+	return changed
 }
 
 // testRate says how often a test can have an outcome.

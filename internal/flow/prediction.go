@@ -58,7 +58,7 @@ func (a *Analysis) OutrunsItsRPC(write *Node, field *index.Field) bool {
 	}
 	return !slices.ContainsFunc(sends, func(send *Node) bool {
 		body := a.Graph(send.Call.Callee.Implementation(send.Call.Class))
-		related := body == nil || rateOf(send) == EveryFrame
+		related := body == nil || a.rateOf(send) == EveryFrame
 		a.Follow(body, deepestHelper, func(n *Node, _ []*Node) bool {
 			related = related || n.Kind == Entry && n.Function().Mentions(field.Name)
 			return !related

@@ -82,6 +82,7 @@ type machineState struct {
 	deferrals    map[*Graph][]*Node
 	networked    map[*index.Class]bool
 	testNames    map[string]bool
+	changed      map[*Graph]map[string]bool
 	tickSwitches map[*index.Class]bool
 	paired       map[*Graph][]bool
 	senders      map[*index.Function]bool
@@ -94,6 +95,7 @@ func (a *Analysis) machines() *machineState {
 			sides:  [2]*side{a.newSide(reference.Servers), a.newSide(reference.Clients)},
 			starts: map[*index.Function]Start{}, flags: map[*index.Field]*predicate{}, deferrals: map[*Graph][]*Node{},
 			networked: map[*index.Class]bool{}, paired: map[*Graph][]bool{}, testNames: map[string]bool{},
+			changed: map[*Graph]map[string]bool{},
 		}
 	}
 	return a.machineState

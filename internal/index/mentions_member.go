@@ -95,9 +95,10 @@ func (u nameUse) inMacroCall() bool {
 	const furthest = 400 // bytes
 	depth := 0
 	for i := len(u.before) - 1; i >= max(0, len(u.before)-furthest); i-- {
-		if u.before[i] == ')' {
+		switch u.before[i] {
+		case ')':
 			depth++
-		} else if u.before[i] == '(' {
+		case '(':
 			if depth--; depth < 0 {
 				end := len(strings.TrimRight(u.before[:i], " \t"))
 				start := end
