@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/edit"
 	"github.com/replint/replint/internal/index"
@@ -88,7 +89,7 @@ func addRegistration(field *index.Field) *diag.Fix {
 	if lifetime := c.Lifetime(); lifetime == nil {
 		header := fmt.Sprintf("void %s::%s(TArray<FLifetimeProperty>& OutLifetimeProps) const", c.Name, index.LifetimeFunction)
 		added, file, ok = edit.Define(c, header, "Super::"+index.LifetimeFunction+"(OutLifetimeProps);", registration(c.Name))
-	} else if fn := lifetime.Function; len(fn.Params()) == 1 && fn.Params()[0].Name == "OutLifetimeProps" { // the macros use that name
+	} else if fn := lifetime.Function; len(fn.Params()) == 1 && fn.Params()[0].Name == "OutLifetimeProps" && !namedInOtherBuild(fn, field) { // the macros use that name
 		file = fn.File
 		added, ok = edit.Append(fn, registration(edit.ClassName(c, fn)))
 	}
@@ -100,4 +101,12 @@ func addRegistration(field *index.Field) *diag.Fix {
 		fix.Edits = append(fix.Edits, edit.Include(file, registrationHeader)...)
 	}
 	return fix
+}
+
+// namedInOtherBuild reports whether an arm that is not compiled names the property. A second registration would conflict there.
+func namedInOtherBuild(fn *index.Function, field *index.Field) bool {
+	body := fn.File.Span(fn.Def.Body)
+	return slices.ContainsFunc(cppparse.Lex(body.Text()), func(t cppparse.Token) bool {
+		return t.Text == field.Name && fn.File.Syntax.Skipped(body.Start+int(t.Start))
+	})
 }

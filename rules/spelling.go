@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/flow"
@@ -52,11 +53,12 @@ func spellPointerTo(g *flow.Graph, n *flow.Node, object flow.Place) (string, boo
 	}
 	if pointer, ok := object.Pointer(); ok {
 		if e := g.Spelling(n.Stmt, pointer); e != nil {
-			text := g.Function.File.Span(e).Text()
-			if g.Info.TypeOf(e).Pointers == 0 {
-				text += ".Get()"
+			text, t := g.Function.File.Span(e).Text(), g.Info.TypeOf(e)
+			if t.Pointers > 0 {
+				return text, true
 			}
-			return text, g.Info.TypeOf(e).IsPointer()
+			// The others, such as TSharedRef and TNotNull, have no Get that returns a pointer.
+			return text + ".Get()", t.IsPointer() && (strings.HasSuffix(t.Name, "ObjectPtr") || t.Name == "TSharedPtr" || t.Name == "TUniquePtr")
 		}
 	}
 	text, ok := spell(g, n, object)
@@ -81,10 +83,25 @@ func lastOfRun[W any](writes []W, describe func(W) (*flow.Node, flow.Place)) W {
 		previous, target := describe(last)
 		n, other := describe(w)
 		if n.Graph != previous.Graph || !isWholeStatement(n) || n.Graph.Info.Parent(n.Stmt) != n.Graph.Info.Parent(previous.Stmt) || !other.Equal(target) ||
-			n.ID < previous.ID || slices.ContainsFunc(n.Graph.Nodes[previous.ID:n.ID], func(between *flow.Node) bool { return len(between.Next) != 1 || between.Next[0].ID != between.ID+1 }) {
+			n.ID < previous.ID || !builtTogether(previous, n) ||
+			slices.ContainsFunc(n.Graph.Nodes[previous.ID:n.ID], func(between *flow.Node) bool { return endsRun(between, target) }) {
 			break
 		}
 		last = w
 	}
 	return last
+}
+
+// endsRun reports whether a node branches, or changes an index, a pointer or an array by which the target is reached.
+func endsRun(n *flow.Node, target flow.Place) bool {
+	return len(n.Next) != 1 || n.Next[0].ID != n.ID+1 ||
+		n.Kind == flow.Write && !n.Place.Within(target) && strings.Contains(target.Key(), n.Place.Key())
+}
+
+// builtTogether reports whether every #if holds both statements or neither.
+func builtTogether(a, b *flow.Node) bool {
+	return !slices.ContainsFunc(a.Function().File.Syntax.Conditionals, func(c cppparse.Conditional) bool {
+		within := c.Arms[0].Head.To(c.End)
+		return within.Contains(int(a.Stmt.Range().Start)) != within.Contains(int(b.Stmt.Range().Start))
+	})
 }

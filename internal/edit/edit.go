@@ -66,7 +66,7 @@ func After(info *index.Info, s cppparse.Stmt, statement string) ([]diag.Edit, bo
 	}
 	switch parent := info.Parent(s).(type) {
 	case *cppparse.Block:
-		if control, ok := info.Parent(parent).(*cppparse.If); ok && control.Init == parent {
+		if control, ok := info.Parent(parent).(*cppparse.If); ok && control.Init == parent || underMacro(f, parent, s) {
 			return nil, false
 		}
 		return []diag.Edit{below(f, at.End, f.Indent(at.Start), statement)}, true
@@ -82,6 +82,16 @@ func After(info *index.Info, s cppparse.Stmt, statement string) ([]diag.Edit, bo
 		return embrace(at, f.Indent(int(parent.Start)), statement), !info.InMacro(parent)
 	}
 	return nil, false
+}
+
+// underMacro reports whether a statement is laid out as the body of an unknown macro, which may be a loop or an if.
+func underMacro(f *source.File, block *cppparse.Block, s cppparse.Stmt) bool {
+	i := slices.Index(block.List, s)
+	if i < 1 {
+		return false
+	}
+	previous, start := block.List[i-1].Range(), int(s.Range().Start)
+	return strings.HasSuffix(f.Text[:previous.End], ")") && (!startsLine(f, start) || len(f.Indent(start)) > len(f.Indent(int(previous.Start))))
 }
 
 // embrace replaces the whole body, so that two fixes of one statement conflict instead of nesting their braces.

@@ -153,8 +153,8 @@ func (a *Analysis) isDirectMark(n *Node, duty Duty) bool {
 	case Flush, FlushFirst:
 		return flushesOwner(n, duty)
 	}
-	if n.Kind == Write && n.How == Remove && duty.Kind == MarkItem {
-		return n.Place.LastField() == duty.Field && removedElement(n) == duty.Element // an item that is gone needs no mark
+	if duty.Kind == MarkItem && a.dropsElement(n, duty) {
+		return true // an item that is gone needs no mark
 	}
 	wanted := call.Effect == reference.MarksArray && (duty.Kind == MarkArray || duty.Kind == MarkArrayOrItem) ||
 		call.Effect == reference.MarksItem && duty.Kind != MarkArray
@@ -162,14 +162,6 @@ func (a *Analysis) isDirectMark(n *Node, duty Duty) bool {
 		return false
 	}
 	return duty.Kind != MarkItem || n.Graph.marksElement(call.Arg(0).Place, duty)
-}
-
-// removedElement names the element that a removal takes out, by iterator or by index.
-func removedElement(removal *Node) string {
-	if steps := removal.Call.Receiver.Steps; len(steps) > len(removal.Place.Steps) {
-		return steps[len(steps)-1].Name
-	}
-	return removal.Call.Arg(0).key()
 }
 
 // isUnknownMarkMacro recognises a macro from outside the project that names the property.

@@ -47,7 +47,7 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 			break // it may undo or guard whatever follows
 		}
 		if accumulates(n) && isOpen(n) && !slices.ContainsFunc(effect.Path, func(call *Node) bool { return !isOpen(call) }) &&
-			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !usesOldValue(n, fn) {
+			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !usesOldValue(n, fn) && !settledLater(n) {
 			effects = append(effects, effect)
 		}
 	}
@@ -75,6 +75,30 @@ func spawnsCosmetic(n *Node) bool {
 // usesOldValue recognises "Total += New - Old", which a repeat does not change.
 func usesOldValue(n *Node, notify *index.Function) bool {
 	return n.Kind == Write && n.Function() == notify && n.Graph.dependsOnParam(n.Value, 0)
+}
+
+// settledLater reports whether the rest of the function keeps an effect from piling up: it limits a spawned actor's life,
+// records what has been counted, steps a counter back, or always empties the target.
+func settledLater(n *Node) bool {
+	g := n.Graph
+	if n.Kind != Write {
+		return n.Effect() == reference.SpawnsActor && slices.ContainsFunc(g.Nodes[n.ID:], func(m *Node) bool {
+			return m.Call != nil && m.Call.Name == "SetLifeSpan" && !m.Call.Receiver.IsThis()
+		})
+	}
+	always := func(from *Node, stop func(*Node) bool) bool { return !g.Reachable(from, stop)[len(g.Nodes)-1] }
+	return always(n, func(m *Node) bool { return m.Kind == Write && m.How == Reset && n.Place.Within(m.Place) }) ||
+		slices.ContainsFunc(g.Nodes, func(m *Node) bool {
+			if m.Kind != Write || m.Place.Member() == nil {
+				return false
+			}
+			if !m.Place.Equal(n.Place) {
+				difference, ok := cppparse.Unparen(n.Value.Expr).(*cppparse.Binary)
+				return ok && difference.Op == "-" && m.ID > n.ID && m.How == Assign && g.Info.Field(difference.Y) == m.Place.LastField()
+			}
+			first, second := g.Nodes[min(m.ID, n.ID)], g.Nodes[max(m.ID, n.ID)]
+			return first.Value.Text == "+1" && second.Value.Text == "-1" && always(first, func(k *Node) bool { return k == second })
+		})
 }
 
 func undoes(earlier, n *Node) bool {
@@ -137,7 +161,19 @@ func (g *Graph) remembers(test *Test, written map[string]bool, isNotify bool) bo
 		}
 		return v.Place.LastField() != nil && written[v.Place.LastField().Name] || v.Place.Root.Kind == This && len(v.Place.Steps) > 0 && written[v.Place.Steps[0].Name]
 	}
-	return reads(test.Subject, 0) || reads(test.Other, 0)
+	return reads(test.Subject, 0) || reads(test.Other, 0) || test.Loop != nil && g.startsFrom(test.Subject, written)
+}
+
+// startsFrom reports whether a loop's counter is initialised from one of the fields, as in "I = Icons.Num()".
+func (g *Graph) startsFrom(counter Value, fields map[string]bool) (found bool) {
+	if local := counter.Place.Local(); local != nil && local.Decl != nil && local.Decl.Init != nil {
+		cppparse.Walk(local.Decl.Init, func(n cppparse.Node) bool {
+			name, ok := n.(*cppparse.Name)
+			found = found || ok && fields[name.Name]
+			return !found
+		})
+	}
+	return found
 }
 
 // dependsOnParam reports whether a value is computed from one of the function's parameters.

@@ -16,13 +16,46 @@ func (g *Graph) PointerSpelling(s cppparse.Stmt, p Place) cppparse.Expr {
 func (g *Graph) spelling(s cppparse.Stmt, kind ValueKind, p Place) (found cppparse.Expr) {
 	values := g.valuesIn(s)
 	cppparse.Walk(s, func(n cppparse.Node) bool {
-		if e, ok := n.(cppparse.Expr); ok && found == nil && values[e].Kind == kind && values[e].Place.Equal(p) && isPlain(e) {
-			found = e
+		if e, ok := n.(cppparse.Expr); ok && found == nil && values[e].Kind == kind && values[e].Place.Equal(p) {
+			if converts(e) {
+				return false // its operand may be of any type
+			}
+			if isPlain(e) && !g.redirects(s, e, kind == Address || g.Info.TypeOf(e).IsPointer()) {
+				found = e
+			}
 		}
 		_, isLambda := n.(*cppparse.Lambda)
 		return !isLambda
 	})
 	return found
+}
+
+// converts recognises a cast, or a call such as Cast<T>(X), given that it has its operand's value.
+func converts(e cppparse.Expr) bool {
+	call, isCall := e.(*cppparse.Call)
+	_, isCast := e.(*cppparse.Cast)
+	return isCast || isCall && len(call.Args) > 0
+}
+
+// redirects reports whether the statement changes an index or a pointer in e, which then means something else.
+func (g *Graph) redirects(s cppparse.Stmt, e cppparse.Expr, isPointer bool) (changed bool) {
+	text := func(n cppparse.Node) string { return g.Function.File.Span(n).Text() }
+	cppparse.Walk(s, func(n cppparse.Node) bool {
+		var target cppparse.Expr
+		if assign, ok := n.(*cppparse.Assign); ok {
+			target = assign.Target
+		} else if step, ok := n.(*cppparse.Unary); ok && (step.Op == "++" || step.Op == "--") {
+			target = step.X
+		} else {
+			return true
+		}
+		cppparse.Walk(e, func(part cppparse.Node) bool {
+			changed = changed || (isPointer || part != cppparse.Unparen(e) && part != e) && text(part) == text(cppparse.Unparen(target))
+			return !changed
+		})
+		return !changed
+	})
+	return changed
 }
 
 // Spells reports whether the statement itself names the method's own object or a member of it.

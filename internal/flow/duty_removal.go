@@ -1,0 +1,44 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/index"
+)
+
+// dropsElement reports whether a call takes the duty's element out of its array. A removal by key, by predicate or in a
+// helper is taken to do so when a test of that element leads to it, as in "if (Entry.Count == 0)".
+func (a *Analysis) dropsElement(n *Node, duty Duty) bool {
+	removes := func(m *Node) bool {
+		return m.Kind == Write && (m.How == Remove || m.How == Reset) && m.Place.LastField() == duty.Field
+	}
+	isElement := func(p Place) bool {
+		at, found := p.Find(func(f *index.Field) bool { return f == duty.Field })
+		return found && at+1 < len(p.Steps) && p.Steps[at+1].Name == duty.Element
+	}
+	tested := func() bool {
+		for earlier := range n.Dominators() {
+			if earlier.Kind == Arm && (isElement(earlier.Test.Subject.Place) || isElement(earlier.Test.Other.Place)) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case duty.Element == "":
+		return false
+	case removes(n):
+		return maySame(n.Place.Prefix(len(n.Place.Steps)-1), duty.Owner) &&
+			(n.How == Reset || removedElement(n) == duty.Element || isElement(n.Call.Arg(0).Place) || tested())
+	}
+	callee := n.Call.Callee
+	return callee != nil && callee.Def != nil && tested() && slices.ContainsFunc(a.Graph(callee).Nodes, removes)
+}
+
+// removedElement names the element that a removal takes out, by iterator or by index.
+func removedElement(removal *Node) string {
+	if steps := removal.Call.Receiver.Steps; len(steps) > len(removal.Place.Steps) {
+		return steps[len(steps)-1].Name
+	}
+	return removal.Call.Arg(0).key()
+}
