@@ -54,6 +54,16 @@ func (n *normaliser) number(t Token, next *Token) {
 	}
 }
 
+// inStatement reports whether a word has occurred since the last semicolon or brace.
+func (n *normaliser) inStatement(word string) bool {
+	for back := 0; back < len(n.out) && !strings.Contains(";{}", n.last(back).Text); back++ {
+		if n.last(back).Text == word {
+			return true
+		}
+	}
+	return false
+}
+
 // literal joins adjacent strings, and the macros between them, into one token.
 func (n *normaliser) literal(t Token) {
 	if n.last(0).Kind == Identifier && looksLikeMacro(n.last(0).Text) {
@@ -155,7 +165,8 @@ func (n *normaliser) punctuation(i int) int {
 	case (t.Text == "->" || t.Text == ".") && next.Text == "*":
 		t.Text = "+" // a pointer to a member: all that matters is that both sides are evaluated
 		i++
-	case t.Text == ";" && next.Text == ";" && n.inBlock():
+	case t.Text == ";" && next.Text == ";" && n.inBlock(),
+		t.Text == "*" && next.Text == ";" && n.inStatement("new"): // new FThing*;
 		return i
 	case t.Text == ";" && len(n.open) > 0:
 		top := &n.open[len(n.open)-1]

@@ -150,6 +150,26 @@ func TestAmendingInPlaceEqualsAFreshRun(t *testing.T) {
 	}
 }
 
+func TestBundledLibrariesAreCountedButNotParsed(t *testing.T) {
+	const filesEach = 30
+	for sign, wantIncomplete := range map[string]int{"": 0, "FString Name;": filesEach} {
+		dir, opts := example(t)
+		before := check(t, driver.New(opts), nil)
+		overlay := source.Overlay{}
+		for i := range filesEach {
+			overlay[filepath.Join(dir, "Source/Outpost/Sdk", fmt.Sprint(i, ".h"))] = []byte("#pragma once\n}")
+		}
+		overlay[filepath.Join(dir, "Source/Outpost/Sdk/Glue.h")] = []byte("#pragma once\n" + sign)
+		if err := os.Mkdir(filepath.Join(dir, "Source/Outpost/Sdk"), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		after := check(t, driver.New(opts), overlay)
+		if after.Files != before.Files+len(overlay) || len(after.Incomplete) != wantIncomplete || len(after.Findings) != len(before.Findings) {
+			t.Errorf("with %q: %d files, %d incomplete, %d findings", sign, after.Files, len(after.Incomplete), len(after.Findings))
+		}
+	}
+}
+
 func TestAPanicCostsOnlyItsRule(t *testing.T) {
 	_, opts := example(t)
 	want := len(check(t, driver.New(opts), nil).Findings)

@@ -120,7 +120,7 @@ func allowedFix(fix *diag.Fix, files map[*source.File]*index.File) *diag.Fix {
 
 func (u *Unit) result() *diag.Result {
 	result := &diag.Result{
-		Files: len(u.Index.Files), Incomplete: u.incomplete, InternalErrors: u.panics, Suppressed: u.suppressed,
+		Files: u.filesRead, Incomplete: u.incomplete, InternalErrors: u.panics, Suppressed: u.suppressed,
 		Projects: []diag.Project{u.Project.Summary()},
 	}
 	for _, f := range u.Findings {

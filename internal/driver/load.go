@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/replint/replint/cppparse"
@@ -24,6 +25,7 @@ type Unit struct {
 	Flow     *flow.Analysis
 	Findings []lint.Finding // in reported files and not suppressed; they have no fingerprints yet
 
+	filesRead  int
 	suppressed int
 	lock       sync.Mutex
 	incomplete []diag.Incomplete
@@ -53,12 +55,14 @@ type projectCache struct {
 }
 
 type parsedFile struct {
-	source    *source.File
-	inOverlay bool
-	err       error
-	defined   []*cppparse.Macro
-	macros    *cppparse.Macros // that syntax was parsed with
-	syntax    *cppparse.File
+	source                        *source.File
+	inOverlay                     bool
+	err                           error
+	unreal, hasDirective, library bool // see findLibraries
+	scanned                       bool
+	defined                       []*cppparse.Macro
+	macros                        *cppparse.Macros // that syntax was parsed with
+	syntax                        *cppparse.File
 }
 
 func (d *Driver) cacheOf(p *project.Project) *projectCache {
@@ -81,9 +85,15 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
 		u.guard(f.Path, func() { parsed[i] = read(f.Path, overlay, cache.files[f.Path]) })
 	})
+	findLibraries(parsed)
+	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
+		if file := &parsed[i]; file.source != nil && !file.library && !file.scanned && index.IsHeader(f.Path) {
+			u.guard(f.Path, func() { file.defined, file.scanned = cppparse.ScanMacros(f.Path, file.source.Text), true })
+		}
+	})
 	macros := cache.macrosFor(p.Engine.Version, parsed)
 	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
-		if file := &parsed[i]; file.source != nil && file.macros != macros {
+		if file := &parsed[i]; file.source != nil && !file.library && file.macros != macros {
 			file.macros, file.syntax = macros, nil
 			u.guard(f.Path, func() { file.syntax = cppparse.Parse(f.Path, file.source.Text, macros) })
 		}
@@ -92,13 +102,17 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	cache.files = make(map[string]*parsedFile, len(parsed))
 	files := make([]*index.File, 0, len(parsed))
 	for i, f := range p.Files {
-		if parsed[i].syntax != nil {
-			cache.files[f.Path] = &parsed[i]
-			files = append(files, &index.File{File: f, Source: parsed[i].source, Syntax: parsed[i].syntax})
-		} else if parsed[i].err != nil && (f.Reported || !f.ThirdParty) {
-			u.incomplete = append(u.incomplete, diag.Incomplete{Path: f.Path, Line: 1, Reason: "cannot be read: " + parsed[i].err.Error()})
+		file := &parsed[i]
+		if file.source != nil {
+			cache.files[f.Path] = file
+		}
+		if file.syntax != nil && !file.library {
+			files = append(files, &index.File{File: f, Source: file.source, Syntax: file.syntax})
+		} else if file.err != nil && (f.Reported || !f.ThirdParty) {
+			u.incomplete = append(u.incomplete, diag.Incomplete{Path: f.Path, Line: 1, Reason: "cannot be read: " + file.err.Error()})
 		}
 	}
+	u.filesRead = len(cache.files)
 	if !d.amend(u, cache, files) {
 		u.Index = index.New(p, files, macros, d.workers)
 		u.Flow = flow.New(u.Index, d.opts.Config)
@@ -133,8 +147,9 @@ func read(path string, overlay source.Overlay, cached *parsedFile) parsedFile {
 		return *cached
 	}
 	file := parsedFile{inOverlay: inOverlay}
-	if file.source, file.err = overlay.Read(path); file.err == nil && index.IsHeader(path) {
-		file.defined = cppparse.ScanMacros(path, file.source.Text)
+	if file.source, file.err = overlay.Read(path); file.err == nil {
+		text := file.source.Text
+		file.unreal, file.hasDirective = looksUnreal(text), strings.Contains(text, "#include") || strings.Contains(text, "#pragma") || strings.Contains(text, "#if")
 	}
 	return file
 }
@@ -143,7 +158,9 @@ func read(path string, overlay source.Overlay, cached *parsedFile) parsedFile {
 func (c *projectCache) macrosFor(target reference.Version, files []parsedFile) *cppparse.Macros {
 	var defined []*cppparse.Macro
 	for i := range files {
-		defined = append(defined, files[i].defined...)
+		if !files[i].library {
+			defined = append(defined, files[i].defined...)
+		}
 	}
 	if c.macros == nil || c.target != target || !slices.EqualFunc(defined, c.defined, (*cppparse.Macro).Equal) {
 		var opaque []string

@@ -203,12 +203,16 @@ func (ix *Index) Global(name string, from *File) *Global {
 
 // nearest settles a repeated name by choosing the candidate whose path is most like that of the file that uses it.
 func nearest[T any](candidates []T, from *File, fileOf func(T) *File) (best T) {
-	bestScore := -1
 	for _, candidate := range candidates {
-		f := fileOf(candidate)
-		if from == nil || f == from || len(candidates) == 1 {
+		if from == nil || len(candidates) == 1 || fileOf(candidate) == from {
 			return candidate
 		}
+	}
+	// Only template helpers repeat more often than this, and which of those is meant does not matter.
+	const mostCompared = 32
+	bestScore := -1
+	for _, candidate := range candidates[:min(len(candidates), mostCompared)] {
+		f := fileOf(candidate)
 		score := 0
 		for score < min(len(f.Path), len(from.Path)) && f.Path[score] == from.Path[score] {
 			score++

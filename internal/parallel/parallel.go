@@ -8,7 +8,7 @@ import (
 
 // Pool bounds the work of a whole run. Its loops may nest: the caller always works too, so none waits for a place.
 type Pool struct {
-	spare chan struct{}
+	taken chan struct{} // one for each goroutine at work, beyond the first
 }
 
 // NewPool returns a pool that keeps at most jobs goroutines busy.
@@ -17,9 +17,9 @@ func NewPool(jobs int) *Pool { return &Pool{make(chan struct{}, max(jobs, 1)-1)}
 // Each calls do for every item and waits. A panic in any call is raised again in the caller.
 func Each[T any](p *Pool, items []T, do func(int, T)) {
 	var (
-		next    atomic.Int64
-		helpers sync.WaitGroup
-		failure atomic.Pointer[any]
+		next, working atomic.Int64
+		helpers       sync.WaitGroup
+		failure       atomic.Pointer[any]
 	)
 	var work func()
 	work = func() {
@@ -27,18 +27,24 @@ func Each[T any](p *Pool, items []T, do func(int, T)) {
 			if cause := recover(); cause != nil {
 				failure.CompareAndSwap(nil, &cause)
 			}
+			// The last to finish keeps its place for the caller, who has given its own up if it finished earlier.
+			if working.Add(-1) > 0 {
+				<-p.taken
+			}
 		}()
 		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
 			if i+1 < len(items) {
 				select {
-				case p.spare <- struct{}{}:
-					helpers.Go(func() { work(); <-p.spare })
+				case p.taken <- struct{}{}:
+					working.Add(1)
+					helpers.Go(work)
 				default:
 				}
 			}
 			do(i, items[i])
 		}
 	}
+	working.Add(1)
 	work()
 	helpers.Wait()
 	if cause := failure.Load(); cause != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 )
 
 // MaxSize is the size of the largest file that is read.
@@ -31,8 +32,13 @@ func (o Overlay) Read(path string) (*File, error) {
 }
 
 func readRegular(path string) ([]byte, error) {
-	// Look before opening: opening a named pipe would wait for ever.
-	info, err := os.Stat(path)
+	// An ordinary open of a named pipe would wait for ever.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return nil, err
@@ -41,11 +47,6 @@ func readRegular(path string) ([]byte, error) {
 	case info.Size() > MaxSize:
 		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
 	raw := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, raw); err != nil {
 		return nil, err
