@@ -249,3 +249,11 @@ func TestDeclarationsThatLookLikeComparisons(t *testing.T) {
 		t.Errorf("declared %q", declared)
 	}
 }
+
+func TestBasesInCapitals(t *testing.T) {
+	for _, written := range []string{"public AHUD", "protected virtual AHUD", "private AHUD"} {
+		if base := ParseType(written); base.Name != "AHUD" {
+			t.Errorf("%q names the type %q", written, base.Name)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func (t Type) String() string {
 func ParseType(text string) Type { return parseType(lexDirective(text)) }
 
 var notTypeNames = wordSet(`class struct enum union typename volatile static inline virtual explicit constexpr consteval
-	constinit mutable extern friend thread_local register typedef template`)
+	constinit mutable extern friend thread_local register typedef template public protected private`)
 
 var builtInTypeWords = wordSet("void bool char short int long float double signed unsigned auto")
 
