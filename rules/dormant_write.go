@@ -26,7 +26,7 @@ such as SetActorHiddenInGame do not flush.
 The flush belongs before the change. A flush takes a fast array's present contents as already delivered, so an earlier
 edit is lost for the clients that hold the actor. An ordinary property usually survives a late flush, so that is a note.
 
-It is also a note when the actor may be awake: other code wakes it, a Blueprint overrides its dormancy, or only some
+It is also a note when the actor may be awake: other code leaves it awake, a Blueprint overrides its dormancy, or only some
 subclasses or holders are dormant. So is a change beside an RPC, which updates the clients that it goes to, and one
 made on behalf of a tick of the actor that flushes at some other stage.`,
 		Silent: []string{

@@ -80,7 +80,7 @@ func (a *Analysis) dormancyOf(c *index.Class, changes []Change) *Dormancy {
 				start, hooked = Default{Value: change.Value, Node: n}, target
 			}
 		case !change.Value.IsDormant():
-			wakes = true
+			wakes = wakes || !change.sleepsAgain(changes)
 		case target != nil && target.Engine == nil:
 			sleeps = n
 		}
@@ -92,6 +92,13 @@ func (a *Analysis) dormancyOf(c *index.Class, changes []Change) *Dormancy {
 		return &Dormancy{Actor: c, Setting: sleeps}
 	}
 	return nil // one that is put to sleep and woken by turns is taken to be awake while it is in use
+}
+
+// sleepsAgain reports whether the function that wakes an actor always puts it back to sleep.
+func (change Change) sleepsAgain(changes []Change) bool {
+	return slices.ContainsFunc(changes, func(sleep Change) bool {
+		return sleep.Node.Graph == change.Node.Graph && sleep.Value.IsDormant() && sleep.Object.Equal(change.Object) && change.Node.AlwaysLeadsTo(sleep.Node)
+	})
 }
 
 // setsUpEveryInstance reports whether the node is in a set-up hook, on every path that a server takes.
