@@ -21,7 +21,7 @@ func init() {
 - COND_Custom that no active override ever switches, so that everyone receives the property;
 - an active override that depends on one player or connection, although it applies to all of them;
 - COND_SkipOwner on a property that only the server writes and that the owning client reads, which never changes there;
-- owner-only data on a class that no client owns, such as a game state;
+- owner-only data on a class that no client owns, such as a game state or an actor that no C++ gives an owner;
 - a player controller that joins NetGroupOwner or NetGroupReplay, whose members the engine decides.`,
 		Silent: []string{
 			"An active override on a property with another condition, which is valid.",
@@ -102,6 +102,9 @@ func conditionFault(p *lint.Pass, field *index.Field, condition reference.Condit
 		if engine != nil && engine.Ownership == reference.OwnershipNone && localKindOf(field.Class) == nil {
 			return "no client owns an instance of " + engine.Name + ": no player receives it", "move it to the player state or controller, or remove the condition"
 		}
+		if engine != nil && engine.Ownership == reference.OwnershipDepends && field.Class.Is("AActor") && p.Project.IsGame() && !mayBeOwned(p, field.Class, false) {
+			return "no code gives " + field.Class.Name + " an owner: unless a Blueprint does, no player receives it", "call SetOwner on the server, or remove the condition"
+		}
 	default:
 	}
 	return "", ""
@@ -122,13 +125,7 @@ func staleOwnerRead(p *lint.Pass, field *index.Field) *index.Function {
 		return nil
 	}
 	for _, g := range p.Flow.Using(field) {
-		read := mentionOf(g, field)
-		if read == nil || g.Function.Name == index.LifetimeFunction {
-			continue
-		}
-		if slices.ContainsFunc(g.Nodes, func(n *flow.Node) bool {
-			return n.Syntax != nil && n.Kind != flow.Join && n.Syntax.Range().Contains(int(read.Range().Start)) && p.Flow.Reach(n).Proven&reference.Clients == reference.OwningClient
-		}) {
+		if read := mentionOf(g, field); read != nil && g.Function.Name != index.LifetimeFunction && provenAt(p, g, read)&reference.Clients == reference.OwningClient {
 			return g.Function
 		}
 	}

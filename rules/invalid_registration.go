@@ -27,10 +27,11 @@ statements in order. This rule reports:
 - a DISABLE macro before the parent call, which then registers the property again;
 - COND_NetGroup on a property, since net groups apply only to subobjects;
 - a _FAST macro on a C array, which needs the _STATIC_ARRAY form;
-- a registration that depends on the role, the owner or a member that changes during play.
+- a registration that depends on the role, the owner, or a member that changes during play or can be edited on an instance.
 
 It is a warning when the condition reads a member or the role, when the clash is with the engine's own registration, which varies
-between releases, and when the member has no UPROPERTY in sight.`,
+between releases, and when an unknown macro may stand for the member's UPROPERTY. It is a note for an
+EditAnywhere member, which works as long as only class defaults set it.`,
 		Silent: []string{
 			"The same registration twice, or a change made with a `RESET_REPLIFETIME` macro after the parent call.",
 			"Registrations in different arms of an `if` or `#if`.",
@@ -105,7 +106,9 @@ func unmarkedRegistration(step *index.Registration) *diag.Finding {
 	}
 	reflection := field.Reflection()
 	if reflection == nil {
-		f.Severity = diag.Warning
+		if len(field.Class.Decl.Macros) > 1 { // another macro than the body's may stand for the UPROPERTY
+			f.Severity = diag.Warning
+		}
 		return f
 	}
 	at, t := field.Class.File.Span(reflection.Pos), field.Type()
@@ -227,6 +230,8 @@ func perInstanceStep(p *lint.Pass, step *index.Registration) (f *diag.Finding) {
 			case *cppparse.Name:
 				if field := info.Field(n); f == nil && variesByInstance(p, field) {
 					found(diag.Warning, field.Name)
+				} else if f == nil && field != nil && field.Reflection().Has("EditAnywhere") {
+					found(diag.Note, field.Name)
 				}
 			}
 			return true
@@ -240,6 +245,7 @@ func variesByInstance(p *lint.Pass, field *index.Field) bool {
 		return false
 	}
 	return field.Reflection().Has("EditInstanceOnly") || slices.ContainsFunc(p.Flow.WritesTo(field), func(w flow.FieldWrite) bool {
-		return p.Flow.PlayStart(w.Node.Function()) != nil || w.Node.Function().Name == "BeginPlay"
+		fn := w.Node.Function()
+		return p.Flow.PlayStart(fn) != nil || fn.Name == "BeginPlay" || fn.Reflection().Has("BlueprintCallable")
 	})
 }

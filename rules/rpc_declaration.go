@@ -15,9 +15,9 @@ func init() {
 	lint.Register(&lint.Rule{
 		Name: "rpc-declaration", Category: lint.Build, Severity: diag.Error,
 		Summary: "An RPC is declared or defined in a way that does not build",
-		Details: `Unreal Header Tool requires an RPC to be either Reliable or Unreliable, and allows neither word elsewhere. An
-RPC returns nothing, is not static, and is no Blueprint event or console command. Its parameters are not C arrays or
-writable references, and strings, arrays and optionals are passed by const reference.
+		Details: `Unreal Header Tool requires an RPC to be either Reliable or Unreliable, and allows neither word elsewhere.
+A multicast is spelt NetMulticast. An RPC returns nothing, is not static, and is no Blueprint event or console command.
+Its parameters are not C arrays or writable references, and strings, arrays and optionals are passed by const reference.
 
 The engine generates the function itself, and the project defines its _Implementation, and its _Validate if it is
 WithValidation. A mistake there is a warning, because what the linker needs has not been checked against engine text.`,
@@ -56,6 +56,8 @@ func rpcDeclaration(p *lint.Pass) {
 			checkRPCSpecifiers(specifiers, report)
 			checkRPCSignature(fn, report)
 			checkRPCBodies(p, fn)
+		case specifiers.Has("Multicast"):
+			report("direction", "has the specifier Multicast", "write NetMulticast")
 		case specifiers.Has("Reliable", "Unreliable") && !slices.ContainsFunc(specifiers.Specifiers, func(s cppparse.Specifier) bool {
 			return !slices.Contains(localSpecifiers, strings.ToLower(s.Name))
 		}):

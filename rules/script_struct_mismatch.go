@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
+	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/internal/lint"
 )
 
@@ -16,7 +18,8 @@ func init() {
 struct it holds. If a derived struct inherits the answer or gives another, the receiver builds that other struct. The
 added members never arrive, and a cast to the derived type reads memory that is not there.
 
-It is a note when the method is missing from a struct that has no NetSerialize of its own, and so may never be sent.`,
+It is a note when the method is missing from a struct that has no NetSerialize of its own and that
+AllocGameplayEffectContext does not create, since it may never be sent.`,
 		Silent: []string{
 			"A struct that adds no members.",
 			"An intermediate base that leaves the method to its derived structs.",
@@ -43,7 +46,7 @@ func scriptStructMismatch(p *lint.Pass) {
 			switch fn := c.OwnMethod("GetScriptStruct"); {
 			case fn == nil && len(c.Children) == 0 && len(c.Decl.Macros) <= 1: // another macro than the body's may define it
 				f.Span, f.Symbol, f.Message = c.Span(), c.Name, c.Name+" does not override GetScriptStruct: when it is sent, "+consequence
-				if c.OwnMethod("NetSerialize") == nil {
+				if c.OwnMethod("NetSerialize") == nil && !isProjectContext(p, c) {
 					f.Severity = diag.Note
 				}
 				p.Report(lint.About{Class: c}, f)
@@ -55,6 +58,11 @@ func scriptStructMismatch(p *lint.Pass) {
 			}
 		}
 	}
+}
+
+// isProjectContext reports whether the ability system is told to use the struct for every effect.
+func isProjectContext(p *lint.Pass, c *index.Class) bool {
+	return slices.ContainsFunc(p.Index.Mentions(c.Name), func(fn *index.Function) bool { return fn.Name == "AllocGameplayEffectContext" })
 }
 
 // foreignScriptStruct returns the call whose result is returned and that names another struct, or nil.

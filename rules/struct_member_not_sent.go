@@ -73,7 +73,7 @@ func checkUnsentMember(p *lint.Pass, field *index.Field) {
 		return
 	}
 	for _, g := range p.Flow.Graphs(users) {
-		if read := mentionOf(g, field); read != nil && p.Flow.Enters(g.Function).Proven != 0 && p.Flow.Enters(g.Function).Possible&reference.DedicatedServer == 0 {
+		if read := mentionOf(g, field); read != nil && provenAt(p, g, read)&reference.Clients != 0 {
 			p.Report(lint.About{Class: field.Class, Field: field}, diag.Finding{
 				Severity: diag.Note, Span: field.Span(), Symbol: field.Symbol(), Help: "give it a UPROPERTY",
 				Message: fmt.Sprintf("%s has no UPROPERTY, so it is not sent: %s reads the default on clients", field.Name, g.Function.Name),
@@ -92,4 +92,19 @@ func mentionOf(g *flow.Graph, field *index.Field) (found cppparse.Expr) {
 		return found == nil
 	})
 	return found
+}
+
+// provenAt returns the machines that provably evaluate an expression, judged by the smallest node that holds it.
+func provenAt(p *lint.Pass, g *flow.Graph, e cppparse.Expr) reference.Machines {
+	var smallest *flow.Node
+	size := func(n *flow.Node) int { return int(n.Syntax.Range().End - n.Syntax.Range().Start) }
+	for _, n := range g.Nodes {
+		if n.Syntax != nil && n.Kind != flow.Join && n.Syntax.Range().Contains(int(e.Range().Start)) && (smallest == nil || size(n) < size(smallest)) {
+			smallest = n
+		}
+	}
+	if smallest == nil {
+		return 0
+	}
+	return p.Flow.Reach(smallest).Proven
 }
