@@ -33,7 +33,7 @@ A function gets one note, and another if it adds to a fast array.`,
 			"The object is being constructed, loaded or torn down, or the same function has just created it.",
 			"The client stores the same value as the server and no notify is lost by it, or a notify adjusts its own property.",
 			"The member written is `NotReplicated`, or `mutable` and so derived from the others.",
-			"Callers are unknown, but the function only stores its argument, is named for the server, or belongs to no actor or component and so has no role to test.",
+			"Callers are unknown, but the function only stores its argument, is named for the server, or belongs to no actor, component or widget and so has no role to test.",
 		},
 		Bad: `
 void AHero::OnCrouchPressed()
@@ -102,7 +102,7 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 	case predicts && !p.Flow.OutrunsItsRPC(r.node, field):
 		return diag.Finding{}
 	case r.machine == 0:
-		if strings.Contains(fn.Name, "Server") || strings.Contains(fn.Name, "Auth") || isBareSetter(w) || !fn.Class.Is("AActor", "UActorComponent") {
+		if strings.Contains(fn.Name, "Server") || strings.Contains(fn.Name, "Auth") || isBareSetter(w) || !fn.Class.Is("AActor", "UActorComponent", "UUserWidget") {
 			return diag.Finding{}
 		}
 		return diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated and is written with no authority test: if a client gets here, only that player sees the change"}

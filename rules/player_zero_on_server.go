@@ -19,9 +19,9 @@ func init() {
 happens to be first in the list. A Server RPC or AI code that asks for player 0 therefore acts on that one player,
 whoever it was meant for.
 
-This is a warning in a Server RPC and in AI code. Elsewhere on the server, as in a game mode, or in a function that goes on
-to update a HUD or a widget, it is a note, one for each class: menus and lobbies often mean the host, and a
-project's single-player modes have only one player.`,
+This is a warning in a Server RPC, in AI code, and in a game mode's function that is given a player's controller.
+Elsewhere on the server, or in a function that goes on to update a HUD or a widget, it is a note, one for each class:
+menus and lobbies often mean the host, and a project's single-player modes have only one player.`,
 		Silent: []string{
 			"A client can run the line too.",
 			"The code first tests that it runs for the local player or on a listen server.",
@@ -64,12 +64,19 @@ func playerZeroOnServer(p *lint.Pass) {
 		case r.start.Class.Is("AAIController", "UBTNode", "UEnvQueryContext"):
 			f.Severity = diag.Warning
 			f.Message = "on the server, player 0 is the host or whoever joined first: the AI ignores every other player"
+		case n.Function().Class.Is("AGameModeBase") && takesController(n.Function()):
+			f.Severity = diag.Warning
+			f.Message = "on the server, player 0 is the host or whoever joined first, not the player that " + n.Function().Name + " is given"
 		}
 		if class := n.Function().Class; f.Severity == diag.Warning || !noted[class] {
 			noted[class] = true
 			r.report(p, nil, f)
 		}
 	}
+}
+
+func takesController(fn *index.Function) bool {
+	return slices.ContainsFunc(fn.Params(), func(param *index.Local) bool { return param.Type.Object().Is("AController") })
 }
 
 // updatesScreen reports whether the function goes on to use a HUD or a widget, which on a server only the host has.

@@ -60,8 +60,9 @@ func checkUnownedRPC(p *lint.Pass, rpc *index.RPC, never bool) {
 		sender, harm = reference.Servers, "it runs on the server, and no client sees it"
 	}
 	var proven route
-	possible := declared.Reflection().Has("BlueprintCallable")
-	for _, n := range rpcCalls(p, rpc) {
+	calls := rpcCalls(p, rpc)
+	possible := len(calls) == 0 || declared.Reflection().Has("BlueprintCallable")
+	for _, n := range calls {
 		possible = possible || mayRun(p, n, sender) && p.Flow.ReachAmong(n, reference.DedicatedServer).Proven == 0
 		// Where the server runs the same line, its own call does the work.
 		if r := routeTo(p, n, sender); proven.machine == 0 && (sender == reference.Servers || r.onPlayersSide(p)) {

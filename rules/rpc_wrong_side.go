@@ -19,7 +19,8 @@ owning client sends Server RPCs; from any other client they are dropped.
 
 A multicast called from a player's input, a widget or a Client RPC is a warning, as is a Server RPC that only clients
 other than the owner can reach. A multicast called from a notify is a note, because each client then runs it for itself,
-which may be all that is wanted. So is a Client RPC that a client calls on another player's object.`,
+which may be all that is wanted. So is a Client RPC that a client calls on another player's object, and a call in
+a widget's function whose callers are unknown, since only the host may get there.`,
 		Silent: []string{
 			"The server can run the call as well.",
 			"The call shares a path with a Server RPC, so the local run is prediction.",
@@ -56,7 +57,8 @@ func checkClientCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
 		return
 	}
 	r, proven := clientRoute(p, n)
-	if !proven || !r.onPlayersSide(p) || r.predicts(p) {
+	inWidget := n.Function().Class.Is("UUserWidget") && !proven && mayRun(p, n, reference.Clients)
+	if !inWidget && !r.onPlayersSide(p) || r.predicts(p) {
 		return
 	}
 	name := rpc.Declaration.Name
@@ -64,7 +66,9 @@ func checkClientCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
 		Severity: diag.Note, Subject: name, Help: "call it from the server, through a Server RPC if a player asks for it",
 		Message: name + " is a " + rpc.Direction.String() + " RPC but is called on a client: it runs for that player alone, and the server and other players see nothing",
 	}
-	if rpc.Direction == index.Multicast && (r.fromPlayer() || r.startsIn(index.ToClient)) {
+	if inWidget {
+		f.Message = name + " is a " + rpc.Direction.String() + " RPC but is called from a widget: for anyone but the host it runs for that player alone"
+	} else if rpc.Direction == index.Multicast && (r.fromPlayer() || r.startsIn(index.ToClient)) {
 		f.Severity = diag.Warning
 	}
 	r.report(p, nil, f)

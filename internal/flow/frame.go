@@ -88,8 +88,8 @@ func (a *Analysis) inputRate(binding *Node) Rate {
 // readsStick recognises Value.Get<FVector2D>(). A single axis is often a wheel, which fires once for each notch.
 func readsStick(n *Node) bool {
 	found := false
-	if n.Kind == Write && n.Value.Expr != nil {
-		cppparse.Walk(n.Value.Expr, func(e cppparse.Node) bool {
+	if (n.Kind == Write || n.Kind == Invoke) && n.Syntax != nil {
+		cppparse.Walk(n.Syntax, func(e cppparse.Node) bool {
 			member, ok := e.(*cppparse.Member)
 			found = found || ok && member.Name == "Get" && len(member.TypeArgs) == 1 && strings.HasPrefix(member.TypeArgs[0].Name, "FVector")
 			return !found
