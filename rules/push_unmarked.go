@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/edit"
@@ -21,8 +22,11 @@ no mark on its path stays on the server until something else marks the property,
 late joiners may get either. ForceNetUpdate is no substitute for the mark.
 
 This is an error when the project switches push model on, and otherwise a warning, because the code breaks the day
-someone does. In a multicast that every machine runs it is a note. Assignments, compound assignments, changes to a field or element, mutating methods, out-arguments and
-writes through references all count, as does handing out a writable reference that nothing in the project is seen to use.`,
+someone does. Assignments, compound assignments, changes to a field or element, mutating methods, out-arguments and
+writes through references all count, as does handing out a writable reference that nothing in the project is seen to use.
+
+It is a note where such writes proved mostly harmless in real code: when other clients run the same assignment, as in a
+multicast or an unguarded tick, and in the initialising, loading or resetting methods of a plain subobject.`,
 		Silent: []string{
 			"The mark comes before or after the write, in a callee, in every caller, in a macro, or in a scope guard's destructor.",
 			"The mark depends only on authority, on an `#if`, on the property's active override, or on whether the value changed.",
@@ -120,11 +124,32 @@ func reportUnmarkedPush(p *lint.Pass, field *index.Field, w unmarkedWrite, last 
 		f.Severity = diag.Warning
 		f.Message += " once push model is switched on"
 	}
-	if rpc := w.Node.Function().RPC(); rpc != nil && rpc.Direction == index.Multicast && p.Flow.Passes(w.Node) == reference.AllMachines {
+	if unless := likelyHarmless(p, field, w); unless != "" {
 		f.Severity = diag.Note
-		f.Message += ", if they miss the multicast"
+		f.Message += ", " + unless
 	}
 	p.Report(lint.About{Field: field, Node: w.Node, Path: breach.Callers}, f)
+}
+
+// The engine gives a plain subobject no hooks for the start and end of its life, so projects name their own like this.
+var lifeCycleWords = []string{"Init", "Setup", "Reset", "Load", "Fixup"}
+
+// likelyHarmless returns the condition under which an unmarked write matters, for those that usually do not.
+func likelyHarmless(p *lint.Pass, field *index.Field, w unmarkedWrite) string {
+	fn := w.Node.Function()
+	rpc, builds := fn.RPC(), w.How == flow.Accumulate || w.How == flow.Toggle || w.How == flow.Add || w.How == flow.Remove
+	switch {
+	case rpc != nil && rpc.Direction == index.Multicast && p.Flow.Passes(w.Node) == reference.AllMachines:
+		return "if they miss the multicast"
+	case w.breach.InLoop && (w.How == flow.Reset || w.How == flow.Resize):
+		return "if the loop that marks it has nothing to do"
+	case fn.Class.Derives(field.Class) && fn.Class.AncestryKnown() && !fn.Class.Is("AActor", "UActorComponent") &&
+		slices.ContainsFunc(lifeCycleWords, func(word string) bool { return strings.Contains(fn.Name, word) }):
+		return "if the object is replicating when " + fn.Name + " runs"
+	case !builds && w.How != flow.HandOut && p.Flow.Mirrored(w.Node):
+		return "unless they work out the same value when they run this line"
+	}
+	return ""
 }
 
 const pushHeader = "Net/Core/PushModel/PushModel.h"
