@@ -18,13 +18,13 @@ func init() {
 		Summary: "A notify relies on BeginPlay having run",
 		Details: `When a spawned actor reaches a client, its first notifies run before BeginPlay. That happens for every
 property that has changed by then, so it is what a late joiner sees, or a player who comes into range. A notify that
-dereferences a member which only BeginPlay sets uses a null pointer there. One that returns until play has begun
-loses the value, unless BeginPlay does the work instead.
+dereferences a member which only BeginPlay sets uses a null pointer there. One that returns until play has begun,
+or until such a member is set, loses the value, unless BeginPlay does the work instead.
 
 This is a note for a property that only the owner receives, since the owner is usually there before it changes, and
 for skipped work that may be a passing effect.`,
 		Silent: []string{
-			"The pointer is tested, or a flag or another of the object's own members guards the statement.",
+			"The pointer or another of the object's members is tested, and the skipped work is made up for or is the local player's alone.",
 			"A constructor, an earlier hook, the editor or a Blueprint can set the pointer too.",
 			"`BeginPlay`, `PostNetInit` or a tick calls the notify, shares its work or reads the property.",
 			"The notify records that it was early, or does some of its work regardless.",

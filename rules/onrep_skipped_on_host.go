@@ -58,7 +58,7 @@ func onRepSkippedOnHost(p *lint.Pass) {
 		work = slices.DeleteFunc(work, func(w flow.Reached) bool {
 			return slices.ContainsFunc(append([]*flow.Node{w.Node}, w.Path...), func(n *flow.Node) bool { return p.Flow.Passes(n)&reference.ListenHost == 0 })
 		})
-		visible := slices.IndexFunc(work, func(w flow.Reached) bool { return w.Node.Kind == flow.Invoke })
+		visible := slices.IndexFunc(work, func(w flow.Reached) bool { return w.Node.Kind == flow.Invoke || w.Node.PointeeCall() != "" })
 		if visible < 0 || !whole {
 			continue
 		}

@@ -22,7 +22,7 @@ func (a *Analysis) UsesBeforeBeginPlay(fn *index.Function) (uses []EarlyUse) {
 	seen := map[*index.Field]bool{}
 	a.Follow(a.Graph(fn), deepestWork, func(n *Node, path []*Node) bool {
 		field := n.Place.Member()
-		isUse := n.Kind == Use && len(n.Place.Steps) == 1 && !seen[field] && startsNull(field)
+		isUse := n.Kind == Use && len(n.Place.Steps) == 1 && !seen[field] && startsUnset(field) && field.Type().IsPointer()
 		isHelper := n.Kind == Invoke && n.Call.Receiver.IsThis() && n.Call.Callee != nil
 		if !isUse && !isHelper || !a.mayRunEarly(n) {
 			return false
@@ -38,9 +38,9 @@ func (a *Analysis) UsesBeforeBeginPlay(fn *index.Function) (uses []EarlyUse) {
 	return uses
 }
 
-// startsNull reports whether only the project's C++ can give a pointer its first value.
-func startsNull(f *index.Field) bool {
-	if f == nil || f.Decl == nil || !f.Type().IsPointer() || f.Replicated() ||
+// startsUnset reports whether only the project's C++ can give a pointer or a flag its first value.
+func startsUnset(f *index.Field) bool {
+	if f == nil || f.Decl == nil || !f.Type().IsPointer() && f.Type().Name != "bool" || f.Replicated() ||
 		f.Reflection().Has("EditAnywhere", "EditDefaultsOnly", "EditInstanceOnly", "BlueprintReadWrite", "Instanced", "Config") {
 		return false
 	}
@@ -49,7 +49,8 @@ func startsNull(f *index.Field) bool {
 		cppparse.Walk(f.Decl.Initialiser.Parse().Root, func(n cppparse.Node) bool {
 			_, isCall := n.(*cppparse.Call)
 			_, isThis := n.(*cppparse.This)
-			null = null && !isCall && !isThis
+			literal, isLiteral := n.(*cppparse.Literal)
+			null = null && !isCall && !isThis && (!isLiteral || literal.Text != "true")
 			return null
 		})
 	}
@@ -115,22 +116,31 @@ func isNull(v Value) bool {
 	return known && !truth
 }
 
-// WaitsForBeginPlay returns the test of whether play has begun that stands before all of a function's work, or nil.
+// WaitsForBeginPlay returns the test that stands before all of a function's work and asks whether play has begun, or
+// for a member that only BeginPlay sets. It is nil if there is none.
 func (a *Analysis) WaitsForBeginPlay(fn *index.Function, work []Reached) *Node {
 	for _, arm := range a.Graph(fn).Nodes {
-		if arm.Kind != Arm || !arm.Holds || arm.Test.Kind != TruthTest || arm.Test.Assertion {
+		if arm.Kind != Arm || !arm.Holds || arm.Test.Kind != TruthTest || arm.Test.Assertion ||
+			len(work) == 0 || slices.ContainsFunc(work, func(w Reached) bool { return !w.start().Follows(arm) }) {
 			continue
 		}
-		call := arm.Test.Subject.Call()
-		if call == nil || call.Call.Name != "HasActorBegunPlay" && call.Call.Name != "HasBegunPlay" ||
-			!call.Call.Receiver.IsThis() && call.Call.Receiver.String() != "GetOwner()" {
-			continue
-		}
-		if len(work) > 0 && !slices.ContainsFunc(work, func(w Reached) bool { return !w.start().Follows(arm) }) {
+		if call := arm.Test.Subject.Call(); asksIfPlayBegan(call) {
 			return call
+		}
+		place := arm.Test.Subject.Place
+		if member := place.Member(); len(place.Steps) == 1 && startsUnset(member) {
+			// What is set up for the local player alone is there before that player's values change.
+			if set := a.soleSetter(member, fn.Class); set != nil && a.Reach(set).Possible&reference.OtherClient != 0 {
+				return arm
+			}
 		}
 	}
 	return nil
+}
+
+func asksIfPlayBegan(n *Node) bool {
+	return n != nil && (n.Call.Name == "HasActorBegunPlay" || n.Call.Name == "HasBegunPlay") &&
+		(n.Call.Receiver.IsThis() || n.Call.Receiver.String() == "GetOwner()")
 }
 
 // start returns the node in the function where the path began.

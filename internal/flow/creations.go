@@ -103,15 +103,20 @@ func (a *Analysis) Carriages() (carriages []Carriage, complete bool) {
 	return carriages, complete
 }
 
+// playEvents are the engine's calls that come only once an actor is in play.
+var playEvents = []string{"TakeDamage", "NotifyHit", "NotifyActorBeginOverlap", "NotifyActorEndOverlap"}
+
 // PlayStart returns a function that certainly runs after its object has begun play and leads to fn on the same object:
-// a Server RPC, a tick, or one that is bound to a timer or a delegate. It is nil if none is in sight.
+// a Server RPC, a tick, a collision or damage, or one that is bound to a timer or a delegate.
+// It is nil if none is in sight.
 func (a *Analysis) PlayStart(fn *index.Function) *index.Function {
 	const deepestCaller = 3
 	level := []*index.Function{fn}
 	for range deepestCaller {
 		var next []*index.Function
 		for _, at := range level {
-			if rpc := at.RPC(); rpc != nil && rpc.Direction == index.ToServer || a.Start(at).Phase == reference.PhaseFrame {
+			if rpc := at.RPC(); rpc != nil && rpc.Direction == index.ToServer || a.Start(at).Phase == reference.PhaseFrame ||
+				slices.Contains(playEvents, at.Name) {
 				return at
 			}
 			for _, site := range a.Callers(at).Sites {

@@ -15,6 +15,9 @@ const deepestWork = 3
 // WorkName names what a node does that outlasts its function, alike wherever the same thing is done: a write to a
 // member, or a call made for its effect. It is empty for anything else, logging included.
 func (n *Node) WorkName() string {
+	if name := n.PointeeCall(); name != "" {
+		return name
+	}
 	if n.Kind == Write && n.Place.Member() != nil {
 		return n.Place.Member().Name
 	}
@@ -26,6 +29,19 @@ func (n *Node) WorkName() string {
 		return field + ".Broadcast"
 	}
 	return n.Call.Name
+}
+
+// PointeeCall returns the method's name if the node is a call through a member pointer that was read as a write, as the
+// setters of classes outside the reference are. Otherwise it is "".
+func (n *Node) PointeeCall() string {
+	call, isCall := n.Syntax.(*cppparse.Call)
+	if member := n.Place.Member(); !isCall || n.Kind != Write || member == nil || !member.Type().IsPointer() {
+		return ""
+	}
+	if method, ok := call.Fn.(*cppparse.Member); ok && method.Arrow {
+		return method.Name
+	}
+	return ""
 }
 
 func lastNamedField(p Place) string {
