@@ -125,7 +125,7 @@ func staleOwnerRead(p *lint.Pass, field *index.Field) *index.Function {
 		return nil
 	}
 	for _, g := range p.Flow.Using(field) {
-		if read := mentionOf(g, field); read != nil && g.Function.Name != index.LifetimeFunction && provenAt(p, g, read)&reference.Clients == reference.OwningClient {
+		if read := g.MentionOf(field); read != nil && g.Function.Name != index.LifetimeFunction && provenAt(p, g, read)&reference.Clients == reference.OwningClient {
 			return g.Function
 		}
 	}

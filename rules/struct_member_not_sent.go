@@ -73,7 +73,7 @@ func checkUnsentMember(p *lint.Pass, field *index.Field) {
 		return
 	}
 	for _, g := range p.Flow.Graphs(users) {
-		if read := mentionOf(g, field); read != nil && provenAt(p, g, read)&reference.Clients != 0 {
+		if read := g.MentionOf(field); read != nil && provenAt(p, g, read)&reference.Clients != 0 {
 			p.Report(lint.About{Class: field.Class, Field: field}, diag.Finding{
 				Severity: diag.Note, Span: field.Span(), Symbol: field.Symbol(), Help: "give it a UPROPERTY",
 				Message: fmt.Sprintf("%s has no UPROPERTY, so it is not sent: %s reads the default on clients", field.Name, g.Function.Name),
@@ -82,16 +82,6 @@ func checkUnsentMember(p *lint.Pass, field *index.Field) {
 			return
 		}
 	}
-}
-
-func mentionOf(g *flow.Graph, field *index.Field) (found cppparse.Expr) {
-	cppparse.Walk(g.Info.Root, func(n cppparse.Node) bool {
-		if e, ok := n.(cppparse.Expr); ok && found == nil && g.Info.Field(e) == field {
-			found = e
-		}
-		return found == nil
-	})
-	return found
 }
 
 // provenAt returns the machines that provably evaluate an expression, judged by the smallest node that holds it.

@@ -120,15 +120,19 @@ func Repeats(fn *index.Function, work []Reached) func(*Node) bool {
 	return func(n *Node) bool { return names[n.WorkName()] || n.Bound == fn }
 }
 
-// Names reports whether the function's body names a field.
-func (g *Graph) Names(field *index.Field) (found bool) {
+// MentionOf returns the first expression in the function's body that names a field, or nil.
+func (g *Graph) MentionOf(field *index.Field) (found cppparse.Expr) {
 	cppparse.Walk(g.Info.Root, func(n cppparse.Node) bool {
-		e, ok := n.(cppparse.Expr)
-		found = found || ok && g.Info.Field(e) == field
-		return !found
+		if e, ok := n.(cppparse.Expr); ok && found == nil && g.Info.Field(e) == field {
+			found = e
+		}
+		return found == nil
 	})
 	return found
 }
+
+// Names reports whether the function's body names a field.
+func (g *Graph) Names(field *index.Field) bool { return g.MentionOf(field) != nil }
 
 // OnlyFrom reports whether a function is one that root accepts, or is called by nothing but such functions.
 func (a *Analysis) OnlyFrom(fn *index.Function, root func(*index.Function) bool) bool {
