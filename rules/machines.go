@@ -106,6 +106,11 @@ func mayRun(p *lint.Pass, n *flow.Node, machines reference.Machines) bool {
 	return p.Flow.ReachAmong(n, machines).Possible != 0
 }
 
+// mayBeClientsWidget reports whether a node is in a widget, which is always some player's, with nothing to keep clients out.
+func mayBeClientsWidget(p *lint.Pass, n *flow.Node) bool {
+	return n.Function().Class.Is("UUserWidget") && mayRun(p, n, reference.Clients)
+}
+
 // engineCalls returns the calls of the engine's functions with one of the names.
 func engineCalls(p *lint.Pass, names ...string) []*flow.Node {
 	return slices.DeleteFunc(p.Flow.Calls(names...), func(n *flow.Node) bool { return n.Call.Callee != nil })

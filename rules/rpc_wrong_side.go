@@ -17,8 +17,9 @@ func init() {
 		Details: `Only the server sends multicasts and Client RPCs; called on a client, they run on that client and nowhere else. Only the
 owning client sends Server RPCs; from any other client they are dropped.
 
-A multicast called from a player's input, a widget or a Client RPC is a warning, as is a Server RPC that only clients
-other than the owner can reach. A multicast called from a notify is a note, because each client then runs it for itself,
+A multicast called from a player's input, a widget or a Client RPC, or under a test that only clients pass, is a warning,
+as is a Server RPC that only clients other than the owner can reach.
+A multicast called from a notify is a note, because each client then runs it for itself,
 which may be all that is wanted. So is a Client RPC that a client calls on another player's object, and a call in
 a widget's function whose callers are unknown, since only the host may get there.`,
 		Silent: []string{
@@ -57,7 +58,7 @@ func checkClientCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
 		return
 	}
 	r, proven := clientRoute(p, n)
-	inWidget := n.Function().Class.Is("UUserWidget") && !proven && mayRun(p, n, reference.Clients)
+	inWidget := !proven && mayBeClientsWidget(p, n)
 	if !inWidget && !r.onPlayersSide(p) || r.predicts(p) {
 		return
 	}
@@ -66,9 +67,10 @@ func checkClientCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
 		Severity: diag.Note, Subject: name, Help: "call it from the server, through a Server RPC if a player asks for it",
 		Message: name + " is a " + rpc.Direction.String() + " RPC but is called on a client: it runs for that player alone, and the server and other players see nothing",
 	}
+	excludesServers := p.Flow.Passes(n)&reference.Servers == 0
 	if inWidget {
 		f.Message = name + " is a " + rpc.Direction.String() + " RPC but is called from a widget: for anyone but the host it runs for that player alone"
-	} else if rpc.Direction == index.Multicast && (r.fromPlayer() || r.startsIn(index.ToClient)) {
+	} else if rpc.Direction == index.Multicast && (r.fromPlayer() || r.startsIn(index.ToClient) || excludesServers && !r.start.IsNotify()) {
 		f.Severity = diag.Warning
 	}
 	r.report(p, nil, f)

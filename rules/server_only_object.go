@@ -14,11 +14,13 @@ func init() {
 		Name: "server-only-object", Category: lint.Machines, Severity: diag.Warning,
 		Summary: "A client dereferences the game mode or an AI controller",
 		Details: `The game mode and AI controllers exist only on the server. On a client the pointer is null, so the code works for the
-host and in a standalone game, and crashes for everyone who joins.`,
+host and in a standalone game, and crashes for everyone who joins.
+
+It is a note in a widget's function whose callers are unknown, since only the host may get there.`,
 		Silent: []string{
 			"The pointer is tested first, or an authority test keeps clients out.",
 			"The object is the class default, which every machine has.",
-			"It is not known that a client runs the line.",
+			"Outside widgets, it is not known that a client runs the line.",
 		},
 		Bad: `
 void AFlag::BeginPlay()
@@ -55,6 +57,11 @@ func serverOnlyObject(p *lint.Pass) {
 				r.report(p, nil, diag.Finding{
 					Severity: diag.Warning, Subject: n.Place.String(), Help: "test the pointer, or run this on the server only",
 					Message: serverObjectTitle(n) + " exists only on the server but is dereferenced here unchecked: the host is fine, and clients crash",
+				})
+			} else if !proven && mayBeClientsWidget(p, n) && seen.first(n, n.Place.String()) {
+				r.report(p, nil, diag.Finding{
+					Severity: diag.Note, Subject: n.Place.String(), Help: "test the pointer, or ask the server through an RPC",
+					Message: serverObjectTitle(n) + " exists only on the server but a widget dereferences it unchecked: any player but the host who gets here crashes",
 				})
 			}
 		}

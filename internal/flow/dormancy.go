@@ -80,7 +80,7 @@ func (a *Analysis) dormancyOf(c *index.Class, changes []Change) *Dormancy {
 				start, hooked = Default{Value: change.Value, Node: n}, target
 			}
 		case !change.Value.IsDormant():
-			wakes = wakes || !change.sleepsAgain(changes)
+			wakes = wakes || !change.sleepsAgain(changes) && !a.assignsInPlay(change)
 		case target != nil && target.Engine == nil:
 			sleeps = n
 		}
@@ -92,6 +92,12 @@ func (a *Analysis) dormancyOf(c *index.Class, changes []Change) *Dormancy {
 		return &Dormancy{Actor: c, Setting: sleeps}
 	}
 	return nil // one that is put to sleep and woken by turns is taken to be awake while it is in use
+}
+
+// assignsInPlay recognises an assignment to NetDormancy that comes too late to wake anything: the driver is not told.
+func (a *Analysis) assignsInPlay(change Change) bool {
+	fn := change.Node.Function()
+	return change.Node.Kind == Write && change.Object.IsThis() && (fn.Reflection().Has("BlueprintCallable") || a.PlayStart(fn) != nil)
 }
 
 // sleepsAgain reports whether the function that wakes an actor always puts it back to sleep.
