@@ -165,7 +165,7 @@ func (n *normaliser) punctuation(i int) int {
 	case (t.Text == "->" || t.Text == ".") && next.Text == "*":
 		t.Text = "+" // a pointer to a member: all that matters is that both sides are evaluated
 		i++
-	case t.Text == ";" && next.Text == ";" && n.inBlock(),
+	case t.Text == ";" && n.last(0).Text == ";" && n.inBlock(), // the statement ends at the first, not after an empty macro
 		t.Text == "*" && next.Text == ";" && n.inStatement("new"): // new FThing*;
 		return i
 	case t.Text == ";" && len(n.open) > 0:

@@ -156,7 +156,11 @@ func Define(c *index.Class, header string, statements ...string) (diag.Edit, *in
 		return diag.Edit{}, nil, false
 	}
 	f := last.File.Source
-	end, clear := endOfLine(f, int(last.Def.End))
+	end := int(last.Def.End)
+	if strings.HasPrefix(f.Text[end:], ";") {
+		end++
+	}
+	end, clear := endOfLine(f, end)
 	newline := f.Newline(int(last.Def.Start)) + f.Indent(int(last.Def.Start))
 	opening := newline + "{"
 	if !startsLine(f, int(last.Def.Body.Start)) {

@@ -14,6 +14,7 @@ func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
 	marksBefore := make([]int, len(g.Nodes)+1)
 	writesBefore := make([]int, len(g.Nodes)+1)
 	var written []Value
+	var writes []*Node
 	for _, n := range g.Nodes {
 		marksBefore[n.ID+1], writesBefore[n.ID+1] = marksBefore[n.ID], writesBefore[n.ID]
 		if meets[n.ID] {
@@ -21,7 +22,7 @@ func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
 		}
 		if n.Kind == Write && touches(n.Place, duty.Field) {
 			writesBefore[n.ID+1]++
-			written = append(written, n.Value)
+			written, writes = append(written, n.Value), append(writes, n)
 		}
 	}
 	for _, n := range g.Nodes {
@@ -36,7 +37,8 @@ func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
 		case n.Test.Kind == BuildTest:
 			meets[n.ID] = marksUnder(n.Prev[0], meets)
 		default:
-			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty) || duty.Kind.flushes() && g.needsNoFlush(n) || a.saysInactive(n, duty)
+			meets[n.ID] = g.saysUnchanged(n, duty.Field, written) || saysGone(n, duty) || saysNoneChanged(n, duty.Field, writes) ||
+				duty.Kind.flushes() && g.needsNoFlush(n) || a.saysInactive(n, duty)
 		}
 	}
 }

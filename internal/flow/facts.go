@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
@@ -160,6 +161,8 @@ func (t *factTable) test(b *builder, test *Test, key string, operands ...cpppars
 		t.byKey[key], t.order = f, append(t.order, f)
 		if key[0] == '=' {
 			f.call, operands = test.Subject.Call(), nil
+		} else if call := test.Subject.Call(); test.Kind == TruthTest && call != nil && call.Call.Callee != nil && !call.Call.Callee.Syntax().Const && key == test.Subject.Place.Key() {
+			f.call = call // as in "if (Prune())", which says whether it changed anything
 		}
 		for _, operand := range operands {
 			f.dependOn(b.info, operand)
@@ -187,7 +190,7 @@ func (f *fact) dependOn(info *index.Info, operand cppparse.Expr) {
 	})
 }
 
-// write records a Write node. An increment counts as making its place true: counters start at zero.
+// write records a Write node. An increment makes a counter true, but not an iterator, which it may bring to its end.
 func (t *factTable) write(n *Node, local *index.Local) {
 	w := factWrite{node: n, local: local, fields: n.Place.Steps}
 	if len(n.Place.Steps) > 0 {
@@ -196,7 +199,7 @@ func (t *factTable) write(n *Node, local *index.Local) {
 	switch {
 	case n.How == Assign:
 		w.truth, w.known = n.Value.Truth()
-	case n.How == Accumulate && n.Value.Text == "+1" && w.local != nil:
+	case n.How == Accumulate && n.Value.Text == "+1" && w.local != nil && (t.isCounter(w.local) || strings.HasPrefix(strings.TrimPrefix(w.local.Type.Name, "u"), "int")):
 		w.truth, w.known = true, true
 	}
 	if w.known {

@@ -27,6 +27,10 @@ func (b *builder) call(e *cppparse.Call) Value {
 	later := b.arguments(call)
 	switch {
 	case known.Yields == reference.YieldsArgument && len(call.Args) > 0:
+		if moved := call.Args[0]; call.Name == "MoveTemp" && moved.Kind == Read && moved.Place.LastField() != nil && b.info.TypeOf(e.Args[0]).IsContainer() {
+			b.write(&Node{Place: moved.Place, How: Reset, Syntax: e})
+			return Value{}
+		}
 		return call.Args[0]
 	case known.Yields == reference.YieldsPointer && len(call.Args) == 0 && receiver.Kind == Read && !b.isWrapper(receiver):
 		return receiver

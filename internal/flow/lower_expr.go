@@ -25,6 +25,10 @@ func (b *builder) discard(e cppparse.Expr) {
 		}
 		return
 	}
+	if call, ok := e.(*cppparse.Call); ok && call.CalledName() == "checkNoEntry" {
+		b.at = nil
+		return
+	}
 	b.eval(e)
 }
 

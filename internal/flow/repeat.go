@@ -104,11 +104,21 @@ func settledLater(n *Node) bool {
 func undoes(earlier, n *Node) bool {
 	switch n.Effect() {
 	case reference.Binds:
-		return earlier.Effect() == reference.Unbinds || earlier.Call != nil && strings.HasPrefix(earlier.Call.Name, "Remove") && earlier.Call.Receiver.Equal(n.Call.Receiver)
+		return earlier.Effect() == reference.Unbinds && !otherDelegate(earlier.Call.Receiver, n.Call.Receiver) ||
+			earlier.Call != nil && strings.HasPrefix(earlier.Call.Name, "Remove") && earlier.Call.Receiver.Equal(n.Call.Receiver)
 	case reference.SpawnsActor, reference.CreatesWidget:
 		return earlier.Effect() == reference.Destroys
 	}
 	return earlier.Kind == Write && n.Place.Within(earlier.Place) && (earlier.How == Assign || earlier.How == Reset || earlier.How == Remove || earlier.How == Resize)
+}
+
+// otherDelegate reports whether two places are differently named members.
+func otherDelegate(a, b Place) bool {
+	if len(a.Steps) == 0 || len(b.Steps) == 0 {
+		return false
+	}
+	first, second := a.Steps[len(a.Steps)-1], b.Steps[len(b.Steps)-1]
+	return first.Kind == FieldStep && second.Kind == FieldStep && first.Name != second.Name && a.Prefix(len(a.Steps)-1).Equal(b.Prefix(len(b.Steps)-1))
 }
 
 // worksOnNewObject reports whether a binding is made on something that the same run created.
