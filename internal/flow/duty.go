@@ -59,9 +59,6 @@ func (a *Analysis) Breach(n *Node, duty Duty) *Breach {
 	return &Breach{Exit: a.earlyExit(n, duty), Callers: path, Doubtful: a.dutyIn(n.Graph, duty).sometimes, InLoop: a.metInLaterLoop(n, duty)}
 }
 
-// Meets reports whether the node itself meets the duty: it is a mark, or a call that always marks.
-func (a *Analysis) Meets(n *Node, duty Duty) bool { return a.dutyIn(n.Graph, duty).meets[n.ID] }
-
 type dutyKey struct {
 	graph          *Graph
 	kind           DutyKind

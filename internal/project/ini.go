@@ -108,14 +108,8 @@ func (p *Project) consoleVariable(name string, byDefault bool) Switch {
 	return Switch{On: byDefault}
 }
 
-// ClassSetting returns a key of the ini section [/Script/Module.Class], for a class given with its C++ prefix.
+// ClassSwitch returns a flag in the ini section [/Script/Module.Class], for a class given with its C++ prefix.
 // It does not look at the sections of the class's ancestors.
-func (p *Project) ClassSetting(class, key string) (value string, ok bool) {
-	e, ok := p.classEntry(class, key)
-	return e.value, ok
-}
-
-// ClassSwitch is ClassSetting for a flag, with the place where it is set.
 func (p *Project) ClassSwitch(class, key string) (Switch, bool) {
 	e, ok := p.classEntry(class, key)
 	return Switch{On: IsTrue(e.value), Path: e.path, Line: e.line}, ok

@@ -2,7 +2,6 @@ package project
 
 import (
 	"slices"
-	"strings"
 )
 
 // Module is a folder with a Build.cs.
@@ -10,9 +9,7 @@ type Module struct {
 	Name, Root, BuildFile string
 	Plugin                *Plugin  // may be nil
 	Public, Private       []string // dependencies, including those added under a condition
-	// Definitions are the macros that Build.cs always defines, and always alike. A bare name has the value "1".
-	Definitions map[string]string
-	Opaque      bool // Build.cs may add dependencies in a way that cannot be read
+	Opaque                bool     // Build.cs may add dependencies in a way that cannot be read
 
 	script    *script
 	additions []addition
@@ -36,21 +33,16 @@ type addition struct {
 func (m *Module) read(d *disk) { m.parse(readScript(d, m.BuildFile)) }
 
 func (m *Module) parse(s *script) {
-	m.script, m.Definitions = s, map[string]string{}
+	m.script = s
 	if s == nil {
 		m.Opaque = true
 		return
 	}
-	var doubtful []string
 	inherits := false
 	for i := 0; i < len(s.tokens); i++ {
 		switch t := s.tokens[i]; {
 		case t.is(publicList) || t.is(privateList):
 			i = m.readDependencies(i)
-		case t.is("PublicDefinitions") || t.is("PrivateDefinitions") || t.is("Definitions"):
-			if a, ok := s.addition(i); ok {
-				doubtful, i = append(doubtful, m.define(a)...), a.end
-			}
 		case s.match(i, "SetupIrisSupport", "("):
 			m.depend(s.match(s.pair[i+1]-1, "true"), "IrisCore")
 		case s.match(i, ":", "ModuleRules") || s.match(i, ":", "UnrealBuildTool", ".", "ModuleRules"):
@@ -60,9 +52,6 @@ func (m *Module) parse(s *script) {
 		}
 	}
 	m.Opaque = m.Opaque || !s.sound || !inherits
-	for _, name := range doubtful {
-		delete(m.Definitions, name)
-	}
 }
 
 // readDependencies reads a use of a dependency list, and returns the index of its last token.
@@ -87,22 +76,6 @@ func (m *Module) depend(public bool, name string) {
 	if !slices.Contains(*list, name) {
 		*list = append(*list, name)
 	}
-}
-
-// define records the macros of an addition, and returns the names of those whose value is in doubt.
-func (m *Module) define(a addition) (doubtful []string) {
-	for _, item := range a.items {
-		name, value, hasValue := strings.Cut(m.script.at(item).text, "=")
-		name, value = strings.TrimSpace(name), strings.ReplaceAll(strings.TrimSpace(value), `\"`, `"`)
-		if !hasValue {
-			value = "1"
-		}
-		if old, ok := m.Definitions[name]; !a.always || !a.plain || m.script.at(item).guarded || ok && old != value {
-			doubtful = append(doubtful, name)
-		}
-		m.Definitions[name] = value
-	}
-	return doubtful
 }
 
 func (s *script) addition(i int) (addition, bool) {

@@ -29,7 +29,6 @@ func TestReadModule(t *testing.T) {
 		PrivateDefinitions.Add("COMPUTED=" + Level);`)))
 	equal(t, m.Public, []string{"Core", "Engine"})
 	equal(t, m.Private, []string{"Slate", "UnrealEd", "IrisCore"})
-	equal(t, m.Definitions, map[string]string{"BARE": "1", "LEVEL": "2"})
 	equal(t, m.Opaque, false)
 }
 

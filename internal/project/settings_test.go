@@ -149,11 +149,11 @@ func TestSameHoweverSaved(t *testing.T) {
 				saved[name] = string(configtest.WaysToSave(text)[way])
 			}
 			p := game(t, saved)
-			value, _ := p.ClassSetting("ADoor", "bOpen")
-			_, other := p.ClassSetting("ATrapDoor", "bOpen")
+			value, _ := p.ClassSwitch("ADoor", "bOpen")
+			_, other := p.ClassSwitch("ATrapDoor", "bOpen")
 			s := p.Settings
-			got := fmt.Sprintln(p.Engine.Version, s.PushModel(), s.PushCompiled.Line, s.SubobjectList.Line, value, other, p.Modules[0].Public)
-			equal(t, way+" "+got, way+" 5.4 true 6 3 1 false [NetCore]\n")
+			got := fmt.Sprintln(p.Engine.Version, s.PushModel(), s.PushCompiled.Line, s.SubobjectList.Line, value.On, other, p.Modules[0].Public)
+			equal(t, way+" "+got, way+" 5.4 true 6 3 true false [NetCore]\n")
 		}
 	}
 }
