@@ -144,7 +144,9 @@ func buildsOnOldValue(w flow.FieldWrite) bool {
 // isBareSetter recognises a function that only stores its argument, for which the callers answer.
 func isBareSetter(w flow.FieldWrite) bool {
 	given := w.Node.Value.Place.Local()
-	return w.How == flow.Assign && given != nil && given.Param >= 0 && len(w.Node.Graph.Info.Root.List) == 1
+	g := w.Node.Graph
+	marks := len(g.Info.Root.List) == 2 && slices.ContainsFunc(g.Nodes, func(n *flow.Node) bool { return n.Kind == flow.PropertyMark })
+	return w.How == flow.Assign && given != nil && given.Param >= 0 && (len(g.Info.Root.List) == 1 || marks)
 }
 
 // mirrorsServer recognises a client that stores what the server stores too, with no notify lost by it.

@@ -21,6 +21,7 @@ This is a warning when no replicated property is seen to hold the struct. An add
 replicate, and is a note unless many items are added at once.`,
 		Silent: []string{
 			"The mark is in a helper, in every caller, or in a later loop over the items.",
+			"The item is removed on the path that does not mark it.",
 			"The field is `NotReplicated` or not a `UPROPERTY`, or the write changes an object that the item points to.",
 			"Only clients run the code, as in the item's callbacks or a prediction.",
 			"The array is a local copy, or its struct lacks `WithNetDeltaSerializer`.",

@@ -47,7 +47,7 @@ void ATurret::Fire()
 	MARK_PROPERTY_DIRTY_FROM_NAME(ATurret, Ammo, this);
 }`,
 		Fix: `Adds the mark after the statement, with the include and the NetCore dependency. There is none for C arrays,
-references that are handed out, writes inside a larger statement or a macro, or an object reached through a call.`,
+references that are handed out, writes inside a larger statement or a macro, or an object reached through a call or a cast.`,
 		Run: pushUnmarked,
 	})
 }
