@@ -104,11 +104,13 @@ func (b *builder) emitCall(call *Call, receiver Value) *Node {
 	case strings.HasPrefix(call.Name, "RemoveCurrent") && receiver.Kind == Address && len(receiver.Place.Steps) > 0:
 		n.Place = receiver.Place.Prefix(len(receiver.Place.Steps) - 1)
 	case mutates && b.isDelegate(t, call):
-		call.Effect = reference.Unbinds
-		if how == Add {
+		switch how {
+		case Add:
 			call.Effect = reference.Binds
-		} else if how == AddUnique {
+		case AddUnique:
 			call.Effect = reference.BindsOnce
+		default:
+			call.Effect = reference.Unbinds
 		}
 		return b.emit(n)
 	case !mutates && call.Effect == reference.NoEffect && b.isStatement(call.Expr) &&

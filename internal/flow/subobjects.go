@@ -46,7 +46,8 @@ func (a *Analysis) MayUseSubobjectList(c *index.Class) bool {
 	}
 	for _, n := range writes {
 		truth, known := n.Value.Truth()
-		on = on || (truth || !known) && !(n.Function().IsConstructor() && slices.Contains(lineage, n.Function().Class) && n.Place.Member() != nil && len(n.Place.Steps) == 1)
+		isDefault := n.Function().IsConstructor() && slices.Contains(lineage, n.Function().Class) && n.Place.Member() != nil && len(n.Place.Steps) == 1
+		on = on || (truth || !known) && !isDefault
 	}
 	if on || slices.ContainsFunc(a.Mentioning(SubobjectListFlag), func(g *Graph) bool { return !g.Understood() }) {
 		return true
