@@ -187,10 +187,10 @@ func endOfComment(text string, start int) (end int, closed bool) {
 		return len(text), false
 	}
 	for i := start + 2; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\n' || c == '\r':
+		switch text[i] {
+		case '\n', '\r':
 			return i, true
-		case c == '\\':
+		case '\\':
 			i += max(0, continuation(text, i)-1)
 		}
 	}

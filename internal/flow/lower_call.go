@@ -146,8 +146,12 @@ func (b *builder) isStatement(e cppparse.Expr) bool {
 func (b *builder) writeArgument(call *Call, i int) {
 	arg := call.Arg(i)
 	isArrayMethod := call.Effect == reference.Reorders && call.Receiver.Root.Kind != Nowhere && !call.Receiver.IsThis()
+	how := Modify
+	if call.Effect == reference.Reorders && call.Name != "Swap" {
+		how = Reorder
+	}
 	if arg.Kind >= Read && !isArrayMethod {
-		b.write(&Node{Place: arg.Place, How: Modify, Syntax: call.Expr})
+		b.write(&Node{Place: arg.Place, How: how, Syntax: call.Expr})
 	}
 }
 

@@ -275,15 +275,34 @@ func (b *builder) howAssigned(e *cppparse.Assign) WriteKind {
 	default:
 		return Accumulate
 	}
-	target := b.spelling(e.Target)
-	switch value := cppparse.Unparen(e.Value).(type) {
+	if target := b.spelling(e.Target); target != "" {
+		return b.howDerived(e.Value, target)
+	}
+	return Assign
+}
+
+// howDerived says how a new value builds on the old one, whose spelling is target.
+func (b *builder) howDerived(value cppparse.Expr, target string) WriteKind {
+	switch value := cppparse.Unparen(value).(type) {
 	case *cppparse.Unary:
-		if (value.Op == "!" || value.Op == "-") && target != "" && b.spelling(value.X) == target {
+		if (value.Op == "!" || value.Op == "-") && b.spelling(value.X) == target {
+			return Toggle
+		}
+	case *cppparse.Ternary:
+		if b.spelling(value.Cond) == target && b.spelling(value.Then) == "false" && b.spelling(value.Else) == "true" {
 			return Toggle
 		}
 	case *cppparse.Binary:
-		if len(value.Op) == 1 && strings.Contains("+-*/", value.Op) && target != "" && (b.spelling(value.X) == target || b.spelling(value.Y) == target) {
+		if len(value.Op) == 1 && strings.Contains("+-*/", value.Op) && (b.spelling(value.X) == target || b.spelling(value.Y) == target) {
 			return Accumulate
+		}
+	case *cppparse.Call:
+		if name := value.CalledName(); name == "Clamp" || name == "Min" || name == "Max" {
+			for _, arg := range value.Args {
+				if b.howDerived(arg, target) == Accumulate {
+					return Accumulate
+				}
+			}
 		}
 	}
 	return Assign

@@ -21,21 +21,22 @@ UCLASS() class AHero : public ACharacter {
 
 func TestExpressionTypes(t *testing.T) {
 	for code, want := range map[string]string{
-		"Use(GetOwner());":                                        "AActor",
-		"Use(GetPlayerState<AHero>());":                           "AHero",
-		"auto* Other = Cast<AHero>(GetOwner()); Use(Other);":      "AHero",
-		"Use(Bag->Held[0]);":                                      "AActor",
-		"Use(Bag.Get());":                                         "UBag",
-		"for (const auto& One : Bag->Held) Use(One);":             "AActor",
-		"for (auto& Pair : Bag->Slots) Use(Pair.Value);":          "FSlot",
-		"Use(Bag->Slots.Find(Key));":                              "FSlot",
-		"auto It = Bag->Held.CreateIterator(); Use(*It);":         "AActor",
-		"Use(Part<UBag>());":                                      "UBag",
-		"Use(Find(Key, true));":                                   "FSlot",
-		"FSlot Bag; { UBag* Bag; } Use(Bag);":                     "FSlot",
-		"[](UBag* Given) { Use(Given); }(nullptr);":               "UBag",
-		"Use(static_cast<ThisClass*>(Unknown)->GetController());": "AController",
-		"Use(Unknown->GetOwner());":                               "",
+		"Use(GetOwner());":                                           "AActor",
+		"Use(GetPlayerState<AHero>());":                              "AHero",
+		"auto* Other = Cast<AHero>(GetOwner()); Use(Other);":         "AHero",
+		"Use(Bag->Held[0]);":                                         "AActor",
+		"for (auto* One : TActorRange<AHero>(GetWorld())) Use(One);": "AHero",
+		"Use(Bag.Get());":                                            "UBag",
+		"for (const auto& One : Bag->Held) Use(One);":                "AActor",
+		"for (auto& Pair : Bag->Slots) Use(Pair.Value);":             "FSlot",
+		"Use(Bag->Slots.Find(Key));":                                 "FSlot",
+		"auto It = Bag->Held.CreateIterator(); Use(*It);":            "AActor",
+		"Use(Part<UBag>());":                                         "UBag",
+		"Use(Find(Key, true));":                                      "FSlot",
+		"FSlot Bag; { UBag* Bag; } Use(Bag);":                        "FSlot",
+		"[](UBag* Given) { Use(Given); }(nullptr);":                  "UBag",
+		"Use(static_cast<ThisClass*>(Unknown)->GetController());":    "AController",
+		"Use(Unknown->GetOwner());":                                  "",
 	} {
 		ix := linttest.New(t, "-- Hero.h --"+classes+"void Run() {"+code+"} };").Analyse(t).Index
 		info, got := ix.Class("AHero", nil).Method("Run").Info(), "no call"

@@ -166,6 +166,8 @@ func (r *resolver) visit(n cppparse.Node) {
 		element := over.Element()
 		if over.IsMap() {
 			element = Type{Name: "TPair", Args: over.Args}
+		} else if isObjectRange(over) {
+			element = over.Args[0].pointer()
 		}
 		for _, v := range n.Vars {
 			r.declare(v, element)

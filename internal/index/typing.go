@@ -116,6 +116,10 @@ func isIterator(t Type) bool {
 	return len(t.Args) > 0 && (t.Name == iteratorType || t.Name == "TActorIterator" || t.Name == "TObjectIterator")
 }
 
+func isObjectRange(t Type) bool {
+	return len(t.Args) > 0 && (t.Name == "TActorRange" || t.Name == "TObjectRange")
+}
+
 func (r *resolver) indexed(e *cppparse.Index) Type {
 	t := r.expr(e.X)
 	r.expr(e.Index)
@@ -204,7 +208,7 @@ func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo
 		return nil
 	}
 	info.function = nil
-	if constructed := r.resolve(cppparse.Type{Name: fn.Name, Args: fn.TypeArgs}); constructed.Class != nil || constructed.IsPointer() {
+	if constructed := r.resolve(cppparse.Type{Name: fn.Name, Args: fn.TypeArgs}); constructed.Class != nil || constructed.IsPointer() || isObjectRange(constructed) {
 		info.receiver, info.typ = nil, constructed
 		return nil
 	}
