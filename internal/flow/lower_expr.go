@@ -288,10 +288,6 @@ func (b *builder) howDerived(value cppparse.Expr, target string) WriteKind {
 		if (value.Op == "!" || value.Op == "-") && b.spelling(value.X) == target {
 			return Toggle
 		}
-	case *cppparse.Ternary:
-		if b.spelling(value.Cond) == target && b.spelling(value.Then) == "false" && b.spelling(value.Else) == "true" {
-			return Toggle
-		}
 	case *cppparse.Binary:
 		if len(value.Op) == 1 && strings.Contains("+-*/", value.Op) && (b.spelling(value.X) == target || b.spelling(value.Y) == target) {
 			return Accumulate
