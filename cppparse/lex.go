@@ -51,7 +51,9 @@ func (l *lexer) appendTo(out []Token) []Token {
 			flags, lineStart = afterSpace|startsLine, i
 			continue
 		case c <= ' ':
-			i++
+			for i++; i < len(text) && (text[i] == '\t' || text[i] == ' '); {
+				i++
+			}
 			flags |= afterSpace
 			continue
 		case isDigit(c) || c == '.' && i+1 < len(text) && isDigit(text[i+1]):
@@ -185,6 +187,13 @@ func endOfComment(text string, start int) (end int, closed bool) {
 			return start + length + 4, true
 		}
 		return len(text), false
+	}
+	// Nearly every line comment ends at the next line feed, which can be found much faster than byte by byte.
+	if length := strings.IndexByte(text[start:], '\n'); length > 0 {
+		line := strings.TrimSuffix(text[start:start+length], "\r")
+		if strings.IndexByte(line, '\\') < 0 && strings.IndexByte(line, '\r') < 0 {
+			return start + len(line), true
+		}
 	}
 	for i := start + 2; i < len(text); i++ {
 		switch text[i] {

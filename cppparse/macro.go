@@ -83,7 +83,7 @@ func (m *Macro) Equal(other *Macro) bool {
 
 // ScanMacros returns the macros that a header defines, under whatever conditions.
 func ScanMacros(path, text string) []*Macro {
-	last := strings.LastIndex(text, "define")
+	last := lastDefine(text)
 	if last < 0 {
 		return nil
 	}
@@ -119,6 +119,20 @@ func ScanMacros(path, text string) []*Macro {
 		}
 	}
 	return macros
+}
+
+// lastDefine returns where the last thing that looks like a #define starts, or -1.
+func lastDefine(text string) int {
+	last := -1
+	for at := 0; ; at++ {
+		next := strings.IndexByte(text[at:], '#')
+		if next < 0 {
+			return last
+		}
+		if at += next; strings.HasPrefix(strings.TrimLeft(text[at+1:], " \t"), "define") {
+			last = at
+		}
+	}
 }
 
 // isIncludeGuard recognises #ifndef X followed by a #define X that gives no value.

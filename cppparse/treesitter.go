@@ -116,6 +116,7 @@ type parser struct {
 	text    []byte
 	tokenAt []int32 // for each byte of text
 	nodes   []node
+	shapes  map[string][]C.FlatNode
 	// Each stage of preparing a body writes to a buffer of its own.
 	lexed, expanded, wrapped, normalised []Token
 }
@@ -130,25 +131,43 @@ var parserPool = sync.Pool{New: func() any {
 // parse returns the tree, valid until the next call, or the index of the token at which parsing failed. That is -1 on success.
 func (p *parser) parse(tokens []Token) (nodes []node, failedAt int) {
 	p.render(tokens)
-	flat := C.parse_flat(p.c, (*C.char)(unsafe.Pointer(unsafe.SliceData(p.text))), C.uint32_t(len(p.text)))
-	defer C.free(unsafe.Pointer(flat.nodes))
-	tokenAt := func(offset int) int32 { return p.tokenAt[max(0, min(offset, len(p.tokenAt)-1))] }
-	if flat.error >= 0 {
-		return nil, int(tokenAt(int(flat.error)))
+	// Names are not rendered, so short functions repeat exactly.
+	const longestRemembered = 160
+	flat := p.shapes[string(p.text)]
+	if flat == nil {
+		parsed := C.parse_flat(p.c, (*C.char)(unsafe.Pointer(unsafe.SliceData(p.text))), C.uint32_t(len(p.text)))
+		defer C.free(unsafe.Pointer(parsed.nodes))
+		if parsed.error >= 0 {
+			return nil, int(p.token(int(parsed.error)))
+		}
+		if flat = unsafe.Slice(parsed.nodes, parsed.count); len(p.text) <= longestRemembered {
+			p.remember(flat)
+		}
 	}
 	const deepestTree = 50_000
-	p.nodes = slices.Grow(p.nodes[:0], int(flat.count))[:flat.count]
+	p.nodes = slices.Grow(p.nodes[:0], len(flat))[:len(flat)]
 	nodes = p.nodes
 	var open []int
-	for i, n := range unsafe.Slice(flat.nodes, flat.count) {
+	for i, n := range flat {
 		if n.depth > deepestTree {
-			return nil, int(tokenAt(int(n.start)))
+			return nil, int(p.token(int(n.start)))
 		}
 		for ; len(open) > int(n.depth); open = open[:len(open)-1] {
 			nodes[open[len(open)-1]].after = int32(i)
 		}
 		open = append(open, i)
-		nodes[i] = node{uint16(n.symbol), uint16(n.field), tokenAt(int(n.start)), tokenAt(int(n.end) - 1), int32(len(nodes))}
+		nodes[i] = node{uint16(n.symbol), uint16(n.field), p.token(int(n.start)), p.token(int(n.end) - 1), int32(len(nodes))}
 	}
 	return nodes, -1
+}
+
+// token returns the token that a byte of the rendered text belongs to.
+func (p *parser) token(offset int) int32 { return p.tokenAt[max(0, min(offset, len(p.tokenAt)-1))] }
+
+func (p *parser) remember(flat []C.FlatNode) {
+	const mostShapes = 4096
+	if p.shapes == nil || len(p.shapes) == mostShapes {
+		p.shapes = map[string][]C.FlatNode{}
+	}
+	p.shapes[string(p.text)] = slices.Clone(flat)
 }

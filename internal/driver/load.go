@@ -149,7 +149,9 @@ func read(path string, overlay source.Overlay, cached *parsedFile) parsedFile {
 	file := parsedFile{inOverlay: inOverlay}
 	if file.source, file.err = overlay.Read(path); file.err == nil {
 		text := file.source.Text
-		file.unreal, file.hasDirective = looksUnreal(text), strings.Contains(text, "#include") || strings.Contains(text, "#pragma") || strings.Contains(text, "#if")
+		if file.unreal = looksUnreal(text); !file.unreal {
+			file.hasDirective = strings.Contains(text, "#include") || strings.Contains(text, "#pragma") || strings.Contains(text, "#if")
+		}
 	}
 	return file
 }

@@ -33,7 +33,7 @@ func IndentUnit(f *source.File) string {
 
 // endOfLine returns the end of the line at offset if only a comment follows there, so that code can go below it.
 func endOfLine(f *source.File, offset int) (end int, clear bool) {
-	end = f.Line(f.Position(offset).Line).End
+	end = max(offset, f.Line(f.Position(offset).Line).End)
 	for _, t := range cppparse.Lex(f.Text[offset:end]) {
 		closed := strings.HasPrefix(t.Text, "//") && !strings.HasSuffix(strings.TrimSpace(t.Text), `\`) || len(t.Text) > 3 && strings.HasSuffix(t.Text, "*/")
 		if t.Kind != cppparse.Comment || !closed {
@@ -116,6 +116,9 @@ func Prepend(fn *index.Function, statement string) (diag.Edit, bool) {
 // can return before its end.
 func Append(fn *index.Function, statement string) (diag.Edit, bool) {
 	f, closing := fn.File.Source, int(fn.Def.Body.End)-1
+	if !isClosed(fn) {
+		return diag.Edit{}, false
+	}
 	returns := false
 	cppparse.Walk(fn.Info().Root, func(n cppparse.Node) bool {
 		_, isReturn := n.(*cppparse.Return)
@@ -129,6 +132,9 @@ func Append(fn *index.Function, statement string) (diag.Edit, bool) {
 	}
 	return Insert(f, closing-len(f.Indent(closing)), bodyIndent(fn)+statement+f.Newline(closing-len(f.Indent(closing))-1)), ok
 }
+
+// isClosed reports whether a body ends with its brace, which a half-typed one may lack.
+func isClosed(fn *index.Function) bool { return fn.File.Source.Text[fn.Def.Body.End-1] == '}' }
 
 func bodyIndent(fn *index.Function) string {
 	f := fn.File.Source
@@ -145,7 +151,7 @@ func bodyIndent(fn *index.Function) string {
 func Define(c *index.Class, header string, statements ...string) (diag.Edit, *index.File, bool) {
 	var last *index.Function
 	for _, fn := range c.Methods() {
-		if fn.Def == nil || fn.Def.Owner == "" || fn.Generated() || fn.File.IsHeader() || fn.File.InConditional(fn.Def.Pos) {
+		if fn.Def == nil || fn.Def.Owner == "" || fn.Generated() || !isClosed(fn) || fn.File.IsHeader() || fn.File.InConditional(fn.Def.Pos) {
 			continue
 		}
 		if last == nil || fn.File == last.File && fn.Def.Start > last.Def.Start {

@@ -21,6 +21,7 @@ type builder struct {
 	labels  map[string]*Node
 	cases   map[*cppparse.Case]*Node
 	facts   factTable
+	spare   []Node
 	inlined int
 	looping bool // in a loop's condition
 }
@@ -61,6 +62,16 @@ func (b *builder) dropLooseGotos() {
 	}
 }
 
+// join returns an empty node that is not placed yet. Half of all nodes start so, and are allocated in batches.
+func (b *builder) join() *Node {
+	if len(b.spare) == 0 {
+		b.spare = make([]Node, min(4+len(b.g.Nodes)/2, 64))
+	}
+	n := &b.spare[0]
+	b.spare = b.spare[1:]
+	return n
+}
+
 // emit places a node after the current one.
 func (b *builder) emit(n *Node) *Node {
 	n.ID, n.Graph, n.Stmt = len(b.g.Nodes), b.g, b.stmt
@@ -88,14 +99,16 @@ func (b *builder) branch(test *Test, syntax cppparse.Node, yes, no *Node) {
 	fork := b.emit(&Node{Kind: Branch, Test: test, Syntax: syntax})
 	for i, target := range []*Node{yes, no} {
 		b.at = fork
-		b.emit(&Node{Kind: Arm, Test: test, Holds: i == 0, Syntax: syntax})
+		arm := b.join()
+		arm.Kind, arm.Test, arm.Holds, arm.Syntax = Arm, test, i == 0, syntax
+		b.emit(arm)
 		b.jump(target)
 	}
 }
 
 // either lowers two alternatives that the condition chooses between.
 func (b *builder) either(condition func(yes, no *Node), then, otherwise func()) {
-	yes, no, end := &Node{}, &Node{}, &Node{}
+	yes, no, end := b.join(), b.join(), b.join()
 	condition(yes, no)
 	b.emit(yes)
 	then()
@@ -165,7 +178,7 @@ func (b *builder) label(name string) *Node {
 		b.labels = map[string]*Node{}
 	}
 	if b.labels[name] == nil {
-		b.labels[name] = &Node{}
+		b.labels[name] = b.join()
 	}
 	return b.labels[name]
 }
@@ -178,7 +191,7 @@ func (b *builder) body(s cppparse.Stmt, breakTo, continueTo *Node) {
 }
 
 func (b *builder) loop(s *cppparse.Loop) {
-	head, start, step, end := &Node{}, &Node{}, &Node{}, &Node{}
+	head, start, step, end := b.join(), b.join(), b.join(), b.join()
 	loop := &Loop{}
 	if _, declares := s.Init.(*cppparse.Decl); !declares || s.Step != nil || s.Cond == nil || !s.Init.Range().Contains(int(s.Cond.Range().Start)) {
 		b.statement(s.Init)
@@ -219,7 +232,7 @@ func (b *builder) loop(s *cppparse.Loop) {
 
 // repeat lowers code that runs any number of times.
 func (b *builder) repeat(over Value, syntax cppparse.Node, body func(breakTo, continueTo *Node)) {
-	head, start, end := b.emit(&Node{}), &Node{}, &Node{}
+	head, start, end := b.emit(b.join()), b.join(), b.join()
 	loop := &Loop{}
 	b.branch(&Test{Kind: LoopTest, Subject: over, Loop: loop}, syntax, start, end)
 	loop.First = b.emit(start).ID
@@ -253,17 +266,17 @@ func (b *builder) iterated(over Value) Place {
 
 func (b *builder) switchOn(s *cppparse.Switch) {
 	b.statement(s.Init)
-	tag, end := b.eval(s.Tag), &Node{}
+	tag, end := b.eval(s.Tag), b.join()
 	if b.cases == nil {
 		b.cases = map[*cppparse.Case]*Node{}
 	}
 	fallback := end
 	cppparse.Walk(s.Body, func(n cppparse.Node) bool {
 		if label, ok := n.(*cppparse.Case); ok {
-			if b.cases[label] = (&Node{}); label.Value == nil {
+			if b.cases[label] = b.join(); label.Value == nil {
 				fallback = b.cases[label]
 			} else {
-				next := &Node{}
+				next := b.join()
 				b.compare(tag, "==", b.eval(label.Value), label.Value, b.cases[label], next)
 				b.emit(next)
 			}

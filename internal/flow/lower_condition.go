@@ -51,7 +51,7 @@ func (b *builder) testedBy(e *cppparse.Call) cppparse.Expr {
 }
 
 func (b *builder) binaryCondition(e *cppparse.Binary, yes, no *Node) bool {
-	middle := &Node{}
+	middle := b.join()
 	switch e.Op {
 	case "&&":
 		b.condition(e.X, middle, no)

@@ -13,7 +13,7 @@ import (
 func (b *builder) discard(e cppparse.Expr) {
 	if call, ok := e.(*cppparse.Call); ok && reference.LookupCall(call.CalledName()).Effect == reference.Asserts && len(call.Args) > 0 {
 		// Even an ensure, which carries on, says that the rest is not meant to run otherwise.
-		first, holds := len(b.g.Nodes), &Node{}
+		first, holds := len(b.g.Nodes), b.join()
 		b.condition(call.Args[0], holds, nil)
 		for _, n := range b.g.Nodes[first:] {
 			if n.Kind == Branch {

@@ -42,7 +42,7 @@ func (b *builder) callLambda(e *cppparse.Call) bool {
 	for _, arg := range e.Args {
 		args = append(args, b.eval(arg))
 	}
-	b.inline(lambda, args, &Node{})
+	b.inline(lambda, args, b.join())
 	return true
 }
 
@@ -117,7 +117,7 @@ func (b *builder) runCallbacks(call *Call, lambdas []*cppparse.Lambda) {
 			if member, ok := call.Expr.Fn.(*cppparse.Member); ok && b.info.TypeOf(member.X).IsContainer() && len(lambda.Params) == 1 {
 				args = append(args, read(call.Receiver.with(Step{Kind: ElementStep, Name: Value{Expr: lambda}.key()})))
 			}
-			b.repeat(read(call.Receiver), lambda, func(_, _ *Node) { b.inline(lambda, args, &Node{}) })
+			b.repeat(read(call.Receiver), lambda, func(_, _ *Node) { b.inline(lambda, args, b.join()) })
 		}
 	}
 }

@@ -28,6 +28,7 @@ type Class struct {
 	bodies      []*body
 
 	membersOnce   sync.Once
+	names         nameFilter
 	fields        []*Field
 	methods       []*Function
 	fieldNamed    map[string]*Field
@@ -148,8 +149,8 @@ func (c *Class) Methods() []*Function { return c.members().methods }
 
 // Field finds a field here or in a base.
 func (c *Class) Field(name string) *Field {
-	for at := range c.family() {
-		if f := at.members().fieldNamed[name]; f != nil {
+	for at := range c.withMember(name) {
+		if f := at.fieldNamed[name]; f != nil {
 			return f
 		}
 	}
@@ -158,8 +159,8 @@ func (c *Class) Field(name string) *Field {
 
 // Overloads returns the project's methods of that name in the nearest class that has any.
 func (c *Class) Overloads(name string) []*Function {
-	for at := range c.family() {
-		if found := at.members().methodNamed[name]; found != nil {
+	for at := range c.withMember(name) {
+		if found := at.methodNamed[name]; found != nil {
 			return found
 		}
 	}
@@ -189,8 +190,8 @@ func (c *Class) Constructors() []*Function {
 
 // EngineMethod finds what the reference knows of an inherited method, or nil.
 func (c *Class) EngineMethod(name string) *reference.Member {
-	for at := range c.family() {
-		if member := at.members().engineMethods[name]; member != nil {
+	for at := range c.withMember(name) {
+		if member := at.engineMethods[name]; member != nil {
 			return member
 		}
 	}

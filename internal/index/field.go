@@ -17,6 +17,7 @@ type Field struct {
 	Decl     *cppparse.Variable  // nil for an engine field
 	Property *reference.Property // set for a replicated engine field
 
+	replicated bool
 	engineType string
 	typeOnce   sync.Once
 	resolved   Type
@@ -52,7 +53,7 @@ func (f *Field) Reflection() *cppparse.Reflection {
 }
 
 // Replicated reports whether the project declares the field Replicated or ReplicatedUsing.
-func (f *Field) Replicated() bool { return f.Reflection().Has("Replicated", "ReplicatedUsing") }
+func (f *Field) Replicated() bool { return f != nil && f.replicated }
 
 // SentInStruct reports whether the field goes along when the struct that declares it replicates member by member.
 func (f *Field) SentInStruct() bool {

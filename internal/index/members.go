@@ -1,11 +1,41 @@
 package index
 
 import (
+	"iter"
+
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/reference"
 )
 
 var noClass Class
+
+// nameFilter rules out most names that a class lacks without hashing them. Most look-ups pass through many such classes.
+type nameFilter [8]uint64
+
+func filterBit(name string) (word int, bit uint64) {
+	if name == "" {
+		return 0, 1
+	}
+	mixed := len(name)*67 + int(name[len(name)-1])*13 + int(name[len(name)/2])*5
+	return mixed / 64 % len(nameFilter{}), 1 << (mixed % 64)
+}
+
+func (f *nameFilter) add(name string) {
+	word, bit := filterBit(name)
+	f[word] |= bit
+}
+
+// withMember yields the class and those of its bases that may have a member of that name.
+func (c *Class) withMember(name string) iter.Seq[*Class] {
+	word, bit := filterBit(name)
+	return func(yield func(*Class) bool) {
+		for at := range c.family() {
+			if at.members().names[word]&bit != 0 && !yield(at) {
+				return
+			}
+		}
+	}
+}
 
 func (c *Class) members() *Class {
 	if c == nil {
@@ -29,11 +59,13 @@ func (c *Class) members() *Class {
 
 func (c *Class) addField(f *Field) {
 	if c.fieldNamed[f.Name] == nil {
+		c.names.add(f.Name)
 		c.fields, c.fieldNamed[f.Name] = append(c.fields, f), f
 	}
 }
 
 func (c *Class) addMethod(fn *Function) {
+	c.names.add(fn.Name)
 	c.methods, c.methodNamed[fn.Name] = append(c.methods, fn), append(c.methodNamed[fn.Name], fn)
 }
 
@@ -41,6 +73,7 @@ func (c *Class) addEngineFields() {
 	c.engineMethods = map[string]*reference.Member{}
 	for i, member := range c.Engine.Members {
 		if member.Method {
+			c.names.add(member.Name)
 			c.engineMethods[member.Name] = &c.Engine.Members[i]
 		} else {
 			c.addField(&Field{Name: member.Name, Class: c, engineType: member.Type})
@@ -55,7 +88,7 @@ func (c *Class) addEngineFields() {
 
 func (c *Class) addDeclaredMembers() {
 	for _, v := range c.Decl.Fields {
-		f := &Field{Name: v.Name, Class: c, Decl: v}
+		f := &Field{Name: v.Name, Class: c, Decl: v, replicated: v.Reflection.Has("Replicated", "ReplicatedUsing")}
 		if c.addField(f); f.NotifyName() != "" {
 			c.notifying = append(c.notifying, f)
 		}
