@@ -47,13 +47,7 @@ func endOfPlainArguments(tokens []Token, open int) int {
 		return open + 1
 	}
 	for i := open + 1; ; i++ {
-		if isPrefix(at(tokens, i)) {
-			i++
-		}
-		switch t := at(tokens, i); {
-		case isName(t):
-			i = endOfChain(tokens, i)
-		case !isLiteral(t) && t.Text != "this":
+		if i = endOfPlainValue(tokens, i); i < 0 {
 			return -1
 		}
 		switch i++; at(tokens, i).Text {
@@ -68,6 +62,54 @@ func endOfPlainArguments(tokens []Token, open int) int {
 		}
 		return -1
 	}
+}
+
+// endOfPlainValue returns the last token of a chain, a literal or this, with one prefix at most, or -1.
+func endOfPlainValue(tokens []Token, i int) int {
+	if isPrefix(at(tokens, i)) {
+		i++
+	}
+	switch t := at(tokens, i); {
+	case isName(t):
+		return endOfChain(tokens, i)
+	case isLiteral(t) || t.Text == "this":
+		return i
+	}
+	return -1
+}
+
+// endOfPlainStatements returns the token before the last semicolon of a run of statements that are each a plain
+// chain or the assignment of a plain value to one. It is -1 if no such run starts at i.
+func endOfPlainStatements(tokens []Token, i int) int {
+	end := -1
+	if before := at(tokens, i-1).Text; before != ";" && before != "{" && before != "}" {
+		return end
+	}
+	for isName(at(tokens, i)) {
+		last := endOfChain(tokens, i)
+		if at(tokens, last+1).Text == "=" {
+			last = endOfPlainValue(tokens, last+2)
+		}
+		if last < 0 || at(tokens, last+1).Text != ";" {
+			break
+		}
+		end, i = last, last+2
+	}
+	return end
+}
+
+// plainStatements converts a run that endOfPlainStatements accepts, which ends with the semicolon at limit.
+func (c *converter) plainStatements(list []Stmt, first, limit int) []Stmt {
+	for first < limit {
+		e, last := c.chain(first, limit-1)
+		if op := &c.tokens[last+1]; op.Text == "=" {
+			var value Expr
+			value, last = c.plainArgument(last+2, limit-1)
+			e = &Assign{c.exprOver(first, last), op.Text, op.Pos, e, value}
+		}
+		list, first = append(list, &ExprStmt{stmt{rangeOf(c.tokens[first : last+2])}, e}), last+2
+	}
+	return list
 }
 
 func isPrefix(t *Token) bool { return t.Text == "*" || t.Text == "&" || t.Text == "!" || t.Text == "-" }

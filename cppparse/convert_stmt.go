@@ -68,9 +68,18 @@ func (c *converter) function(expression bool) *Block {
 func (c *converter) block(n int32) *Block {
 	b := &Block{stmt: stmt{c.pos(n)}, Braces: true}
 	for child := range c.children(n) {
-		b.List = append(b.List, c.stmt(child))
+		b.List = c.appendStmt(b.List, child)
 	}
 	return b
+}
+
+// appendStmt converts a statement of a list, which may stand for several.
+func (c *converter) appendStmt(list []Stmt, n int32) []Stmt {
+	if first, last := int(c.nodes[n].first), int(c.nodes[n].last); c.kind(n) == "expression_statement" && c.lastChild(n) != 0 &&
+		c.kind(n+1) == "identifier" && endOfPlainStatements(c.tokens, first) == last-1 {
+		return c.plainStatements(list, first, last)
+	}
+	return append(list, c.stmt(n))
 }
 
 func (c *converter) optionalStmt(n int32) Stmt {
@@ -115,7 +124,7 @@ func (c *converter) stmt(n int32) Stmt {
 		b := &Block{stmt: s, List: []Stmt{&Case{s, c.optionalExpr(c.field(n, "value"))}}}
 		for child := range c.children(n) {
 			if c.role(child) != "value" {
-				b.List = append(b.List, c.stmt(child))
+				b.List = c.appendStmt(b.List, child)
 			}
 		}
 		return b

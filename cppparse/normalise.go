@@ -126,14 +126,18 @@ func (n *normaliser) identifier(i int) int {
 	return i
 }
 
-// localClassEnd returns the index of the brace that ends a class defined inside a function, or 0.
+// localClassEnd returns the last token of a class defined inside a function, with any variable of it, or 0.
 func localClassEnd(tokens []Token, start int) int {
 	for i := start + 1; i < len(tokens); i++ {
 		switch tokens[i].Text {
 		case ";", "(", "=", "*", "&":
 			return 0
 		case "{":
-			if end := closing(tokens, i); at(tokens, end+1).Text == ";" || at(tokens, end+1).Kind == Identifier {
+			end := closing(tokens, i)
+			if at(tokens, end+1).Kind == Identifier && at(tokens, end+2).Text == ";" {
+				return end + 1
+			}
+			if at(tokens, end+1).Text == ";" || at(tokens, end+1).Kind == Identifier {
 				return end
 			}
 			return 0

@@ -104,18 +104,19 @@ func calls(t *testing.T, f *File) string {
 func TestBodies(t *testing.T) {
 	const header = "#define SEND(Name, ...) Server##Name(__VA_ARGS__)\n#define FORWARD SEND\n#define Status int\n#define LOG(F, ...) Print(TEXT(#F), ##__VA_ARGS__)"
 	for body, want := range map[string]string{
-		"REG(A, X)\nREG(A, Y)\n++X; check(X)\nconst int Y = G();":                                  "REG REG check G",
-		`if (X) UE_LOG(L, W, TEXT("a") TEXT("b") FMT "c") else G();`:                               "if UE_LOG G",
-		"FLock Lock(Items[I]); TGuard<bool> Guard(bBusy); G(OUT X);":                               "G",
-		"(this->*Method)(1); X.operator->(); if ensure(X) { X >>= 1; }":                            " operator-> if >>=",
-		"#if UNKNOWN\nF();\n#else\nG();\n#endif\n":                                                 "#if F G",
-		"#if UNKNOWN\nif (F())\n#else\nif (G())\n#endif\n{ H(); }":                                 "if F H",
-		"if (auto* P = F(); P and not G()) for (auto& [K, V] : H()) {}":                            "if F G H",
-		"SEND(Fire, 1, G()); FORWARD(Jump); LOG(x); Status = 1;":                                   "ServerFire G ServerJump Print =",
-		"TRACE(const char*, 1); struct FLocal { SLATE(X) }; F({.A{1}});":                           "TRACE F",
-		"TMap<A::B, C*>::D X = N::F<T>(A < B, C > D); X = A < B >> C;":                             "F =",
-		"T<U> V(A.B(), -1); W.X[I].F(*P, &Q::R, !G())->H(A + 1).J(); X = (A.K()) * B; new T(L());": "B J H F G = K L",
-		"ON_SCOPE_EXIT { F(); }; static_assert(sizeof(X) > 1, \"x\");":                             "F",
+		"REG(A, X)\nREG(A, Y)\n++X; check(X)\nconst int Y = G();":                                      "REG REG check G",
+		`if (X) UE_LOG(L, W, TEXT("a") TEXT("b") FMT "c") else G();`:                                   "if UE_LOG G",
+		"FLock Lock(Items[I]); TGuard<bool> Guard(bBusy); G(OUT X);":                                   "G",
+		"(this->*Method)(1); X.operator->(); if ensure(X) { X >>= 1; }":                                " operator-> if >>=",
+		"#if UNKNOWN\nF();\n#else\nG();\n#endif\n":                                                     "#if F G",
+		"#if UNKNOWN\nif (F())\n#else\nif (G())\n#endif\n{ H(); }":                                     "if F H",
+		"if (auto* P = F(); P and not G()) for (auto& [K, V] : H()) {}":                                "if F G H",
+		"SEND(Fire, 1, G()); FORWARD(Jump); LOG(x); Status = 1;":                                       "ServerFire G ServerJump Print =",
+		"TRACE(const char*, 1); struct FLocal { SLATE(X) } Local; F({.A{1}});":                         "TRACE F",
+		"TMap<A::B, C*>::D X = N::F<T>(A < B, C > D); X = A < B >> C;":                                 "F =",
+		"T<U> V(A.B(), -1); W.X[I].F(*P, &Q::R, !G())->H(A + 1).J(); X = (A.K()) * B; new T(L());":     "B J H F G = K L",
+		"if (X) F(); G(); A.B = H(); for (; I(); J()) {} K(); switch (X) { case 1: L(); M(); N = 1; }": "if F G = H I J K L M =",
+		"ON_SCOPE_EXIT { F(); }; static_assert(sizeof(X) > 1, \"x\");":                                 "F",
 	} {
 		if got := calls(t, parse("void Run() {\n"+body+"\n}", header)); got != want {
 			t.Errorf("%s\n got %q\nwant %q", body, got, want)

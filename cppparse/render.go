@@ -14,7 +14,8 @@ func isName(t *Token) bool {
 }
 
 // render writes the shortest text with the same syntax, since the grammar is slow and names and values are read from
-// the tokens afterwards. A whole name such as TArray<A::B>::Type becomes one word, and so does a plain chain.
+// the tokens afterwards. A whole name such as TArray<A::B>::Type becomes one word, and so does a plain chain,
+// or a run of statements made of them.
 func (p *parser) render(tokens []Token) {
 	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
 	write := func(text string, token int) {
@@ -23,7 +24,7 @@ func (p *parser) render(tokens []Token) {
 			p.tokenAt = append(p.tokenAt, int32(token))
 		}
 	}
-	wordBefore, depth := false, 0
+	wordBefore, open := false, append(make([]byte, 0, 64), 0) // the brackets around a token
 	for i := 0; i < len(tokens); i++ {
 		t, previous := &tokens[i], at(tokens, i-1)
 		word := t.Kind != Punctuation
@@ -37,7 +38,9 @@ func (p *parser) render(tokens []Token) {
 		case isName(t):
 			write("x", i)
 			last := endOfName(tokens, i)
-			if depth > 0 {
+			if run := endOfPlainStatements(tokens, i); run > 0 && open[len(open)-1] == '{' {
+				last = run
+			} else if len(open) > 1 {
 				last = max(last, foldableChain(tokens, i))
 			}
 			if last > i {
@@ -46,7 +49,11 @@ func (p *parser) render(tokens []Token) {
 			}
 		default:
 			write(t.Text, i)
-			depth += nesting(t)
+			if nesting(t) > 0 {
+				open = append(open, t.Text[0])
+			} else if nesting(t) < 0 && len(open) > 1 {
+				open = open[:len(open)-1]
+			}
 		}
 	}
 }
