@@ -118,14 +118,17 @@ func (d *Driver) visit(overlay source.Overlay, visit func(*Unit)) (*diag.Result,
 	}
 	progress := d.progress()
 	parts := make([]*diag.Result, len(d.workspace.Projects))
-	parallel.Each(d.workers, d.workspace.Projects, func(i int, p *project.Project) {
+	// Rules run one after another within a project, so a large one that started last would leave processors idle.
+	largestFirst := slices.Clone(d.workspace.Projects)
+	slices.SortStableFunc(largestFirst, func(a, b *project.Project) int { return len(b.Files) - len(a.Files) })
+	parallel.Each(d.workers, largestFirst, func(_ int, p *project.Project) {
 		u := d.load(p, overlay, progress)
 		d.runRules(u)
 		if d.opts.Reuse {
 			d.cacheOf(p).lowered = u.Flow.Lowered()
 		}
 		visit(u)
-		parts[i] = u.result()
+		parts[slices.Index(d.workspace.Projects, p)] = u.result()
 	})
 	return d.merge(parts), nil
 }
