@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/replint/replint/internal/gcpace"
 	"github.com/replint/replint/internal/report"
 )
 
@@ -28,9 +29,7 @@ var errFindings = errors.New("findings remain")
 
 // Main runs the command line of the process and returns its exit status.
 func Main() int {
-	if os.Getenv("GOGC") == "" {
-		paceCollector()
-	}
+	gcpace.Set(gcpace.Batch)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error, not sudden death
 	return run(arguments(), os.Stdout, os.Stderr)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/replint/replint/internal/gcpace"
 	"github.com/replint/replint/internal/lsp"
 )
 
@@ -14,6 +15,7 @@ func newLSP() *cobra.Command {
 		Long: "Speak the Language Server Protocol on standard input and output. An editor starts this command;\n" +
 			"the settings come from replint.toml.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			gcpace.Set(gcpace.Resident)
 			err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Version: version()})
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				notice(cmd, "%v", err)

@@ -17,7 +17,7 @@ const module = "github.com/replint/replint/"
 
 // layers lists the packages bottom first. One may import only those on earlier lines.
 var layers = []string{
-	"reference cppparse fixes sarif internal/source internal/parallel internal/suggest internal/gengame",
+	"reference cppparse fixes sarif internal/source internal/parallel internal/gcpace internal/suggest internal/gengame",
 	"internal/testenv internal/e2e internal/differential internal/config/configtest",
 	"internal/diag internal/sim internal/asset",
 	"internal/config internal/baseline internal/vcs internal/suppress internal/report internal/repair internal/scenario internal/asset/assettest",

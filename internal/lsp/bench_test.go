@@ -5,19 +5,19 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/replint/replint/internal/gcpace"
 	"github.com/replint/replint/internal/project"
 )
 
 // BenchmarkEdit types in the project that REPLINT_BENCH_PROJECT names, or in a generated one of 100,000 lines, and
 // waits for the diagnostics after each key. Nothing is written to the project. Run it with -benchtime 1000x.
 func BenchmarkEdit(b *testing.B) {
-	defer debug.SetGCPercent(debug.SetGCPercent(300)) // as the command line sets it
+	gcpace.Set(gcpace.Resident) // as the command line sets it
 	dir := os.Getenv("REPLINT_BENCH_PROJECT")
 	if dir == "" {
 		dir = generateGame(b)
