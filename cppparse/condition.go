@@ -202,7 +202,6 @@ func apply(op string, left, right number) number {
 
 // Holds evaluates the condition of one arm of file for another target, ignoring the arms before it.
 func (f *File) Holds(arm Arm, target Target) (holds, known bool) {
-	other := &Macros{engine: engineMacros(target), byName: f.macros.byName}
-	value := evaluate(arm.Directive, &scope{project: other, file: f, offset: arm.Head.Start, depth: 1})
+	value := evaluate(arm.Directive, &scope{project: f.macros.retarget(target), file: f, offset: arm.Head.Start, depth: 1})
 	return value == yes, value != unknown
 }

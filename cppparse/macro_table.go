@@ -23,9 +23,21 @@ type Macros struct {
 	filter [filterBits / 64]uint64 // a bit for each name's hash, which spares most identifiers the map
 	guards sync.Map                // the value of each condition around a definition
 
+	retargeted sync.Map // major and minor version to *Macros
+
 	usersOnce sync.Once
 	users     map[string][]string // identifier to the macros that spell it
 	pastes    []paste
+}
+
+// retarget returns the same definitions for evaluating conditions on another engine.
+func (m *Macros) retarget(target Target) *Macros {
+	version := [2]int{target.Major, target.Minor}
+	other, ok := m.retargeted.Load(version)
+	if !ok {
+		other, _ = m.retargeted.LoadOrStore(version, &Macros{engine: engineMacros(target), byName: m.byName})
+	}
+	return other.(*Macros)
 }
 
 const filterBits = 1 << 16

@@ -21,7 +21,6 @@ type builder struct {
 	labels  map[string]*Node
 	cases   map[*cppparse.Case]*Node
 	facts   factTable
-	spare   []Node
 	inlined int
 	looping bool // in a loop's condition
 }
@@ -62,15 +61,8 @@ func (b *builder) dropLooseGotos() {
 	}
 }
 
-// join returns an empty node that is not placed yet. Half of all nodes start so, and are allocated in batches.
-func (b *builder) join() *Node {
-	if len(b.spare) == 0 {
-		b.spare = make([]Node, min(4+len(b.g.Nodes)/2, 64))
-	}
-	n := &b.spare[0]
-	b.spare = b.spare[1:]
-	return n
-}
+// join returns an empty node that is not placed yet.
+func (b *builder) join() *Node { return new(Node) }
 
 // emit places a node after the current one.
 func (b *builder) emit(n *Node) *Node {
