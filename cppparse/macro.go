@@ -54,22 +54,25 @@ func splitDirective(directive string) (keyword, rest string) {
 }
 
 func (m *Macro) definition() *definition {
-	m.once.Do(func() {
-		_, rest := splitDirective(m.text)
-		tokens := lexDirective(rest[len(m.Name):])
-		if strings.HasPrefix(rest[len(m.Name):], "(") {
-			end := closing(tokens, 0)
-			m.parsed.functionLike = true
-			for _, param := range splitList(tokens[1:end], false) {
-				name := at(param, 0).Text
-				m.parsed.variadic = at(param, len(param)-1).Text == "..."
-				m.parsed.params = append(m.parsed.params, strings.Replace(name, "...", "__VA_ARGS__", 1))
-			}
-			tokens = tokens[min(end+1, len(tokens)):]
-		}
-		m.parsed.body = tokens
-	})
+	m.once.Do(func() { m.parsed = m.parse(new([]Token)) })
 	return &m.parsed
+}
+
+// parse reads the definition into buffer, which its body then shares.
+func (m *Macro) parse(buffer *[]Token) (def definition) {
+	_, rest := splitDirective(m.text)
+	rest = rest[len(m.Name):]
+	*buffer = (&lexer{text: rest, keep: insideDirective}).appendTo((*buffer)[:0])
+	def.body, def.functionLike = *buffer, strings.HasPrefix(rest, "(")
+	if def.functionLike {
+		end := closing(def.body, 0)
+		for _, param := range splitList(def.body[1:end], false) {
+			def.variadic = at(param, len(param)-1).Text == "..."
+			def.params = append(def.params, strings.Replace(at(param, 0).Text, "...", "__VA_ARGS__", 1))
+		}
+		def.body = def.body[min(end+1, len(def.body)):]
+	}
+	return def
 }
 
 // Equal reports whether two definitions are the same in every way that affects parsing.

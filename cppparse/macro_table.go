@@ -211,9 +211,10 @@ func (m *Macros) Producing(identifier string) []string {
 
 func (m *Macros) indexBodies() {
 	m.users = map[string][]string{}
+	var buffer []Token // most macros are never expanded, so their tokens are not kept
 	for name, c := range m.byName {
 		for _, macro := range c.all {
-			def := macro.definition()
+			def := macro.parse(&buffer)
 			for i, t := range def.body {
 				if t.Kind != Identifier || slices.Contains(def.params, t.Text) {
 					continue

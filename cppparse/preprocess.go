@@ -3,6 +3,7 @@ package cppparse
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -243,6 +244,20 @@ func (f *File) inArm(offset int, states ...ArmState) bool {
 // Tokens returns the code that is read in a range, with macros as they are written.
 func (f *File) Tokens(within Pos) []Token {
 	return f.tokens(nil, within, false)
+}
+
+// Identifiers yields the identifiers among [File.Tokens], without the memory that those take.
+func (f *File) Identifiers(within Pos) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		s := scratchPool.Get().(*scratch)
+		defer scratchPool.Put(s)
+		s.tokens = f.tokens(s.tokens[:0], within, false)
+		for i := range s.tokens {
+			if t := &s.tokens[i]; t.Kind == Identifier && !yield(t.Text) {
+				return
+			}
+		}
+	}
 }
 
 // The identifier that stands for an unknown condition in the text given to the grammar.

@@ -50,12 +50,7 @@ void AHero::OnCrouchPressed()
 }
 
 func clientWrite(p *lint.Pass) {
-	var writes []flow.FieldWrite
-	for _, field := range p.Index.ReplicatedFields() {
-		if !ownerKeepsCopy(field) {
-			writes = append(writes, p.Flow.WritesTo(field)...)
-		}
-	}
+	writes := p.Flow.WritesToAny(slices.DeleteFunc(slices.Clone(p.Index.ReplicatedFields()), ownerKeepsCopy))
 	slices.SortStableFunc(writes, func(a, b flow.FieldWrite) int { return a.Node.ID - b.Node.ID })
 	seen := oncePerFunction{}
 	for _, w := range writes {

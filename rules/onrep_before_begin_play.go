@@ -61,10 +61,9 @@ void ALamp::OnRep_Brightness()
 
 func onRepBeforeBeginPlay(p *lint.Pass) {
 	reported := map[*flow.Node]bool{}
-	for _, notify := range p.Index.Notifies() {
-		if !notify.Class.Is("AActor", "UActorComponent") {
-			continue
-		}
+	notifies := slices.DeleteFunc(p.Index.Notifies(), func(fn *index.Function) bool { return !fn.Class.Is("AActor", "UActorComponent") })
+	for _, g := range p.Flow.Graphs(notifies) {
+		notify := g.Function
 		for _, use := range p.Flow.UsesBeforeBeginPlay(notify) {
 			if !reported[use.Node] {
 				reported[use.Node] = true

@@ -45,19 +45,20 @@ void AHero::OnRep_PlayerState()
 }
 
 func usedBeforeArrival(p *lint.Pass) {
-	seen := oncePerFunction{}
-	for _, fn := range p.Index.Notifies() {
-		checkArrivals(p, fn, seen)
-	}
+	starts := p.Index.Notifies()
 	for _, c := range p.Index.Classes() {
 		if !c.Is("APawn", "APlayerController") && !slices.ContainsFunc(c.Fields(), (*index.Field).Replicated) {
 			continue
 		}
 		for _, name := range []string{"PostInitializeComponents", "InitializeComponent", "BeginPlay"} {
 			if fn := c.OwnMethod(name); fn != nil {
-				checkArrivals(p, fn, seen)
+				starts = append(starts, fn)
 			}
 		}
+	}
+	seen := oncePerFunction{}
+	for _, g := range p.Flow.Graphs(starts) {
+		checkArrivals(p, g.Function, seen)
 	}
 }
 

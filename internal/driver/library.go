@@ -12,10 +12,17 @@ import (
 // smallestLibrary is how many files a folder must hold for the absence of every sign to mean something.
 const smallestLibrary = 30
 
+// worthReadingTwice is the size from which a file with no sign is not held while its neighbours are looked at.
+const worthReadingTwice = 4 << 10
+
 var unrealSigns = []string{".generated.h", "CoreMinimal", "Super::", "FString", "UPROPERTY", "FLifetimeProperty"}
 
 func looksUnreal(text string) bool {
 	return slices.ContainsFunc(unrealSigns, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+func hasDirective(text string) bool {
+	return strings.Contains(text, "#include") || strings.Contains(text, "#pragma") || strings.Contains(text, "#if")
 }
 
 // findLibraries flags the files below each folder in which many files show no sign of Unreal and none does.
@@ -40,15 +47,15 @@ func findLibraries(files []parsedFile) {
 	stem := func(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 	for i := range files {
 		if files[i].unreal {
-			stems[stem(files[i].source.Path)] = true
+			stems[stem(files[i].path)] = true
 		}
 	}
 	homes := make([]*folder, len(files))
 	for i, f := range files {
-		if f.source == nil {
+		path := f.path
+		if path == "" {
 			continue
 		}
-		path := f.source.Path
 		unreal := f.unreal || filepath.Ext(path) == ".cpp" && stems[stem(path)]
 		homes[i] = folderAt(path[:strings.LastIndexByte(path, filepath.Separator)])
 		for at := homes[i]; at != nil; at = at.parent {

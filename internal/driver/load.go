@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/replint/replint/cppparse"
@@ -55,7 +54,8 @@ type projectCache struct {
 }
 
 type parsedFile struct {
-	source                        *source.File
+	path                          string       // empty if the file could not be read
+	source                        *source.File // nil in a library
 	inOverlay                     bool
 	err                           error
 	unreal, hasDirective, library bool // see findLibraries
@@ -87,7 +87,11 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	})
 	findLibraries(parsed)
 	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
-		if file := &parsed[i]; file.source != nil && !file.library && !file.scanned && index.IsHeader(f.Path) {
+		file := &parsed[i]
+		if file.path != "" && file.source == nil && !file.library {
+			u.guard(f.Path, func() { file.source, file.err = overlay.Read(f.Path) })
+		}
+		if file.source != nil && !file.library && !file.scanned && index.IsHeader(f.Path) {
 			u.guard(f.Path, func() { file.defined, file.scanned = cppparse.ScanMacros(f.Path, file.source.Text), true })
 		}
 	})
@@ -103,7 +107,7 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	files := make([]*index.File, 0, len(parsed))
 	for i, f := range p.Files {
 		file := &parsed[i]
-		if file.source != nil {
+		if file.path != "" && file.err == nil {
 			cache.files[f.Path] = file
 		}
 		if file.syntax != nil && !file.library {
@@ -143,16 +147,15 @@ func (d *Driver) amend(u *Unit, cache *projectCache, files []*index.File) bool {
 
 func read(path string, overlay source.Overlay, cached *parsedFile) parsedFile {
 	raw, inOverlay := overlay[path]
-	if cached != nil && (inOverlay && bytes.Equal(raw, cached.source.Raw) || !inOverlay && !cached.inOverlay) {
+	if cached != nil && (inOverlay && cached.source != nil && bytes.Equal(raw, cached.source.Raw) || !inOverlay && !cached.inOverlay) {
 		return *cached
 	}
 	file := parsedFile{inOverlay: inOverlay}
-	if file.source, file.err = overlay.Read(path); file.err == nil {
-		text := file.source.Text
-		if file.unreal = looksUnreal(text); !file.unreal {
-			file.hasDirective = strings.Contains(text, "#include") || strings.Contains(text, "#pragma") || strings.Contains(text, "#if")
-		}
-	}
+	file.source, file.err = overlay.ReadIf(path, func(text string) bool {
+		file.path, file.unreal = path, looksUnreal(text)
+		file.hasDirective = !file.unreal && hasDirective(text)
+		return inOverlay || !file.hasDirective || len(text) < worthReadingTwice
+	})
 	return file
 }
 

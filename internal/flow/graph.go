@@ -75,27 +75,34 @@ const (
 // Node is one effect.
 type Node struct {
 	Kind       Kind
-	ID         int // the position in Graph.Nodes
+	How        WriteKind
+	Holds      bool // for an Arm: the outcome of Test
+	ID         int  // the position in Graph.Nodes
 	Graph      *Graph
 	Next, Prev []*Node
 	Syntax     cppparse.Node // the expression, or else the statement
 	Stmt       cppparse.Stmt // the innermost statement; nil for an Entry or Exit
 
-	Place    Place
-	How      WriteKind
-	Value    Value
-	Property *index.Field
-	Call     *Call // set for any node that comes from a call
-	Test     *Test // for a Branch and its Arms
-	Holds    bool  // for an Arm: the outcome of Test
-
-	// For a Defer, Call is the call that takes the code; it is nil for a lambda that is only stored.
-	Later *Node
-	Bound *index.Function
+	Call *Call // set for any node that comes from a call
+	Test *Test // for a Branch and its Arms
+	*operands
 
 	facts factEffect
 	links [2]*Node // backs Next and Prev while each has one node, as most do
 }
+
+// operands is the larger half of a node. Joins, branches and arms, which are most nodes, share one that stays empty.
+type operands struct {
+	Place    Place
+	Value    Value
+	Property *index.Field
+
+	// For a Defer, Call is the call that takes the code; it is nil for a lambda that is only stored.
+	Later *Node
+	Bound *index.Function
+}
+
+var noOperands operands
 
 // Function returns the function that the node is in.
 func (n *Node) Function() *index.Function { return n.Graph.Function }

@@ -62,11 +62,14 @@ func (b *builder) dropLooseGotos() {
 }
 
 // join returns an empty node that is not placed yet.
-func (b *builder) join() *Node { return new(Node) }
+func (b *builder) join() *Node { return &Node{operands: &noOperands} }
 
 // emit places a node after the current one.
 func (b *builder) emit(n *Node) *Node {
 	n.ID, n.Graph, n.Stmt = len(b.g.Nodes), b.g, b.stmt
+	if n.operands == nil {
+		n.operands = &noOperands
+	}
 	b.g.Nodes = append(b.g.Nodes, n)
 	b.jump(n)
 	b.at = n
@@ -286,7 +289,7 @@ func (b *builder) leave(s *cppparse.Return) {
 	result := b.g.Function.Result()
 	leaveWith := func(v Value) {
 		if !b.frame.inLambda {
-			b.emit(&Node{Kind: Return, Value: v, Syntax: s})
+			b.emit(&Node{Kind: Return, Syntax: s, operands: &operands{Value: v}})
 		}
 		b.jump(b.frame.exit)
 	}
@@ -300,7 +303,7 @@ func (b *builder) leave(s *cppparse.Return) {
 		v := b.eval(s.X)
 		handed := v.Kind == Address && result.Pointers > 0 || v.Kind == Read && (result.Ref || result.Name == "TArrayView")
 		if handed && result.Writable() && !b.frame.inLambda && len(v.Place.Steps) > 0 {
-			b.emit(&Node{Kind: Write, How: HandOut, Place: v.Place, Syntax: s.X})
+			b.emit(&Node{Kind: Write, How: HandOut, Syntax: s.X, operands: &operands{Place: v.Place}})
 		}
 		leaveWith(v)
 	}
@@ -344,7 +347,7 @@ func (b *builder) bind(local *index.Local, syntax cppparse.Node, v Value) {
 }
 
 func (b *builder) setLocal(local *index.Local, syntax cppparse.Node, v Value) {
-	b.facts.write(b.emit(&Node{Kind: Write, Place: variablePlace(local), Value: v, Syntax: syntax}), local)
+	b.facts.write(b.emit(&Node{Kind: Write, Syntax: syntax, operands: &operands{Place: variablePlace(local), Value: v}}), local)
 	_, known := v.Truth()
 	if _, assigned := b.g.origins[local]; assigned {
 		b.g.origins[local] = Value{}

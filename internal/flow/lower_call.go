@@ -28,7 +28,7 @@ func (b *builder) call(e *cppparse.Call) Value {
 	switch {
 	case known.Yields == reference.YieldsArgument && len(call.Args) > 0:
 		if moved := call.Args[0]; call.Name == "MoveTemp" && moved.Kind == Read && moved.Place.LastField() != nil && b.info.TypeOf(e.Args[0]).IsContainer() {
-			b.write(&Node{Place: moved.Place, How: Reset, Syntax: e})
+			b.write(&Node{How: Reset, Syntax: e, operands: &operands{Place: moved.Place}})
 			return Value{}
 		}
 		return call.Args[0]
@@ -84,7 +84,7 @@ var containerWrites = map[reference.CallEffect]WriteKind{
 var mutatorPrefixes = []string{"Set", "Add", "Remove", "Append", "Reset", "Clear", "Concatenate", "Copy"}
 
 func (b *builder) emitCall(call *Call, receiver Value) *Node {
-	n := &Node{Kind: Invoke, Call: call, Syntax: call.Expr, Place: call.Receiver, Value: call.Arg(0)}
+	n := &Node{Kind: Invoke, Call: call, Syntax: call.Expr, operands: &operands{Place: call.Receiver, Value: call.Arg(0)}}
 	how, mutates := containerWrites[call.Effect]
 	member, hasReceiver := call.Expr.Fn.(*cppparse.Member)
 	var t index.Type
@@ -151,7 +151,7 @@ func (b *builder) writeArgument(call *Call, i int) {
 		how = Reorder
 	}
 	if arg.Kind >= Read && !isArrayMethod {
-		b.write(&Node{Place: arg.Place, How: how, Syntax: call.Expr})
+		b.write(&Node{How: how, Syntax: call.Expr, operands: &operands{Place: arg.Place}})
 	}
 }
 
@@ -239,11 +239,11 @@ func (b *builder) macro(macro *reference.Macro, call *Call) Value {
 	if property = class.Field(propertyName); property == nil {
 		property = b.g.Function.Class.Field(propertyName)
 	}
-	n := &Node{Kind: Invoke, Call: call, Place: object, Property: property, Syntax: call.Expr}
+	n := &Node{Kind: Invoke, Call: call, Syntax: call.Expr, operands: &operands{Place: object, Property: property}}
 	switch macro.Kind {
 	case reference.MacroAssignAndMark:
 		place := thisPlace.with(Step{Kind: FieldStep, Name: propertyName, Field: property})
-		b.write(&Node{Place: place, Value: call.Arg(macro.Arg(reference.ArgValue)), Syntax: call.Expr})
+		b.write(&Node{Syntax: call.Expr, operands: &operands{Place: place, Value: call.Arg(macro.Arg(reference.ArgValue))}})
 		n.Kind = PropertyMark
 	case reference.MacroMarkDirty:
 		n.Kind = PropertyMark

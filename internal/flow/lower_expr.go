@@ -106,7 +106,7 @@ func (b *builder) object(e *cppparse.Member) Place {
 
 func (b *builder) dereference(pointer Value, syntax cppparse.Expr) Place {
 	if pointer.Kind == Read {
-		b.emit(&Node{Kind: Use, Place: pointer.Place, Value: pointer, Syntax: syntax})
+		b.emit(&Node{Kind: Use, Syntax: syntax, operands: &operands{Place: pointer.Place, Value: pointer}})
 	}
 	return b.target(pointer)
 }
@@ -163,7 +163,7 @@ func (b *builder) unary(e *cppparse.Unary) Value {
 	switch e.Op {
 	case "++", "--":
 		if v := b.eval(e.X); v.Kind == Read && !b.info.TypeOf(e.X).IsPointer() {
-			b.write(&Node{Place: v.Place, How: Accumulate, Value: constant(e.Op[:1] + "1"), Syntax: e})
+			b.write(&Node{How: Accumulate, Syntax: e, operands: &operands{Place: v.Place, Value: constant(e.Op[:1] + "1")}})
 		} else if local := b.info.Local(e.X); local != nil {
 			b.facts.forget(b.emit(&Node{Syntax: e}), local)
 		}
@@ -171,7 +171,7 @@ func (b *builder) unary(e *cppparse.Unary) Value {
 	case "&":
 		if method := b.info.Callee(e.X); method != nil {
 			if _, named := e.X.(*cppparse.Name); named {
-				b.emit(&Node{Kind: Defer, Bound: method, Syntax: e})
+				b.emit(&Node{Kind: Defer, Syntax: e, operands: &operands{Bound: method}})
 				return Value{}
 			}
 		}
@@ -225,7 +225,7 @@ func (b *builder) assign(e *cppparse.Assign) Value {
 	v := b.eval(e.Value)
 	target := b.eval(e.Target)
 	if target.Kind == Read {
-		b.write(&Node{Place: target.Place, How: b.howAssigned(e), Value: v, Syntax: e})
+		b.write(&Node{How: b.howAssigned(e), Syntax: e, operands: &operands{Place: target.Place, Value: v}})
 	}
 	return target
 }

@@ -84,7 +84,7 @@ func (b *builder) inline(lambda *cppparse.Lambda, args []Value, exit *Node) {
 
 // deferLambda lowers a lambda that runs later, with an entry and an exit of its own.
 func (b *builder) deferLambda(lambda *cppparse.Lambda, taker *Call) {
-	n := b.emit(&Node{Kind: Defer, Call: taker, Syntax: lambda})
+	n := b.emit(&Node{Kind: Defer, Call: taker, Syntax: lambda, operands: &operands{}})
 	b.at = nil
 	n.Later = b.emit(&Node{Kind: Entry, Syntax: lambda})
 	b.inline(lambda, nil, &Node{Kind: Exit})

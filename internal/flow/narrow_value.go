@@ -72,7 +72,7 @@ func (a *Analysis) lowerTest(in *Graph, v Value) *Graph {
 	b.emit(&Node{Kind: Entry})
 	leave := func(result string) func() {
 		return func() {
-			b.emit(&Node{Kind: Return, Value: constant(result)})
+			b.emit(&Node{Kind: Return, operands: &operands{Value: constant(result)}})
 			b.at = nil
 		}
 	}

@@ -59,6 +59,24 @@ func (a *Analysis) WritesTo(field *index.Field) []FieldWrite {
 	return writes
 }
 
+// WritesToAny is WritesTo for many fields. Their functions are read together, which keeps all processors busy.
+func (a *Analysis) WritesToAny(fields []*index.Field) (writes []FieldWrite) {
+	var functions []*index.Function
+	listed := map[string]bool{}
+	for _, field := range fields {
+		users := a.usersOf(field.Name)
+		if !listed[field.Name] {
+			listed[field.Name], functions = true, append(functions, users.anyObject...)
+		}
+		functions = append(functions, users.unread[field.Class]...)
+	}
+	a.Graphs(functions)
+	for _, field := range fields {
+		writes = append(writes, a.WritesTo(field)...)
+	}
+	return writes
+}
+
 // Using returns the functions that name a field.
 func (a *Analysis) Using(field *index.Field) []*Graph {
 	return slices.DeleteFunc(a.Graphs(a.Index.MentionsMember(field.Class, field.Name)), func(g *Graph) bool {
@@ -68,20 +86,27 @@ func (a *Analysis) Using(field *index.Field) []*Graph {
 
 // fieldUsers holds the functions that may change the fields of one name.
 type fieldUsers struct {
-	byField map[*index.Field][]*Graph
-	unread  map[*index.Class][]*index.Function // those that can only mean their own object's
+	byField   map[*index.Field][]*Graph
+	anyObject []*index.Function                  // not read yet
+	unread    map[*index.Class][]*index.Function // those that can only mean their own object's
+}
+
+func (a *Analysis) usersOf(name string) *fieldUsers {
+	users := a.users[name]
+	if users == nil {
+		users = &fieldUsers{byField: map[*index.Field][]*Graph{}}
+		users.anyObject, users.unread = a.Index.MayChange(name)
+		a.users[name] = users
+	}
+	return users
 }
 
 // changing returns the functions that name a field other than just to read it. Those of one name are sorted out together,
 // since hundreds of classes may each have a Health.
 func (a *Analysis) changing(field *index.Field) []*Graph {
-	var functions []*index.Function
-	users := a.users[field.Name]
-	if users == nil {
-		users = &fieldUsers{byField: map[*index.Field][]*Graph{}}
-		a.users[field.Name] = users
-		functions, users.unread = a.Index.MayChange(field.Name)
-	}
+	users := a.usersOf(field.Name)
+	functions := users.anyObject
+	users.anyObject = nil
 	for _, c := range append(field.Class.Descendants(), field.Class) {
 		functions = append(functions, users.unread[c]...)
 		delete(users.unread, c)

@@ -230,18 +230,19 @@ func nearest[T any](candidates []T, from *File, fileOf func(T) *File) (best T) {
 // ReplicatedFields returns every property that the project declares Replicated or ReplicatedUsing.
 func (ix *Index) ReplicatedFields() []*Field { return ix.replicated() }
 
-func (ix *Index) findReplicated() (fields []*Field) {
-	for _, c := range ix.classes {
+func (ix *Index) findReplicated() []*Field {
+	byClass := make([][]*Field, len(ix.classes))
+	parallel.Each(ix.Workers, ix.classes, func(i int, c *Class) {
 		if !c.Reflected() {
-			continue
+			return
 		}
 		for _, f := range c.Fields() {
 			if f.Replicated() {
-				fields = append(fields, f)
+				byClass[i] = append(byClass[i], f)
 			}
 		}
-	}
-	return fields
+	})
+	return slices.Concat(byClass...)
 }
 
 // Problems returns the functions that have been asked for so far and could not be parsed.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/reference"
 )
@@ -40,9 +39,15 @@ func (f *filter) mayUse(fn *index.Function, a api, macros []string) bool {
 	if !viaMacro && !followsAccess(text, a.name) {
 		return false
 	}
-	return fn.Class.Is(a.owner) || slices.ContainsFunc(fn.File.Syntax.Tokens(fn.Def.Pos), func(t cppparse.Token) bool {
-		return t.Kind == cppparse.Identifier && f.leadsTo(t.Text, a.owner)
-	})
+	if fn.Class.Is(a.owner) {
+		return true
+	}
+	for identifier := range fn.File.Syntax.Identifiers(fn.Def.Pos) {
+		if f.leadsTo(identifier, a.owner) {
+			return true
+		}
+	}
+	return false
 }
 
 // followsAccess reports whether name may stand after ".", "->" or "::" in text.

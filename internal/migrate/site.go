@@ -8,6 +8,7 @@ import (
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/internal/parallel"
 	"github.com/replint/replint/internal/source"
 	"github.com/replint/replint/reference"
 )
@@ -60,7 +61,9 @@ func newFinder(ix *index.Index) *finder { return &finder{ix, newFilter(ix)} }
 
 // inBodies returns the expressions that use a field, call, macro or enumerator.
 func (f *finder) inBodies(a api) (sites []Site) {
-	for _, fn := range f.filter.candidates(a) {
+	candidates := f.filter.candidates(a)
+	parallel.Each(f.ix.Workers, candidates, func(_ int, fn *index.Function) { fn.Info() })
+	for _, fn := range candidates {
 		info := fn.Info()
 		cppparse.Walk(info.Root, func(n cppparse.Node) bool {
 			if e, ok := n.(cppparse.Expr); ok {

@@ -26,12 +26,11 @@ type File struct {
 func New(path string, raw []byte) *File {
 	f := &File{Path: path, Raw: raw}
 	f.Encoding, f.bom = detect(raw)
-	body := raw[f.bom:]
 	if f.Encoding == UTF8 {
-		// Sharing the bytes halves the memory that a large project needs.
-		f.Text = unsafe.String(unsafe.SliceData(body), len(body))
+		f.shareBytes()
 		return f
 	}
+	body := raw[f.bom:]
 	var text strings.Builder
 	text.Grow(len(body))
 	for r := range f.Encoding.characters(body) {
@@ -39,6 +38,12 @@ func New(path string, raw []byte) *File {
 	}
 	f.Text = text.String()
 	return f
+}
+
+// shareBytes makes Text a view of Raw, which halves the memory that a large project needs.
+func (f *File) shareBytes() {
+	body := f.Raw[f.bom:]
+	f.Text = unsafe.String(unsafe.SliceData(body), len(body))
 }
 
 // Span is a half-open range of a file's text.

@@ -1,11 +1,14 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"sync"
 	"syscall"
 )
 
@@ -21,17 +24,48 @@ func (o Overlay) Read(path string) (*File, error) {
 	if raw, ok := o[path]; ok {
 		return New(path, raw), nil
 	}
-	raw, err := readRegular(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	raw, err := readRegular(path, nil)
 	if err != nil {
-		return nil, err
+		return nil, withoutPath(err)
 	}
 	return New(path, raw), nil
 }
 
-func readRegular(path string) ([]byte, error) {
+var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// ReadIf is Read for a file that may not be worth its memory: it returns nil unless wanted accepts the text, which is
+// valid only during that call.
+func (o Overlay) ReadIf(path string, wanted func(text string) bool) (*File, error) {
+	raw, ok := o[path]
+	if !ok {
+		buffer := readBuffers.Get().(*[]byte)
+		defer readBuffers.Put(buffer)
+		var err error
+		if raw, err = readRegular(path, *buffer); err != nil {
+			return nil, withoutPath(err)
+		}
+		*buffer = raw
+	}
+	f := New(path, raw)
+	if !wanted(f.Text) {
+		return nil, nil
+	}
+	f.Raw = bytes.Clone(raw)
+	if f.Encoding == UTF8 {
+		f.shareBytes()
+	}
+	return f, nil
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// readRegular reads into buffer if that is large enough.
+func readRegular(path string, buffer []byte) ([]byte, error) {
 	// An ordinary open of a named pipe would wait for ever.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -47,7 +81,7 @@ func readRegular(path string) ([]byte, error) {
 	case info.Size() > MaxSize:
 		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
 	}
-	raw := make([]byte, info.Size())
+	raw := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
 	if _, err := io.ReadFull(file, raw); err != nil {
 		return nil, err
 	}
