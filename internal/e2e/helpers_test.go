@@ -102,6 +102,8 @@ func (s shell) command(program string, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
+	// A profile-guided build shares nothing with the tests' own, and would add a minute for each executable.
+	cmd.Env = append(cmd.Env, "GOFLAGS=-pgo=off "+os.Getenv("GOFLAGS"))
 	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }
