@@ -18,9 +18,11 @@ copy does not do it. Connected clients keep the old fields while late joiners ge
 mark of either kind, and is withheld until the next one.
 
 This is a warning when no replicated property is seen to hold the struct. An add that only MarkArrayDirty covers does
-replicate, and is a note unless many items are added at once.`,
+replicate, and is a note unless many items are added at once. So is an edit that follows a loop which fills the array,
+as in loading a save: the item may not have been sent yet.`,
 		Silent: []string{
 			"The mark is in a helper, in every caller, or in a later loop over the items.",
+			"The function has just added the item, or has emptied and refilled the array, so the item has not been sent yet.",
 			"The item is removed on the path that does not mark it.",
 			"The field is `NotReplicated` or not a `UPROPERTY`, or the write changes an object that the item points to.",
 			"Only clients run the code, as in the item's callbacks or a prediction.",
@@ -82,8 +84,12 @@ func checkItem(p *lint.Pass, w itemsWrite) unmarkedItem {
 		return unmarkedItem{w, w.breach(p, flow.MarkArrayOrItem), diag.Error,
 			"an item of " + w.items() + " is replaced without a mark: connected clients keep the old one until the next mark"}
 	case len(w.below) > 1 && w.below[1].Field != nil && w.below[1].Field.Decl != nil && p.Flow.IsSent(w.below) && !p.Flow.IsNewElement(w.FieldWrite, len(w.Place.Steps)-len(w.below)):
-		return unmarkedItem{w, w.breach(p, flow.MarkItem), diag.Error,
+		edited := unmarkedItem{w, w.breach(p, flow.MarkItem), diag.Error,
 			fmt.Sprintf("an item of %s is edited without MarkItemDirty on that item: connected clients keep the old %s", w.items(), w.below[1].Name)}
+		if edited.breach != nil && p.Flow.FilledBefore(w.Node, w.array.Items) {
+			edited.severity, edited.message = diag.Note, edited.message+", unless the loop above has only just added it"
+		}
+		return edited
 	}
 	return unmarkedItem{}
 }

@@ -21,6 +21,7 @@ creates a widget therefore leaves each client in a different state. Overrides of
 			"The target is a local, or the add is unique or by key.",
 			"The target is reset, unbound or destroyed first.",
 			"A flag, a null test or the old value guards the statement.",
+			"The binding is on the notify's own object, and the property is only ever given a new object.",
 			"The same function steps the counter back, empties the target, or limits the actor's life span.",
 			"Broadcasts, sounds, particles and other cosmetics.",
 		},

@@ -170,6 +170,19 @@ func TestBundledLibrariesAreCountedButNotParsed(t *testing.T) {
 	}
 }
 
+func TestALargeFileWithNoSignOfUnrealIsStillRead(t *testing.T) {
+	dir, opts := example(t)
+	before := check(t, driver.New(opts), nil)
+	text := "#pragma once\n" + strings.Repeat("// padding\n", 1000) + "}"
+	if err := os.WriteFile(filepath.Join(dir, "Source/Outpost/Plain.h"), []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	after := check(t, driver.New(opts), nil)
+	if after.Files != before.Files+1 || len(after.Incomplete) != 1 || after.Incomplete[0].Line != 1002 {
+		t.Errorf("%d files, incomplete: %v", after.Files, after.Incomplete)
+	}
+}
+
 func TestAPanicCostsOnlyItsRule(t *testing.T) {
 	_, opts := example(t)
 	want := len(check(t, driver.New(opts), nil).Findings)

@@ -36,8 +36,8 @@ func (n *Node) TargetClass() *index.Class {
 	return nil
 }
 
-// IsNewElement reports whether the element written was added earlier in the same function, and so has never been sent.
-// The element is the step at position.
+// IsNewElement reports whether the element written was added earlier in the same function, or since it emptied the
+// array, and so has never been sent. The element is the step at position.
 func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
 	container, g := w.Place.Prefix(position), w.Node.Graph
 	name := w.Place.Steps[position].Name
@@ -49,13 +49,40 @@ func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
 		if earlier.Kind == Write && earlier.Place.Equal(container) && grows(earlier.How) && !g.isGivenIndex(name) {
 			return true
 		}
-		if earlier.Kind == Invoke && earlier.Call.Callee != nil && earlier.Call.Callee.Generated() {
-			if slices.ContainsFunc(a.CallWrites(earlier), func(inner FieldWrite) bool { return inner.Place.Equal(container) && grows(inner.How) }) {
+		if earlier.Kind != Invoke || earlier.Call.Callee == nil {
+			continue
+		}
+		if callee := earlier.Call.Callee; callee.Generated() || container.Within(earlier.Call.Receiver) {
+			if slices.ContainsFunc(a.CallWrites(earlier), func(inner FieldWrite) bool {
+				empties := inner.How == Reset && inner.Inner.Function() == callee && inner.Inner.onEveryPath()
+				return inner.Place.Equal(container) && (empties || callee.Generated() && grows(inner.How))
+			}) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (n *Node) onEveryPath() bool {
+	return slices.Contains(slices.Collect(n.Graph.Nodes[len(n.Graph.Nodes)-1].Dominators()), n)
+}
+
+// FilledBefore reports whether a loop that every path to n has finished adds to an array, itself or through helpers.
+func (a *Analysis) FilledBefore(n *Node, array *index.Field) (filled bool) {
+	const deepestHelper = 2
+	var finished []*Loop
+	for earlier := range n.Dominators() {
+		if earlier.Kind == Branch && earlier.Test.Loop != nil && !earlier.Test.Loop.Contains(n) {
+			finished = append(finished, earlier.Test.Loop)
+		}
+	}
+	a.Follow(n.Graph, deepestHelper, func(m *Node, path []*Node) bool {
+		inLoop := len(path) > 0 || slices.ContainsFunc(finished, func(l *Loop) bool { return l.Contains(m) })
+		filled = filled || inLoop && m.Kind == Write && m.How == Add && m.Place.LastField() == array
+		return inLoop && !filled && m.Call != nil && m.Call.Receiver.Root.Kind == This
+	})
+	return filled
 }
 
 // InLoop reports whether the node is in the body of a loop.

@@ -47,7 +47,8 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 			break // it may undo or guard whatever follows
 		}
 		if accumulates(n) && isOpen(n) && !slices.ContainsFunc(effect.Path, func(call *Node) bool { return !isOpen(call) }) &&
-			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !usesOldValue(n, fn) && !settledLater(n) {
+			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !a.bindsToNewValue(n, fn) &&
+			!usesOldValue(n, fn) && !settledLater(n) {
 			effects = append(effects, effect)
 		}
 	}
@@ -139,6 +140,33 @@ func (a *Analysis) worksOnNewObject(n *Node) bool {
 		}
 	}
 	return false
+}
+
+// bindsToNewValue reports whether a notify binds to its own property's object, and that property is only ever given a
+// new object or none. Each run then meets another object.
+func (a *Analysis) bindsToNewValue(n *Node, notify *index.Function) bool {
+	notified := notify.Notified()
+	if n.Effect() != reference.Binds || len(notified) != 1 {
+		return false
+	}
+	field, delegate := notified[0], n.Call.Receiver
+	if getter := delegate.Root.Call; getter != nil {
+		delegate = getter.Call.Receiver
+	}
+	if delegate.Member() != field || !field.Type().IsPointer() || field.Class.Replication(field).NotifyAlways ||
+		field.Reflection().Has("BlueprintReadWrite") {
+		return false
+	}
+	creates := false
+	for _, w := range a.WritesTo(field) {
+		if truth, known := w.Node.Value.Truth(); w.How == Assign && w.Inner == nil && known && !truth {
+			continue
+		}
+		if creates = w.How == Assign && w.Inner == nil && a.makesObject(w.Node.Graph.Origin(w.Node.Value)); !creates {
+			return false
+		}
+	}
+	return creates
 }
 
 // testsWhatItJustSet recognises "Stats = Find(); if (Stats)", which comes out the same on every run.
