@@ -283,11 +283,21 @@ func (o *outliner) names(tokens []Token) []uint32 {
 	s := o.scratch
 	s.bodies++
 	s.names = s.names[:0]
-	o.collectNames(tokens, 0)
+	// A header's macros are found through Macros.Producing, but nothing else knows a source file's own.
+	var followed map[*Macro]bool
+	for pending := o.collectNames(tokens, nil); len(pending) > 0; pending = pending[1:] {
+		if followed == nil {
+			followed = map[*Macro]bool{}
+		}
+		if macro := pending[0]; !followed[macro] {
+			followed[macro], pending = true, o.collectNames(macro.definition().body, pending)
+		}
+	}
 	return slices.Clone(s.names)
 }
 
-func (o *outliner) collectNames(tokens []Token, depth int) {
+// collectNames also appends the file's own macros that the tokens name.
+func (o *outliner) collectNames(tokens []Token, macros []*Macro) []*Macro {
 	s := o.scratch
 	for i := range tokens {
 		t := &tokens[i]
@@ -297,13 +307,11 @@ func (o *outliner) collectNames(tokens []Token, depth int) {
 		}
 		*slot = stamp
 		s.names = append(s.names, t.hash)
-		// A header's macros are found through Macros.Producing, but nothing else knows a source file's own.
-		if o.file.local != nil && depth < 4 {
-			for _, local := range o.file.local[t.Text] {
-				if local.macro != nil {
-					o.collectNames(local.macro.definition().body, depth+1)
-				}
+		for _, local := range o.file.local[t.Text] {
+			if local.macro != nil {
+				macros = append(macros, local.macro)
 			}
 		}
 	}
+	return macros
 }

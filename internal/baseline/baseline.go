@@ -3,6 +3,7 @@ package baseline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/diag"
 )
@@ -23,9 +24,13 @@ type Scope struct {
 	// Partial is set when the findings come from only a part of the code, such as a subfolder. Entries hold no path,
 	// so none can then be judged.
 	Partial bool
+	Unread  []string // the classes and free functions with code that was not understood
 }
 
-func (s Scope) covers(e Entry) bool { return !s.Partial && slices.Contains(s.Rules, e.Rule) }
+func (s Scope) covers(e Entry) bool {
+	owner, _, _ := strings.Cut(e.Symbol, "::")
+	return !s.Partial && slices.Contains(s.Rules, e.Rule) && !slices.Contains(s.Unread, owner)
+}
 
 // Filter returns the findings that are new, the number that are known, and the entries that nothing matches any more.
 // Call it before hiding findings by severity or by changed file, or their entries will look stale.

@@ -53,8 +53,8 @@ func writeBaseline(cmd *cobra.Command, opts driver.Options, path string) error {
 	if err != nil {
 		return err
 	}
-	if len(result.InternalErrors) > 0 {
-		return fmt.Errorf("internal error in %s", result.InternalErrors[0])
+	if err := conclude(cmd, result); err != nil {
+		return err
 	}
 	text, err := baseline.Marshal(result.Findings, old.Outside(scopeOf(opts, result))...)
 	if err != nil {
@@ -65,6 +65,9 @@ func writeBaseline(cmd *cobra.Command, opts driver.Options, path string) error {
 	}
 	path = report.RelativePath(workDir(), path)
 	notice(cmd, "findings recorded in %s, notes included: %d", path, len(result.Findings))
+	for _, part := range result.Incomplete {
+		notice(cmd, "not fully checked: %s:%d: %s", report.RelativePath(workDir(), part.Path), part.Line, part.Reason)
+	}
 	if opts.Config.Baseline() == "" {
 		notice(cmd, "check with --baseline %s, or name it in replint.toml", path)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,6 +38,10 @@ func newExplain() *cobra.Command {
 			file, line, isPlace := splitPlace(args[0])
 			if !isPlace {
 				return explainRule(cmd.OutOrStdout(), args[0])
+			}
+			file, err := locate(file)
+			if err != nil {
+				return err
 			}
 			opts, err := scope.options(cmd, []string{file})
 			if err != nil {
@@ -76,6 +81,27 @@ func splitPlace(text string) (file string, line int, ok bool) {
 	return match[1], line, true
 }
 
+// locate completes a bare file name, as timelines print it, from the projects in the working directory.
+func locate(name string) (string, error) {
+	if exists(name) || filepath.Base(name) != name {
+		return name, nil
+	}
+	var found []string
+	if workspace, err := project.Discover([]string{"."}, project.Options{}); err == nil {
+		for _, p := range workspace.Projects {
+			for _, f := range p.Files {
+				if strings.EqualFold(filepath.Base(f.Path), name) {
+					found = append(found, report.RelativePath(workDir(), f.Path))
+				}
+			}
+		}
+	}
+	if len(found) > 1 {
+		return "", fmt.Errorf("several files are named %s: %s", name, strings.Join(found, ", "))
+	}
+	return append(found, name)[0], nil
+}
+
 func explainLine(out io.Writer, opts driver.Options, name string, line int) error {
 	opts.Reuse, opts.IncludeThirdParty = true, true
 	d := driver.New(opts)
@@ -101,11 +127,18 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 		return fixed[at].Flow, nil
 	}
 	var text strings.Builder
-	for _, f := range findingsOn(units[at], file, line) {
+	for _, f := range findingsOn(units[at].Findings, file, line) {
 		explainFinding(&text, units[at], f, reanalyse)
 	}
+	for _, f := range findingsOn(units[at].Silenced, file, line) {
+		fmt.Fprintf(&text, "%s: %s is silenced here, by a comment or a per-path ignore.\n\n", location(f.Span), f.Rule)
+	}
 	if text.Len() == 0 {
-		fmt.Fprintf(&text, "%s has no finding.\n\n", location(file.Source.Line(line)))
+		among := ""
+		if len(opts.Rules) < len(lint.Rules()) {
+			among = " among the rules that are switched on"
+		}
+		fmt.Fprintf(&text, "%s has no finding%s.\n\n", location(file.Source.Line(line)), among)
 	}
 	writeReach(&text, units[at].Flow, file, line)
 	_, err = io.WriteString(out, text.String())
@@ -125,8 +158,8 @@ func findFile(units []*driver.Unit, name string) (int, *index.File) {
 }
 
 // findingsOn returns the findings that start on a line, or else those that reach onto it.
-func findingsOn(u *driver.Unit, file *index.File, line int) []lint.Finding {
-	covering := slices.DeleteFunc(slices.Clone(u.Findings), func(f lint.Finding) bool {
+func findingsOn(findings []lint.Finding, file *index.File, line int) []lint.Finding {
+	covering := slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
 		return f.Span.File != file.Source || f.Span.From().Line > line || f.Span.To().Line < line
 	})
 	if starting := slices.DeleteFunc(slices.Clone(covering), func(f lint.Finding) bool { return f.Span.From().Line != line }); len(starting) > 0 {

@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -17,6 +22,7 @@ import (
 // repairFlags are shared by the commands that edit files.
 type repairFlags struct {
 	repair.Options
+	patchFile string // empty for standard output
 }
 
 func (f *repairFlags) add(cmd *cobra.Command) {
@@ -29,7 +35,7 @@ func (f *repairFlags) add(cmd *cobra.Command) {
 // repair applies the fixes of the findings that pass the gate, prints the patch if one was asked for, and says what
 // it did.
 func (f *repairFlags) repair(cmd *cobra.Command, p plan) (*repair.Outcome, error) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	p.opts.Reuse, f.WorkDir = true, workDir()
 	d := driver.New(p.opts)
@@ -43,13 +49,12 @@ func (f *repairFlags) repair(cmd *cobra.Command, p plan) (*repair.Outcome, error
 		}
 		return p.gate.apply(result), nil
 	}, f.Options)
-	if err != nil {
+	if errors.Is(err, context.Canceled) {
+		return nil, errors.New(strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))
+	} else if err != nil {
 		return nil, err
 	}
-	if _, err := cmd.OutOrStdout().Write(outcome.Patch); err != nil {
-		return nil, err
-	}
-	return outcome, nil
+	return outcome, writeTo(cmd, f.patchFile, func(w io.Writer) error { _, err := w.Write(outcome.Patch); return err })
 }
 
 func newFix() *cobra.Command {
@@ -62,17 +67,20 @@ func newFix() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if writing.Diff {
+				if !cmd.Flags().Changed("format") {
+					writing.patchFile, p.reports = p.reports[0].path, p.reports[1:]
+				}
+				if writing.patchFile == "" && slices.ContainsFunc(p.reports, func(d destination) bool { return d.path == "" }) {
+					return errors.New("the patch and a report would both be written to standard output: use --report FORMAT=FILE")
+				}
+			}
 			outcome, err := writing.repair(cmd, p)
 			if err != nil {
 				return err
 			}
-			if writing.Diff {
-				p.reports = p.reports.inFiles() // the patch has standard output to itself
-			}
-			if err := p.reports.write(cmd, paths, outcome.Result); err != nil {
-				return err
-			}
-			if err := outcome.WriteSummary(cmd.ErrOrStderr()); err != nil {
+			// The files have changed, which the user must hear even if a report cannot be written.
+			if err := errors.Join(p.reports.write(cmd, paths, outcome.Result), outcome.WriteSummary(cmd.ErrOrStderr())); err != nil {
 				return err
 			}
 			return p.gate.verdict(cmd, outcome.Result)

@@ -54,8 +54,11 @@ func (g *gateFlags) open(cmd *cobra.Command, opts driver.Options) (gt *gate, err
 		if gt.MinSeverity, err = diag.ParseSeverity(g.minSeverity); err != nil {
 			return nil, fmt.Errorf("--min-severity: %w", err)
 		}
-	} else if cmd.Flags().Changed("fail-on") && gt.failOn.Fails(diag.Warning) {
-		gt.MinSeverity = min(gt.MinSeverity, diag.Warning) // the configuration must not hide what the flag asks to fail on
+	}
+	for _, severity := range []diag.Severity{diag.Warning, diag.Note} {
+		if cmd.Flags().Changed("fail-on") && gt.failOn.Fails(severity) {
+			gt.MinSeverity = min(gt.MinSeverity, severity) // nothing may hide what the flag asks to fail on
+		}
 	}
 	path := opts.Config.Baseline()
 	if cmd.Flags().Changed("baseline") {
@@ -106,11 +109,26 @@ func (g *gate) verdict(cmd *cobra.Command, result *diag.Result) error {
 		notice(cmd, "stale baseline entries, which match no finding any more: %d, such as %s in %s; run replint baseline to drop them",
 			len(g.stale), g.stale[0].Rule, g.stale[0].Symbol)
 	}
-	if len(result.InternalErrors) > 0 {
-		return fmt.Errorf("internal error in %s", result.InternalErrors[0])
+	if err := conclude(cmd, result); err != nil {
+		return err
 	}
 	if slices.ContainsFunc(result.Findings, func(f diag.Finding) bool { return g.failOn.Fails(f.Severity) }) {
 		return errFindings
+	}
+	return nil
+}
+
+// conclude prints a run's notices, and returns an error if the run did not do its job.
+func conclude(cmd *cobra.Command, result *diag.Result) error {
+	for _, text := range result.Notices {
+		notice(cmd, "%s", text)
+	}
+	switch {
+	case len(result.InternalErrors) > 0:
+		return fmt.Errorf("internal error in %s", result.InternalErrors[0])
+	case result.NothingRead:
+		first := result.Incomplete[0]
+		return fmt.Errorf("no C++ file could be checked; %s: %s", report.RelativePath(workDir(), first.Path), first.Reason)
 	}
 	return nil
 }
@@ -120,7 +138,7 @@ func scopeOf(opts driver.Options, result *diag.Result) (scope baseline.Scope) {
 	for _, rule := range opts.Rules {
 		scope.Rules = append(scope.Rules, rule.Name)
 	}
-	scope.Partial = result.Partial
+	scope.Partial, scope.Unread = result.Partial, result.Unread
 	return scope
 }
 

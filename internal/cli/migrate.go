@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -32,6 +33,7 @@ func newMigrate() *cobra.Command {
 	flags.writing.add(cmd)
 	cmd.Flags().Lookup("engine").Usage = "take `X.Y` as the present engine version instead of the detected one"
 	cmd.Flags().StringVar(&flags.to, "to", reference.Latest().String(), "migrate to engine version `X.Y`")
+	cmd.Flags().StringVar(&flags.writing.patchFile, "output", "", "with --diff, write the patch to `FILE`")
 	cmd.Flags().StringVar(&flags.keepCompatible, "keep-compatible", "", "add version guards so that engine `X.Y` still builds the code")
 	return cmd
 }
@@ -55,6 +57,9 @@ func (f *migrateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := move.WriteChecklist(out, outcome.Remaining); err != nil {
 		return err
 	}
+	if err := conclude(cmd, outcome.Result); err != nil {
+		return err
+	}
 	for _, finding := range outcome.Result.Findings {
 		if finding.Severity > diag.Note || finding.Fix != nil {
 			return errFindings
@@ -65,6 +70,9 @@ func (f *migrateFlags) run(cmd *cobra.Command, paths []string) error {
 
 // plan checks the flags, and notes the projects' present versions before the target takes their place.
 func (f *migrateFlags) plan(cmd *cobra.Command, paths []string) (p plan, move migrate.Move, err error) {
+	if f.writing.patchFile != "" && !f.writing.Diff {
+		return p, move, errors.New("--output names the file for a patch, so it needs --diff")
+	}
 	if move.To, err = reference.ParseSupportedVersion(f.to); err != nil {
 		return p, move, fmt.Errorf("--to: %w", err)
 	}

@@ -82,10 +82,6 @@ func (o *outputFlags) parse() (destinations, error) {
 	return all, nil
 }
 
-func (all destinations) inFiles() destinations {
-	return slices.DeleteFunc(all, func(d destination) bool { return d.path == "" })
-}
-
 func (all destinations) write(cmd *cobra.Command, paths []string, result *diag.Result) error {
 	opts := reportOptions(cmd)
 	opts.RepoRoot = vcs.RepoRoot(firstFolder(paths))
@@ -115,6 +111,10 @@ func writeTo(cmd *cobra.Command, path string, write func(io.Writer) error) error
 	}
 	if isProjectFile(path) {
 		return fmt.Errorf("refusing to overwrite %s with a report", path)
+	}
+	// Root could write it anyway, behind Perforce's back.
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode().Perm()&0o222 == 0 {
+		return fmt.Errorf("%s is read-only: open it for editing first", path)
 	}
 	var text bytes.Buffer
 	if err := write(&text); err != nil {

@@ -60,10 +60,16 @@ func TestAClosedPipeEndsQuietly(t *testing.T) {
 }
 
 func TestAnInterruptedFixChangesNothing(t *testing.T) {
+	for _, signal := range []string{"INT", "TERM", "HUP"} {
+		t.Run(signal, func(t *testing.T) { interruptFix(t, signal) })
+	}
+}
+
+func interruptFix(t *testing.T, signal string) {
 	// The checkout command runs just before the first write, which makes it the worst moment for Ctrl-C.
-	cmd := inExample(t, "fix", "--checkout-command", `sh -c "kill -INT $PPID; exec sleep 20"`)
+	cmd := inExample(t, "fix", "--checkout-command", `sh -c "kill -`+signal+` $PPID; exec sleep 20"`)
 	_ = cmd.Run()
-	if cmd.ProcessState.ExitCode() != exitFailed {
+	if cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(cmd.Stderr.(*bytes.Buffer).String(), "interrupted") {
 		t.Errorf("%v: %s", cmd.ProcessState, cmd.Stderr)
 	}
 	paths, _ := filepath.Glob(filepath.Join(cmd.Dir, "Source/Outpost/*"))

@@ -4,6 +4,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,6 +123,9 @@ func (c *Config) Engine() reference.Version { return c.orDefault().engine }
 func (c *Config) OldestEngine(plugin string) reference.Version {
 	return c.orDefault().oldestEngines[strings.ToLower(plugin)]
 }
+
+// Plugins returns the lower-case names of the plugins that have an oldest engine, sorted.
+func (c *Config) Plugins() []string { return slices.Sorted(maps.Keys(c.orDefault().oldestEngines)) }
 
 // Topology returns the kinds of server that the game runs on.
 func (c *Config) Topology() Topology { return c.orDefault().topology }

@@ -48,7 +48,11 @@ func readDocument(file *source.File) (value, error) {
 			line, _ := decodeErr.Position()
 			place = fmt.Sprintf("%s:%d", place, line)
 		}
-		return value{}, fmt.Errorf("%s: %s", place, strings.TrimPrefix(err.Error(), "toml: "))
+		cause := strings.TrimPrefix(err.Error(), "toml: ")
+		if strings.Contains(cause, "escape") {
+			cause += "; " + backslashAdvice
+		}
+		return value{}, fmt.Errorf("%s: %s", place, cause)
 	}
 	doc := &document{file: file, lines: map[string]int{}}
 	var parser unstable.Parser

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -13,11 +14,15 @@ import (
 // so that one file means the same on a Windows desk and a Linux build machine.
 type globs []string
 
+const backslashAdvice = `in double quotes a backslash starts an escape, so write / or use single quotes`
+
 func parseGlob(text string) (string, error) {
 	pattern := path.Clean(strings.ToLower(strings.ReplaceAll(text, `\`, "/")))
 	switch {
 	case text == "" || !doublestar.ValidatePattern(pattern):
 		return "", fmt.Errorf("%q is not a valid path pattern", text)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", fmt.Errorf("%q holds a control character; %s", text, backslashAdvice)
 	case path.IsAbs(pattern) || strings.HasPrefix(pattern[1:], ":/"):
 		return "", fmt.Errorf("%q must be relative to the configuration file", text)
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/source"
@@ -132,6 +133,9 @@ func (c *Config) readDirtyFunctions(table value) {
 func (c *Config) parsePath(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("the path is empty")
+	}
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return "", fmt.Errorf("%q holds a control character; %s", text, backslashAdvice)
 	}
 	path := filepath.FromSlash(strings.ReplaceAll(text, `\`, "/"))
 	if filepath.IsAbs(path) {

@@ -11,6 +11,12 @@ type Result struct {
 	InternalErrors []string
 	// Partial is set when the paths given cover only a part of a project.
 	Partial bool
+	// Unread names the classes and free functions with code that was not understood, which may hide findings.
+	Unread []string
+	// NothingRead is set when every file to be reported on is unreadable, or holds nothing that was understood.
+	NothingRead bool
+	// Notices say what in the configuration had no effect.
+	Notices []string
 	// MinSeverity is the least severity shown. Zero means the default, Warning.
 	MinSeverity Severity
 

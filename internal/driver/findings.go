@@ -1,12 +1,8 @@
 package driver
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
-	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/internal/lint"
@@ -56,8 +52,10 @@ func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 		switch {
 		case file != nil && !file.Reported:
 		case suppressions[f.Span.File].Silences(f.Finding):
-			u.suppressed++
-		case !d.opts.Config.Ignores(f.Span.File.Path, f.Rule):
+			u.suppressed, u.Silenced = u.suppressed+1, append(u.Silenced, f)
+		case d.opts.Config.Ignores(f.Span.File.Path, f.Rule):
+			u.Silenced = append(u.Silenced, f)
+		default:
 			if severity, overridden := d.opts.Config.Severity(f.Rule); overridden {
 				f.Severity = severity
 			}
@@ -116,69 +114,4 @@ func allowedFix(fix *diag.Fix, files map[*source.File]*index.File) *diag.Fix {
 		}
 	}
 	return &allowed
-}
-
-func (u *Unit) result() *diag.Result {
-	result := &diag.Result{
-		Files: u.filesRead, Incomplete: u.incomplete, InternalErrors: u.panics, Suppressed: u.suppressed,
-		Projects: []diag.Project{u.Project.Summary()},
-	}
-	for _, f := range u.Findings {
-		result.Findings = append(result.Findings, f.Finding)
-	}
-	problems := u.Index.Problems()
-	for _, f := range u.Index.Files {
-		result.Partial = result.Partial || !f.Reported && !f.ThirdParty
-		for _, problem := range f.Syntax.Problems {
-			problems = append(problems, index.Problem{File: f, Problem: problem})
-		}
-	}
-	for _, p := range problems {
-		if p.File.Reported {
-			result.Incomplete = append(result.Incomplete, diag.Incomplete{Path: p.File.Path, Line: p.File.Span(p.Pos).From().Line, Reason: p.Reason})
-		}
-	}
-	return result
-}
-
-func (d *Driver) merge(parts []*diag.Result) *diag.Result {
-	all := &diag.Result{Incomplete: slices.Clone(d.workspace.Problems)}
-	for _, part := range parts {
-		all.Findings = append(all.Findings, part.Findings...)
-		all.Incomplete = append(all.Incomplete, part.Incomplete...)
-		all.Projects = append(all.Projects, part.Projects...)
-		all.InternalErrors = append(all.InternalErrors, part.InternalErrors...)
-		all.Partial = all.Partial || part.Partial
-		all.Files, all.Suppressed = all.Files+part.Files, all.Suppressed+part.Suppressed
-	}
-	for _, rule := range d.opts.Rules {
-		all.Rules = append(all.Rules, rule.Describe())
-	}
-	slices.Sort(all.InternalErrors)
-	slices.SortFunc(all.Incomplete, func(a, b diag.Incomplete) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Reason, b.Reason))
-	})
-	all.Incomplete = slices.Compact(all.Incomplete)
-	slices.SortStableFunc(all.Findings, diag.Compare)
-	fingerprint(all.Findings)
-	return all
-}
-
-// fingerprint identifies findings by what they are about and the tokens they cover, never by path, line or wording.
-// Baselines store the result, so changing the recipe needs a new baseline version.
-func fingerprint(findings []diag.Finding) {
-	occurrences := map[string]int{}
-	for i := range findings {
-		f := &findings[i]
-		hash := sha256.New()
-		fmt.Fprintln(hash, f.Rule, f.Symbol, f.Subject)
-		for _, t := range cppparse.Lex(f.Span.Text()) {
-			if t.Kind != cppparse.Comment {
-				fmt.Fprintln(hash, t.Text)
-			}
-		}
-		digest := fmt.Sprintf("%.10x", hash.Sum(nil))
-		occurrences[digest]++
-		f.Fingerprint = fmt.Sprintf("%s:%d", digest, occurrences[digest])
-	}
 }

@@ -23,12 +23,14 @@ type Unit struct {
 	Index    *index.Index
 	Flow     *flow.Analysis
 	Findings []lint.Finding // in reported files and not suppressed; they have no fingerprints yet
+	Silenced []lint.Finding // by a comment or a per-path ignore
 
-	filesRead  int
-	suppressed int
-	lock       sync.Mutex
-	incomplete []diag.Incomplete
-	panics     []string
+	filesRead   int
+	readLibrary bool // a reported file is part of a bundled library
+	suppressed  int
+	lock        sync.Mutex
+	incomplete  []diag.Incomplete
+	panics      []string
 }
 
 // guard runs one file's or one rule's work, so that a panic costs only that.
@@ -110,6 +112,7 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 		if file.path != "" && file.err == nil {
 			cache.files[f.Path] = file
 		}
+		u.readLibrary = u.readLibrary || file.library && f.Reported
 		if file.syntax != nil && !file.library {
 			files = append(files, &index.File{File: f, Source: file.source, Syntax: file.syntax})
 		} else if file.err != nil && (f.Reported || !f.ThirdParty) {

@@ -69,7 +69,8 @@ type Global struct {
 
 // Problem is a function that was needed and could not be understood.
 type Problem struct {
-	File *File
+	File     *File
+	Function *Function // nil for a problem with the file's outline
 	cppparse.Problem
 }
 

@@ -45,7 +45,7 @@ func (fn *Function) Info() *Info {
 		fn.info = &Info{Tree: tree, Function: fn, exprs: make([]exprInfo, tree.Exprs), declared: map[*cppparse.Var]*Local{}}
 		if tree.Problem != nil {
 			fn.ix.problemLock.Lock()
-			fn.ix.problems = append(fn.ix.problems, Problem{fn.File, *tree.Problem})
+			fn.ix.problems = append(fn.ix.problems, Problem{fn.File, fn, *tree.Problem})
 			fn.ix.problemLock.Unlock()
 		}
 		r := resolver{Info: fn.info, ix: fn.ix, class: fn.Class, visible: map[string][]*Local{}, locals: len(fn.Params())}

@@ -98,6 +98,7 @@ func testClass(p tab) {
 
 func testFinding(p tab) {
 	p.click(`#list [href="#class/ATurret"]`)
+	p.shows("h1", "ATurret") // the overview has such links too
 	p.click("main .links a")
 	p.shows("h1", "ATurret::Fire")
 	p.shows(".error mark", "--Ammo")

@@ -47,7 +47,6 @@ func TestJSON(t *testing.T) {
 				"symbol": "AGun::F", "fingerprint": "aa", "related": steps,
 				"flows": list{
 					object{"kind": "call-path", "title": awkward, "steps": steps},
-					object{"kind": "model-run", "title": "run", "steps": steps},
 				},
 				"fix": object{"title": awkward, "safety": "unsafe", "edits": list{at(1, 1, 1, 1, object{"text": awkward})}},
 			}),

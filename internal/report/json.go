@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/source"
@@ -112,13 +113,14 @@ func (w *writer) json() error {
 }
 
 func (w *writer) jsonFinding(f diag.Finding) jsonFinding {
+	// The model runs only for SARIF, and one report must not depend on which others were asked for.
+	callPaths := slices.DeleteFunc(slices.Clone(f.Flows), func(flow diag.Flow) bool { return flow.Kind != diag.CallPath })
 	out := jsonFinding{
 		Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, jsonSpan: w.jsonSpan(f.Span),
 		Symbol: f.Symbol, Fingerprint: f.Fingerprint, Help: f.Help,
 		Related: convert(f.Related, w.jsonStep),
-		Flows: convert(f.Flows, func(flow diag.Flow) jsonFlow {
-			kind := [...]string{diag.CallPath: "call-path", diag.ModelRun: "model-run"}[flow.Kind]
-			return jsonFlow{kind, flow.Title, convert(flow.Steps, w.jsonStep)}
+		Flows: convert(callPaths, func(flow diag.Flow) jsonFlow {
+			return jsonFlow{"call-path", flow.Title, convert(flow.Steps, w.jsonStep)}
 		}),
 	}
 	if f.Fix != nil {
