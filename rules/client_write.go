@@ -29,6 +29,7 @@ toggles or appends. The other cases are notes, because they are often harmless:
 A function gets one note, and another if it adds to a fast array.`,
 		Silent: []string{
 			"The write shares a path with a Server RPC, or is part of an ability or of character movement: that is prediction. An RPC that is only sometimes sent must lead to the property.",
+			"The tick passes the property to a Server RPC.",
 			"The property is `COND_SkipOwner`, `COND_SimulatedOnly` or the like, so the owner keeps its own copy.",
 			"The object is being constructed, loaded or torn down, or the same function has just created it.",
 			"The client stores the same value as the server and no notify is lost by it, or a notify adjusts its own property.",
@@ -104,6 +105,9 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 	case slices.Contains(r.start.Notified(), field) || p.Flow.Start(r.start).Phase == reference.PhaseTearDown:
 		return diag.Finding{}
 	case (!r.startsIn(index.ToClient) || buildsOnOldValue(w)) && r.onPlayersSide(p):
+		if isSentToServer(p, field) {
+			return diag.Finding{}
+		}
 		f := diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated but is written on a client: that player sees the change, and the server and other players do not"}
 		if (r.fromPlayer() || buildsOnOldValue(w)) && !predicts && !isPlayersOwn(p, field) {
 			f.Severity = diag.Warning
@@ -118,6 +122,17 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 		return diag.Finding{}
 	}
 	return diag.Finding{Severity: diag.Note, Message: message}
+}
+
+// isSentToServer recognises a property that the client keeps up to date and whose tick passes it to a Server RPC.
+func isSentToServer(p *lint.Pass, field *index.Field) bool {
+	sends := func(n *flow.Node) bool {
+		return n.Kind == flow.Invoke && n.Call.RPC() != nil && n.Call.RPC().Direction == index.ToServer &&
+			slices.ContainsFunc(n.Call.Args, func(arg flow.Value) bool { return arg.Place.LastField() == field })
+	}
+	return slices.ContainsFunc(p.Flow.Using(field), func(g *flow.Graph) bool {
+		return p.Flow.Start(g.Function).Phase == reference.PhaseFrame && slices.ContainsFunc(g.Nodes, sends)
+	})
 }
 
 // isPlayersOwn recognises a property that need not replicate at all: the player's code passes it on, and no other

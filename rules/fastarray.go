@@ -92,7 +92,8 @@ func (w itemsWrite) addMark(call string) *diag.Fix {
 			receiver += "->"
 		}
 	}
-	if !ok || !isWholeStatement(w.Node) || w.owner.Root.Kind == flow.This && g.Function.Def.Const {
+	if !ok || !isWholeStatement(w.Node) || len(w.below) > 0 && g.MayMeanAnother(w.array.Items) ||
+		w.owner.Root.Kind == flow.This && g.Function.Def.Const {
 		return nil
 	}
 	edits, ok := edit.After(g.Info, w.Node.Stmt, receiver+call+";")

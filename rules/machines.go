@@ -89,7 +89,11 @@ func (r route) onPlayersSide(p *lint.Pass) bool {
 	if r.machine&reference.Clients == 0 {
 		return false
 	}
-	servers := p.Flow.ReachAmong(r.node, reference.Servers).Possible
+	reach := p.Flow.ReachAmong(r.node, reference.Servers)
+	if r.fromInput() {
+		return reach.Proven&reference.DedicatedServer == 0 // whoever else may call the handler, the binding is there
+	}
+	servers := reach.Possible
 	return servers == 0 || servers == reference.ListenHost && (r.fromPlayer() || r.startsIn(index.ToClient))
 }
 

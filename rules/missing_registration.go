@@ -20,7 +20,8 @@ the engine sends it to every player with no condition and no push model, which i
 replicated properties and never defines the function does not link on any version.`,
 		Silent: []string{
 			"A `DISABLE_` or `RESET_` macro names the property.",
-			"It is registered through a wrapper macro, a helper, a subclass, or under an `#if` that may hold.",
+			"It is registered through a wrapper macro, a helper, or under an `#if` that may hold.",
+			"Every subclass registers it. If only some do, that is a note.",
 			"The class's source file is not in the project, or was not understood.",
 		},
 		Bad: `
@@ -48,7 +49,11 @@ func missingRegistration(p *lint.Pass) {
 		c := field.Class
 		handled := func(c *index.Class) bool { r := c.Replication(field); return r.Registered || r.Uncertain }
 		lifetime := c.Lifetime()
-		if !c.IsObject() || handled(c) || slices.ContainsFunc(c.Descendants(), handled) || lifetime == nil && !c.HasSources() {
+		if !c.IsObject() || handled(c) || lifetime == nil && !c.HasSources() {
+			continue
+		}
+		if slices.ContainsFunc(c.Descendants(), handled) {
+			checkSubclasses(p, field, handled)
 			continue
 		}
 		auto := p.Project.Settings.AutoRegistration.On
@@ -70,6 +75,24 @@ func missingRegistration(p *lint.Pass) {
 			f.Fix.Safety = diag.Unsafe
 		}
 		p.Report(lint.About{Class: c, Field: field}, f)
+	}
+}
+
+// checkSubclasses notes a property that is left to the subclasses to register, when some of them do not.
+func checkSubclasses(p *lint.Pass, field *index.Field, handled func(*index.Class) bool) {
+	var lacking []string
+	for _, c := range field.Class.Descendants() {
+		if !handled(c) && len(c.Descendants()) == 0 && c.HasSources() {
+			lacking = append(lacking, c.Name)
+		}
+	}
+	if len(lacking) > 0 {
+		p.Report(lint.About{Class: field.Class, Field: field}, diag.Finding{
+			Severity: diag.Note, Span: field.Span(), Symbol: field.Symbol(),
+			Message: fmt.Sprintf("%s is registered only by some subclasses: for %s, ", field.Name, listOf(lacking)) +
+				byAutoRegistration(p, "clients never receive it", "the engine sends it to every player, with no condition"),
+			Help: "register it in " + field.Class.Name + " instead",
+		})
 	}
 }
 

@@ -124,9 +124,13 @@ func addSuperCall(c *index.Class, lifetime *index.Lifetime) *diag.Fix {
 	commentedOut := slices.ContainsFunc(cppparse.Lex(fn.File.Span(fn.Def.Body).Text()), func(t cppparse.Token) bool {
 		return strings.Contains(t.Text, index.LifetimeFunction) // in a comment, or in an arm that is not compiled
 	})
-	if commentedOut || slices.ContainsFunc(lifetime.Steps, func(step index.Registration) bool {
-		return step.Kind == index.Register && (step.Field == nil || step.Field.Class != c)
-	}) {
+	// The call would register for a second time what this class or a subclass has made up for.
+	makesUp := func(at *index.Class) bool {
+		return at.Lifetime() != nil && slices.ContainsFunc(at.Lifetime().Steps, func(step index.Registration) bool {
+			return step.Kind == index.Register && (step.Field == nil || !step.Field.Class.Derives(c))
+		})
+	}
+	if commentedOut || makesUp(c) || slices.ContainsFunc(c.Descendants(), makesUp) {
 		fix.Safety = diag.Unsafe
 	}
 	return fix

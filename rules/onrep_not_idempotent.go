@@ -22,7 +22,9 @@ creates a widget therefore leaves each client in a different state. Overrides of
 			"The target is reset, unbound or destroyed first.",
 			"A flag, a null test or the old value guards the statement.",
 			"The binding is on the notify's own object, and the property is only ever given a new object.",
-			"The same function steps the counter back, empties the target, or limits the actor's life span.",
+			"The same function steps the counter back, empties the target, or limits the life of the actor or widget.",
+			"The property is a bool without `REPNOTIFY_Always`, and its other value undoes the effect.",
+			"The target is a queue that the tick works off.",
 			"Broadcasts, sounds, particles and other cosmetics.",
 		},
 		Bad: `

@@ -30,6 +30,7 @@ multicast or an unguarded tick, and in the initialising, loading or resetting me
 		Silent: []string{
 			"The mark comes before or after the write, in a callee, in every caller, in a macro, or in a scope guard's destructor.",
 			"The mark depends only on authority, on an `#if`, on the property's active override, or on whether the value changed.",
+			"The function sets a flag or fills a list, on which another method marks the property and clears it.",
 			"The object has not replicated yet: constructors, load and set-up hooks, `BeginPlay`, or an object just created.",
 			"Only clients run the write.",
 			"The property is `COND_InitialOnly`, disabled, or a fast array.",

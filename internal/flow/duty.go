@@ -104,6 +104,9 @@ func (a *Analysis) dutyIn(g *Graph, duty Duty) *dutyState {
 
 // performs reports whether a node meets the duty on all of its paths, and on any.
 func (a *Analysis) performs(n *Node, duty Duty) (always, ever bool) {
+	if a.postponesMark(n, duty) {
+		return true, true
+	}
 	if n.Call == nil || n.Kind == Defer {
 		return false, false
 	}
@@ -202,8 +205,11 @@ func (a *Analysis) metLocally(n *Node, duty Duty) bool {
 		return true // a callee that both writes and marks answers for the order itself
 	}
 	state := a.dutyIn(n.Graph, duty)
+	if state.meets[n.ID] {
+		return true // it takes an earlier write back
+	}
 	if state.ever && n.Graph.eitherOf[duty.Field] {
 		return true // which mark goes with which target cannot be told
 	}
-	return !state.unmetThrough(n, duty) || a.isFresh(n, duty)
+	return !state.unmetThrough(n, duty) && !marksOnlyOneOfMany(n, duty, state) || a.isFresh(n, duty)
 }

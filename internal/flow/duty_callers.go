@@ -2,7 +2,9 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/reference"
 )
@@ -22,7 +24,7 @@ func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (pat
 		return nil, false // a widget or HUD: a host runs it only as a player
 	}
 	if n.InLaterLambda() {
-		return nil, true
+		return nil, duty.FromStart || !runsBeforeSpawn(a.Deferral(n))
 	}
 	key := breachKey{fn, duty.Owner.Key()}
 	if seen[key] {
@@ -63,6 +65,18 @@ func (a *Analysis) breachAbove(n *Node, duty Duty, seen map[breachKey]bool) (pat
 		}
 	}
 	return nil, false
+}
+
+// runsBeforeSpawn recognises the lambda with which spawn parameters set up the new actor.
+func runsBeforeSpawn(deferral *Node) bool {
+	if deferral == nil {
+		return false
+	}
+	if assign, ok := deferral.Graph.Info.Parent(deferral.Syntax).(*cppparse.Assign); ok {
+		member, ok := assign.Target.(*cppparse.Member)
+		return ok && strings.HasPrefix(member.Name, "CustomPreSpawnInit")
+	}
+	return false
 }
 
 // callerMeets is metLocally for a call whose callee is already known not to meet the duty.

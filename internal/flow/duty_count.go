@@ -3,19 +3,53 @@ package flow
 import (
 	"slices"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 )
 
 // saysNoneChanged recognises the arm on which the writes did nothing: a local tally or list that grows beside each of
 // them is empty, or they only remove and there was nothing to remove.
 func saysNoneChanged(arm *Node, field *index.Field, writes []*Node) bool {
-	counted, ok := emptyOn(arm)
-	if !ok || len(writes) == 0 {
+	if len(writes) == 0 {
 		return false
+	}
+	counted, ok := emptyOn(arm)
+	if test := arm.Test; !ok {
+		same := test.Kind == CompareTest && arm.Holds == (test.Op == "==")
+		return same && (isTally(arm, test.Subject.Place, writes) && isStartOf(test.Subject, test.Other, arm.Graph) ||
+			isTally(arm, test.Other.Place, writes) && isStartOf(test.Other, test.Subject, arm.Graph))
 	}
 	if counted.LastField() == field {
 		return !slices.ContainsFunc(writes, func(w *Node) bool { return w.ID < arm.ID || w.How != Remove && w.How != Reset })
 	}
+	return isTally(arm, counted, writes) || isAmount(arm, counted, field, writes)
+}
+
+// isStartOf reports whether a local was declared with the other value, as in "Left = Wanted".
+func isStartOf(tally, start Value, g *Graph) bool {
+	local := tally.Place.Local()
+	return start.Expr != nil && local.Decl != nil && local.Decl.Init != nil &&
+		g.Function.File.Span(local.Decl.Init).Text() == g.Function.File.Span(start.Expr).Text()
+}
+
+// isAmount reports whether a local is what each write adds or subtracts, or is the field's difference from something.
+func isAmount(arm *Node, counted Place, field *index.Field, writes []*Node) bool {
+	g, local := arm.Graph, counted.Local()
+	if local == nil {
+		return false
+	}
+	if difference, ok := cppparse.Unparen(g.origins[local].Expr).(*cppparse.Binary); ok && difference.Op == "-" &&
+		(g.Info.Field(difference.X) == field || g.Info.Field(difference.Y) == field) {
+		return !slices.ContainsFunc(writes, func(w *Node) bool { return w.Span().Start > int(difference.Start) })
+	}
+	// "Amount > 0" fails for a negative amount too, which a caller may well pass.
+	return (arm.Test.Op != "<" || local.Param < 0) && !slices.ContainsFunc(writes, func(w *Node) bool {
+		return assignOp(w) != "+=" && assignOp(w) != "-=" || !w.Value.Place.Equal(counted)
+	})
+}
+
+// isTally reports whether a local changes beside each write, all of which come before the arm.
+func isTally(arm *Node, counted Place, writes []*Node) bool {
 	g := arm.Graph
 	return counted.Local() != nil && !slices.ContainsFunc(writes, func(w *Node) bool {
 		return w.ID > arm.ID || !slices.ContainsFunc(g.Nodes[:arm.ID], func(tally *Node) bool {

@@ -27,6 +27,7 @@ func (a *Analysis) excuseArms(g *Graph, duty Duty, meets []bool) {
 	}
 	for _, n := range g.Nodes {
 		if n.Kind != Arm {
+			meets[n.ID] = meets[n.ID] || duty.Kind == MarkProperty && restores(n, duty.Field)
 			continue
 		}
 		switch loop := n.Test.Loop; {
@@ -91,6 +92,31 @@ func (g *Graph) saysUnchanged(arm *Node, field *index.Field, written []Value) bo
 	}
 	return equal && (isCopy(left) && (reads(right) || isNew(right)) || isCopy(right) && (reads(left) || isNew(left)) ||
 		test.Op != "<" && (reads(left) && isNew(right) || reads(right) && isNew(left)))
+}
+
+// restores recognises "Gold = OldGold", or "Gold += Price" after "Gold -= Price", which takes a write back.
+func restores(n *Node, field *index.Field) bool {
+	if n.Kind != Write || n.Place.LastField() != field || n.Value.Place.Local() == nil {
+		return false
+	}
+	if n.How != Assign {
+		for earlier := range n.Dominators() {
+			if earlier.Kind == Write && earlier.Place.Equal(n.Place) {
+				steps := assignOp(earlier) + assignOp(n)
+				return (steps == "+=-=" || steps == "-=+=") && earlier.Value.Place.Equal(n.Value.Place)
+			}
+		}
+		return false
+	}
+	copied := n.Graph.origins[n.Value.Place.Local()]
+	return copied.Kind == Read && copied.Place.Equal(n.Place)
+}
+
+func assignOp(n *Node) string {
+	if assign, ok := n.Syntax.(*cppparse.Assign); ok {
+		return assign.Op
+	}
+	return ""
 }
 
 // saysGone recognises the arm on which there is nothing to mark: no owner, no world, or push model switched off.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/index"
+	"github.com/replint/replint/reference"
 )
 
 // dropsElement reports whether a call takes the duty's element out of its array. A removal by key, by predicate or in a
@@ -16,23 +17,29 @@ func (a *Analysis) dropsElement(n *Node, duty Duty) bool {
 		at, found := p.Find(func(f *index.Field) bool { return f == duty.Field })
 		return found && at+1 < len(p.Steps) && p.Steps[at+1].Name == duty.Element
 	}
-	tested := func() bool {
-		for earlier := range n.Dominators() {
+	tested := func(at *Node) bool {
+		for earlier := range at.Dominators() {
 			if earlier.Kind == Arm && (isElement(earlier.Test.Subject.Place) || isElement(earlier.Test.Other.Place)) {
 				return true
 			}
 		}
 		return false
 	}
+	// As in: mark the items that survive, then sweep up the rest.
+	sweeps := func() bool {
+		return slices.ContainsFunc(n.Graph.Nodes[:n.ID], func(mark *Node) bool {
+			return mark.Effect() == reference.MarksItem && isElement(mark.Call.Arg(0).Place) && mark.InLoop() && tested(mark)
+		})
+	}
 	switch {
 	case duty.Element == "":
 		return false
 	case removes(n):
 		return maySame(n.Place.Prefix(len(n.Place.Steps)-1), duty.Owner) &&
-			(n.How == Reset || removedElement(n) == duty.Element || isElement(n.Call.Arg(0).Place) || tested())
+			(n.How == Reset || removedElement(n) == duty.Element || isElement(n.Call.Arg(0).Place) || tested(n) || sweeps())
 	}
 	callee := n.Call.Callee
-	return callee != nil && callee.Def != nil && tested() && slices.ContainsFunc(a.Graph(callee).Nodes, removes)
+	return callee != nil && callee.Def != nil && tested(n) && slices.ContainsFunc(a.Graph(callee).Nodes, removes)
 }
 
 // removedElement names the element that a removal takes out, by iterator or by index.

@@ -147,16 +147,31 @@ func (g *Graph) testRate(test *Test, outcome bool, changed map[string]bool) Rate
 	switch {
 	case test.Kind == MachineTest || test.Assertion || test.Kind == LoopTest && !outcome:
 		return EveryFrame
+	case g.axisMoves(test, outcome):
+		return EveryFrame
 	case test.Kind != TruthTest || test.Subject.Expr == nil || changed[subject.Place.Key()]:
 		return Throttled
 	}
 	switch t, param := g.Info.TypeOf(test.Subject.Expr), subject.Place.Local(); {
 	case t.IsPointer() && outcome && (subject.Call() == nil || len(subject.Call().Call.Args) == 0) && subject.Kind != Opaque && param == nil:
 		return EveryFrame
-	case t.Name == "float" && param != nil && param.Param >= 0 && outcome:
-		return EveryFrame // an axis that is not at rest
 	case subject.Place.Member() != nil && (t.Name == "bool" || t.Name == "uint8"):
 		return WhileHeld
 	}
 	return Throttled
+}
+
+// axisMoves recognises the outcome on which a float parameter is not zero.
+func (g *Graph) axisMoves(test *Test, outcome bool) bool {
+	subject, moves := g.Origin(test.Subject), outcome
+	switch call := subject.Call(); {
+	case test.Kind == CompareTest && test.Op == "==" && isZero(test.Other):
+		moves = !outcome
+	case test.Kind != TruthTest:
+		return false
+	case call != nil && call.Call.Name == "IsNearlyZero":
+		subject, moves = call.Call.Arg(0), !outcome
+	}
+	param := subject.Place.Local()
+	return moves && param != nil && param.Param >= 0 && param.Type.Name == "float"
 }

@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 )
@@ -338,6 +336,7 @@ func (b *builder) declare(v *cppparse.Var) {
 func (b *builder) bind(local *index.Local, syntax cppparse.Node, v Value) {
 	delete(b.aliases, local)
 	delete(b.g.origins, local)
+	delete(b.g.held, local)
 	if v.Kind == Read && (local.Type.Ref || local.Type.Name == "TArrayView") {
 		b.aliases[local] = v
 		b.facts.forget(b.emit(&Node{Syntax: syntax}), local)
@@ -354,6 +353,9 @@ func (b *builder) setLocal(local *index.Local, syntax cppparse.Node, v Value) {
 	} else if v.Kind != Opaque && (!known || !local.Type.IsPointer()) || v.Kind == Opaque && v.Expr != nil {
 		b.g.origins[local] = v
 	}
+	if !known && (local.Type.IsPointer() || v.Kind == Address) {
+		b.g.notePointer(local, v)
+	}
 	switch old, aliased := b.aliases[local]; {
 	case v.Kind == Address || v.Kind == Read && local.Type.IsPointer() && !v.Place.Within(variablePlace(local)):
 		if aliased {
@@ -363,32 +365,4 @@ func (b *builder) setLocal(local *index.Local, syntax cppparse.Node, v Value) {
 	case !known:
 		delete(b.aliases, local)
 	}
-}
-
-// uniteElements records that one pointer stood for both places, as in "find it, or else add it".
-func (g *Graph) uniteElements(a, b Place) {
-	if len(a.Steps) == 0 || len(b.Steps) == 0 {
-		return
-	}
-	if !slices.EqualFunc(a.Steps, b.Steps, func(x, y Step) bool { return x.Field == y.Field }) {
-		if g.eitherOf == nil {
-			g.eitherOf = map[*index.Field]bool{}
-		}
-		for _, step := range slices.Concat(a.Steps, b.Steps) {
-			g.eitherOf[step.Field] = true
-		}
-	}
-	if first, second := g.element(a.Steps[len(a.Steps)-1].Name), g.element(b.Steps[len(b.Steps)-1].Name); first != second {
-		if g.sameElement == nil {
-			g.sameElement = map[string]string{}
-		}
-		g.sameElement[second] = first
-	}
-}
-
-func (g *Graph) element(name string) string {
-	for g.sameElement[name] != "" {
-		name = g.sameElement[name]
-	}
-	return name
 }

@@ -117,6 +117,9 @@ func (b *builder) runCallbacks(call *Call, lambdas []*cppparse.Lambda) {
 			if member, ok := call.Expr.Fn.(*cppparse.Member); ok && b.info.TypeOf(member.X).IsContainer() && len(lambda.Params) == 1 {
 				args = append(args, read(call.Receiver.with(Step{Kind: ElementStep, Name: Value{Expr: lambda}.key()})))
 			}
+			if name, ok := call.Expr.Fn.(*cppparse.Name); ok && name.Scope == "Algo" && call.Arg(0).Kind == Read && len(lambda.Params) == 1 {
+				args = append(args, read(call.Args[0].Place.with(Step{Kind: ElementStep, Name: Value{Expr: lambda}.key()})))
+			}
 			b.repeat(read(call.Receiver), lambda, func(_, _ *Node) { b.inline(lambda, args, b.join()) })
 		}
 	}

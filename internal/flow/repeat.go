@@ -48,7 +48,8 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 		}
 		if accumulates(n) && isOpen(n) && !slices.ContainsFunc(effect.Path, func(call *Node) bool { return !isOpen(call) }) &&
 			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !a.bindsToNewValue(n, fn) &&
-			!usesOldValue(n, fn) && !settledLater(n) {
+			!usesOldValue(n, fn) && !settledLater(n) &&
+			!followsFlag(effect, fn, all) && !a.isDrained(n) {
 			effects = append(effects, effect)
 		}
 	}
@@ -62,7 +63,9 @@ func accumulates(n *Node) bool {
 	case reference.SpawnsActor:
 		return !spawnsCosmetic(n)
 	}
-	return n.Kind == Write && n.Place.Member() != nil && (n.How == Accumulate || n.How == Toggle || n.How == Add)
+	getter := n.Place.Root.Call // as in GetCharacterMovement()->MaxWalkSpeed
+	own := n.Place.Member() != nil || getter != nil && getter.Call.Receiver.IsThis() && len(getter.Call.Args) == 0 && len(n.Place.Steps) > 1 && n.Place.Steps[0].Kind == DerefStep
+	return n.Kind == Write && own && (n.How == Accumulate || n.How == Toggle || n.How == Add)
 }
 
 var cosmeticWords = []string{"Effect", "FX", "Decal", "Particle", "Emitter", "Cue", "Casing", "Tracer"}
@@ -78,13 +81,14 @@ func usesOldValue(n *Node, notify *index.Function) bool {
 	return n.Kind == Write && n.Function() == notify && n.Graph.dependsOnParam(n.Value, 0)
 }
 
-// settledLater reports whether the rest of the function keeps an effect from piling up: it limits a spawned actor's life,
+// settledLater reports whether the rest of the function keeps an effect from piling up: it limits the life of what it made,
 // records what has been counted, steps a counter back, or always empties the target.
 func settledLater(n *Node) bool {
 	g := n.Graph
 	if n.Kind != Write {
-		return n.Effect() == reference.SpawnsActor && slices.ContainsFunc(g.Nodes[n.ID:], func(m *Node) bool {
-			return m.Call != nil && m.Call.Name == "SetLifeSpan" && !m.Call.Receiver.IsThis()
+		return n.Effect() != reference.Binds && slices.ContainsFunc(g.Nodes[n.ID:], func(m *Node) bool {
+			limitsLife := m.Call != nil && m.Call.Name == "SetLifeSpan" || m.Effect() == reference.Destroys && m.InLaterLambda()
+			return limitsLife && !m.Call.Receiver.IsThis()
 		})
 	}
 	always := func(from *Node, stop func(*Node) bool) bool { return !g.Reachable(from, stop)[len(g.Nodes)-1] }
@@ -109,6 +113,10 @@ func undoes(earlier, n *Node) bool {
 			earlier.Call != nil && strings.HasPrefix(earlier.Call.Name, "Remove") && earlier.Call.Receiver.Equal(n.Call.Receiver)
 	case reference.SpawnsActor, reference.CreatesWidget:
 		return earlier.Effect() == reference.Destroys
+	}
+	isElement := func(p Place) bool { return len(p.Steps) > 1 && p.Steps[1].Kind == ElementStep }
+	if earlier.Kind == Write && earlier.How == Assign && earlier.Value.Kind == Constant && isElement(earlier.Place) && isElement(n.Place) {
+		return n.Place.Within(earlier.Place) || earlier.Place.Member() == n.Place.Member() && earlier.InLoop() // every element is zeroed
 	}
 	return earlier.Kind == Write && n.Place.Within(earlier.Place) && (earlier.How == Assign || earlier.How == Reset || earlier.How == Remove || earlier.How == Resize)
 }
@@ -140,33 +148,6 @@ func (a *Analysis) worksOnNewObject(n *Node) bool {
 		}
 	}
 	return false
-}
-
-// bindsToNewValue reports whether a notify binds to its own property's object, and that property is only ever given a
-// new object or none. Each run then meets another object.
-func (a *Analysis) bindsToNewValue(n *Node, notify *index.Function) bool {
-	notified := notify.Notified()
-	if n.Effect() != reference.Binds || len(notified) != 1 {
-		return false
-	}
-	field, delegate := notified[0], n.Call.Receiver
-	if getter := delegate.Root.Call; getter != nil {
-		delegate = getter.Call.Receiver
-	}
-	if delegate.Member() != field || !field.Type().IsPointer() || field.Class.Replication(field).NotifyAlways ||
-		field.Reflection().Has("BlueprintReadWrite") {
-		return false
-	}
-	creates := false
-	for _, w := range a.WritesTo(field) {
-		if truth, known := w.Node.Value.Truth(); w.How == Assign && w.Inner == nil && known && !truth {
-			continue
-		}
-		if creates = w.How == Assign && w.Inner == nil && a.makesObject(w.Node.Graph.Origin(w.Node.Value)); !creates {
-			return false
-		}
-	}
-	return creates
 }
 
 // testsWhatItJustSet recognises "Stats = Find(); if (Stats)", which comes out the same on every run.

@@ -50,7 +50,10 @@ func (g *Graph) redirects(s cppparse.Stmt, e cppparse.Expr, isPointer bool) (cha
 			return true
 		}
 		cppparse.Walk(e, func(part cppparse.Node) bool {
-			changed = changed || (isPointer || part != cppparse.Unparen(e) && part != e) && text(part) == text(cppparse.Unparen(target))
+			// The same field of what seems another object may be that very one.
+			expr, isExpr := part.(cppparse.Expr)
+			sameField := isExpr && g.Info.Field(expr) != nil && g.Info.Field(expr) == g.Info.Field(cppparse.Unparen(target))
+			changed = changed || (isPointer || part != cppparse.Unparen(e) && part != e) && (sameField || text(part) == text(cppparse.Unparen(target)))
 			return !changed
 		})
 		return !changed

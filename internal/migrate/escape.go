@@ -21,7 +21,7 @@ func escapes(info *index.Info, place cppparse.Expr, result reference.Result) (ob
 			return "the field's address is taken", ""
 		}
 		if parent.Op == "*" && copied && !info.TypeOf(place).IsPointer() && isKept(info, parent) {
-			return "a pointer into the getter's result would dangle", ""
+			return dangles, ""
 		}
 	case *cppparse.Binary:
 		if (parent.Op == "<<" || parent.Op == ">>") && parent.Y == place && !isNumber(info, parent.X) {
@@ -33,16 +33,22 @@ func escapes(info *index.Info, place cppparse.Expr, result reference.Result) (ob
 		}
 	case *cppparse.Var:
 		return binding(parent.Type, copied)
+	case *cppparse.Assign:
+		if copied && isView(info.TypeOf(parent.Target).Name) {
+			return dangles, ""
+		}
 	case *cppparse.Return:
 		if returned := info.Function.Result(); returned.Ref && (copied || !returned.Const) && !inLambda(info, parent) {
 			return bound, ""
+		} else if copied && isView(returned.Name) {
+			return dangles, ""
 		}
 	case *cppparse.List:
 		if v, ok := info.Parent(parent).(*cppparse.Var); ok {
 			if strings.HasPrefix(v.Type.Name, "TGuardValue") && parent.Items[0] == place {
 				return bound, ""
 			}
-			if constructors := info.Declared(v).Type.Class.Overloads(v.Type.Name); !v.Type.Ref {
+			if constructors := info.Declared(v).Type.Class.Overloads(v.Type.Name); !v.Type.Ref && !isView(v.Type.Name) {
 				return argument(constructors, slices.Index(parent.Items, place))
 			}
 			return binding(v.Type, copied)
@@ -57,18 +63,28 @@ func binding(t cppparse.Type, copied bool) (obstacle, review string) {
 	switch {
 	case t.Ref && !t.Const:
 		return "a reference is bound to the field", ""
+	case copied && isView(t.Name):
+		return dangles, ""
 	case t.Ref && copied:
 		return "", "The reference now holds a copy, and misses later changes."
 	}
 	return "", ""
 }
 
-const byReference = "the field is passed by reference"
+func isView(typeName string) bool {
+	return strings.HasSuffix(typeName, "View") || strings.HasSuffix(typeName, "_view")
+}
+
+const (
+	byReference = "the field is passed by reference"
+	dangles     = "a pointer into the getter's result would dangle"
+)
 
 // The engine's functions are not all known, but those with out-arguments tend to say so in their names.
 var (
 	fillsArgument   = regexp.MustCompile(`^(Get(Float|Double|Int|Bool|String|Vector|Rotator)$|(Net)?Serialize|Lex(From|Try)|Value$|Bool$|Tie$|Ref$|TGuardValue)`)
-	mayFillArgument = regexp.MustCompile(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp)`)
+	mayFillArgument = regexp.MustCompile(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp|Break)`)
+	onlyActs        = regexp.MustCompile(`^(Set|Add|Draw|Log|Print|Play|Spawn|Apply|Send|Broadcast|On|Post|Pre)`)
 )
 
 func passed(info *index.Info, call *cppparse.Call, place cppparse.Expr) (obstacle, review string) {
@@ -80,10 +96,30 @@ func passed(info *index.Info, call *cppparse.Call, place cppparse.Expr) (obstacl
 	case slices.Contains(reference.LookupCall(name).Writes, position), fillsArgument.MatchString(name):
 		return byReference, ""
 	case len(call.Args) == 1 && yieldsValue(info, call):
-	case mayFillArgument.MatchString(name) && !info.TypeOf(place).IsPointer():
+	case (mayFillArgument.MatchString(name) || isBareHelperCall(info, call)) && !info.TypeOf(place).IsPointer():
 		return "", "Check that " + name + " does not write to this argument."
 	}
 	return "", ""
+}
+
+// isBareHelperCall recognises "FMath::Wind(A, B);". With no object and no result, its arguments are all it can change.
+func isBareHelperCall(info *index.Info, call *cppparse.Call) bool {
+	name, ok := call.Fn.(*cppparse.Name)
+	return ok && name.Scope != "" && name.Scope != "Super" && !info.Function.Class.Is(name.Scope) && isDiscarded(info, call) && !onlyActs.MatchString(name.Name)
+}
+
+// usedAsWrapper reports whether "auto X = Field" is followed by X.Method(), which the accessor's plain result lacks.
+func usedAsWrapper(info *index.Info, place cppparse.Expr) (used bool) {
+	v, ok := info.Parent(place).(*cppparse.Var)
+	if !ok || v.Type.Name != "auto" {
+		return false
+	}
+	cppparse.Walk(info.Root, func(n cppparse.Node) bool {
+		member, ok := n.(*cppparse.Member)
+		used = used || ok && !member.Arrow && info.Local(member.X) == info.Declared(v)
+		return !used
+	})
+	return used
 }
 
 func argument(callees []*index.Function, position int) (obstacle, review string) {

@@ -36,6 +36,8 @@ func (r *rewriter) field(u Use) plan {
 	switch {
 	case obstacle != "":
 		return manual(obstacle + ", so work on a copy")
+	case !isPart && (u.Replacement.Unwrap != "" || info.TypeOf(place).IsPointer()) && usedAsWrapper(info, place):
+		return manual("the accessor returns the plain value, so the variable loses the wrapper's methods")
 	case review != "":
 		return rename(u.Replacement.Read).doubt(review)
 	}

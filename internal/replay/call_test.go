@@ -95,6 +95,8 @@ func TestCall(t *testing.T) {
 		"Slots[I] = 1; MARK_PROPERTY_DIRTY_FROM_NAME_STATIC_ARRAY(AHero, Slots, this);":          true,
 
 		"Bag.Rows[I].Bump(); Bag.MarkItemDirty(Bag.Rows[I]);":                                                 true,
+		"Bag.Rows[I].Count++; if (Bag.Rows.IsValidIndex(I)) Bag.MarkItemDirty(Bag.Rows[I]);":                  true,
+		"Bag.Rows[I].Count++; if (Bag.Rows.IsValidIndex(J)) Bag.MarkItemDirty(Bag.Rows[I]);":                  false,
 		"Bag.Rows[I].Bump(); Bag.MarkItemDirty(Bag.Rows[J]);":                                                 false,
 		"Bag.Rows[I].Bump(); for (FRow& Row : Bag.Rows) Bag.MarkItemDirty(Row);":                              true,
 		"for (FRow& Row : Bag.Rows) { Row.Bump(); if (bA) continue; Bag.MarkItemDirty(Row); }":                false,

@@ -67,7 +67,8 @@ func (f *frame) unknownResult(n *flow.Node) symbol {
 		result.target.Root.Key = result.id
 	}
 	result.target.Root.Call = n
-	if creates(n) || slices.Contains(alwaysTrue, call.Name) || slices.Contains(membershipTests, call.Name) && f.grown[receiver.Key()] != "" {
+	written := call.Name == "IsValidIndex" && f.facts[f.hasElement(receiver, indexedBy(f.value(call.Arg(0))))]
+	if written || creates(n) || slices.Contains(alwaysTrue, call.Name) || slices.Contains(membershipTests, call.Name) && f.grown[receiver.Key()] != "" {
 		f.facts[result.id] = true
 	}
 	return result

@@ -29,6 +29,11 @@ func (w *walk) write(f *frame, n *flow.Node) {
 	place := f.place(n.Place)
 	e := effect{kind: writes, node: n, how: n.How, value: f.shown(n)}
 	e.changes = f.write(place, f.written(n, place))
+	for i, step := range place.Steps {
+		if step.Kind == flow.ElementStep {
+			f.facts[f.hasElement(place.Prefix(i), step.Name)] = true
+		}
+	}
 	element := ""
 	if n.Call != nil {
 		result := f.fresh(n.Call.Name + "()")
@@ -58,6 +63,11 @@ func (w *walk) write(f *frame, n *flow.Node) {
 		e.subobject = f.objectIn(n.Value)
 	}
 	w.effects = append(w.effects, e)
+}
+
+// hasElement names the fact that a container, as it is now, holds an element.
+func (f *frame) hasElement(container flow.Place, element string) string {
+	return f.read(container).id + " holds " + element
 }
 
 // changeElements returns the identity of the element that a container's method adds or removes.
@@ -139,7 +149,8 @@ func usesParameter(n *flow.Node) (uses bool) {
 
 // localState returns the slot for a member that each machine keeps to itself, if the experiment watches those.
 func (w *walk) localState(p flow.Place, n *flow.Node) (slot, bool) {
-	if !w.watchesLocals() || p.Root.Kind != flow.This || len(p.Steps) == 0 {
+	getter := n.Place.Root.Call // of a part of the object, such as GetCharacterMovement()
+	if own := p.Root.Kind == flow.This || getter != nil && getter.Call.Receiver.IsThis(); !w.watchesLocals() || !own || len(p.Steps) == 0 {
 		return slot{}, false
 	}
 	kind := sim.Single

@@ -1,0 +1,38 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/reference"
+)
+
+// marksOnlyOneOfMany recognises a loop that edits every item, where all that meets the duty is MarkItemDirty outside
+// any loop.
+func marksOnlyOneOfMany(n *Node, duty Duty, state *dutyState) bool {
+	if duty.Kind != MarkItem || !state.ever {
+		return false
+	}
+	var nearest *Node
+	for earlier := range n.Dominators() {
+		if nearest = earlier; earlier.Kind == Arm {
+			break
+		}
+	}
+	if nearest == nil || nearest.Kind != Arm || nearest.Test.Loop == nil || !nearest.Test.Loop.Contains(n) || !stepsThrough(nearest, duty) {
+		return false
+	}
+	g := n.Graph
+	return g.Reachable(n, state.blocked)[nearest.ID] && !slices.ContainsFunc(g.Nodes, func(m *Node) bool {
+		return state.meets[m.ID] && m.Kind != Arm && (m.Effect() != reference.MarksItem || m.InLoop()) ||
+			nearest.Test.Loop.Contains(m) && m.Kind == Branch && m != nearest.Prev[0]
+	})
+}
+
+// stepsThrough reports whether each round of an arm's loop means another element by the duty's.
+func stepsThrough(arm *Node, duty Duty) bool {
+	if _, isRange := arm.Stmt.(*cppparse.RangeFor); isRange {
+		return arm.Test.Subject.Place.LastField() == duty.Field && !arm.Graph.isGivenIndex(duty.Element)
+	}
+	return arm.Test.Op == "<" && arm.Test.Subject.Place.Local() != nil && arm.Test.Subject.key() == duty.Element
+}
