@@ -28,7 +28,7 @@ toggles or appends. The other cases are notes, because they are often harmless:
 
 A function gets one note, and another if it adds to a fast array.`,
 		Silent: []string{
-			"The write shares a path with a Server RPC, or is part of an ability or of character movement: that is prediction. An RPC that is only sometimes sent must lead to the property.",
+			"The write shares a path with a Server RPC or a saved-move flag, or is part of an ability or of character movement: that is prediction. An RPC that is only sometimes sent must lead to the property.",
 			"The tick passes the property to a Server RPC.",
 			"The property is `COND_SkipOwner`, `COND_SimulatedOnly` or the like, so the owner keeps its own copy.",
 			"The object is being constructed, loaded or torn down, or the same function has just created it.",
@@ -82,7 +82,7 @@ func ownerKeepsCopy(field *index.Field) bool {
 
 func changesSentState(p *lint.Pass, w flow.FieldWrite) bool {
 	owner, _ := w.Place.Property()
-	if pointer, ok := owner.Pointer(); w.How == flow.HandOut || ok && w.Node.Creation(flow.Value{Kind: flow.Read, Place: pointer}) != nil {
+	if pointer, ok := owner.Pointer(); w.How == flow.HandOut || ok && (w.Node.Creation(flow.Value{Kind: flow.Read, Place: pointer}) != nil || isWidgetsOwnActor(p, pointer)) {
 		return false
 	}
 	steps := w.Place.Steps[len(owner.Steps):]
@@ -109,7 +109,7 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 			return diag.Finding{}
 		}
 		f := diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated but is written on a client: that player sees the change, and the server and other players do not"}
-		if (r.fromPlayer() || buildsOnOldValue(w)) && !predicts && !isPlayersOwn(p, field) {
+		if (r.fromPlayer() || buildsOnOldValue(w)) && !predicts && !isPlayersOwn(p, field) && !extrapolates(p, w) {
 			f.Severity = diag.Warning
 		}
 		return f
@@ -147,8 +147,29 @@ func isPlayersOwn(p *lint.Pass, field *index.Field) bool {
 		!slices.ContainsFunc(users, func(g *flow.Graph) bool { return p.Flow.Enters(g.Function).Proven&^reference.Players != 0 })
 }
 
+// extrapolates recognises a client's estimate of what the same function sets on the server.
+func extrapolates(p *lint.Pass, w flow.FieldWrite) bool {
+	return slices.ContainsFunc(w.Node.Graph.Nodes, func(n *flow.Node) bool {
+		return n.Kind == flow.Write && n.Place.Equal(w.Place) && p.Flow.Passes(n)&reference.Clients == 0
+	})
+}
+
 func buildsOnOldValue(w flow.FieldWrite) bool {
-	return w.How == flow.Accumulate || w.How == flow.Toggle || w.How == flow.Add
+	if w.How != flow.Accumulate && w.How != flow.Toggle && w.How != flow.Add {
+		return false
+	}
+	for earlier := range w.Node.Dominators() {
+		if earlier.Kind == flow.Write && earlier.How == flow.Assign && earlier.Place.Equal(w.Place) {
+			return false // it builds on that value instead
+		}
+	}
+	return true
+}
+
+// isWidgetsOwnActor recognises a pointer to a preview that a widget spawns for itself.
+func isWidgetsOwnActor(p *lint.Pass, pointer flow.Place) bool {
+	holder := pointer.LastField()
+	return holder != nil && holder.Class.Is("UUserWidget") && len(p.Flow.StoredCreations(holder)) > 0
 }
 
 // isBareSetter recognises a function that only stores its argument, for which the callers answer.

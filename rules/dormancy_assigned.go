@@ -60,7 +60,8 @@ func dormancyAssigned(p *lint.Pass) {
 		if made := n.Place.Root.Call; made != nil && (made.Effect() == reference.SpawnsActor || strings.Contains(made.Call.Name, "Default")) {
 			continue
 		}
-		if !n.InLaterLambda() && p.Flow.OnlyFrom(n.Function(), beforeDriverKnows) || p.Flow.Reach(n).Possible&reference.Servers == 0 {
+		if !n.InLaterLambda() && (p.Flow.OnlyFrom(n.Function(), beforeDriverKnows) || setsUpDeferredSpawn(p, n)) ||
+			p.Flow.Reach(n).Possible&reference.Servers == 0 {
 			continue
 		}
 		f := diag.Finding{
@@ -72,6 +73,21 @@ func dormancyAssigned(p *lint.Pass) {
 		}
 		p.Report(lint.About{Node: n}, f)
 	}
+}
+
+// setsUpDeferredSpawn recognises a method that is called only on actors whose spawning is not finished.
+func setsUpDeferredSpawn(p *lint.Pass, n *flow.Node) bool {
+	sites := p.Flow.Callers(n.Function()).Sites
+	return n.Place.Root.Kind == flow.This && len(sites) > 0 && !slices.ContainsFunc(sites, func(site *flow.Node) bool {
+		if site.Kind == flow.Defer {
+			return true
+		}
+		pointer, _ := site.Call.Receiver.Pointer()
+		made := site.Creation(flow.Value{Kind: flow.Read, Place: pointer})
+		return made == nil || !strings.Contains(made.Call.Name, "Deferred") || slices.ContainsFunc(site.Graph.Nodes[made.ID:site.ID], func(m *flow.Node) bool {
+			return m.Call != nil && strings.HasPrefix(m.Call.Name, "FinishSpawning")
+		})
+	})
 }
 
 func worksWithDriver(g *flow.Graph) bool {

@@ -31,10 +31,11 @@ subclasses or holders are dormant. So is a change beside an RPC, which updates t
 made on behalf of a tick of the actor that flushes at some other stage.`,
 		Silent: []string{
 			"The right actor is flushed or woken first, in the function, a callee, a macro or every caller.",
-			"The flush is skipped only without authority, without an owner, or when `NetDormancy` says that the actor is awake.",
+			"The flush is skipped only without authority, without an owner, before play begins, or when `NetDormancy` says that the actor is awake.",
 			"The object has not replicated yet. A server-only write in `BeginPlay` does count for `DORM_Initial`.",
 			"Clients run the write too.",
 			"The actor starts awake, and is put to sleep and woken by turns.",
+			"The actor is destroyed next.",
 		},
 		Bad: `
 AChest::AChest()
@@ -99,7 +100,7 @@ func dormantWrite(p *lint.Pass) {
 
 func judgeDormantChange(p *lint.Pass, c dormantChange) (diag.Finding, bool) {
 	first, eventually := unflushed(p, c, flow.FlushFirst), unflushed(p, c, flow.Flush)
-	if !first || p.Flow.Reach(c.node).Proven&reference.OtherClient != 0 {
+	if !first || isDestroyedNext(c) || p.Flow.Reach(c.node).Proven&reference.OtherClient != 0 {
 		return diag.Finding{}, false
 	}
 	name, actor := c.field.Name, c.dormancy.Actor
@@ -124,7 +125,8 @@ func judgeDormantChange(p *lint.Pass, c dormantChange) (diag.Finding, bool) {
 		_, overridden := p.Flow.Blueprints(actor).Mentioning(asset.Dormancy)
 		sure = !overridden
 	}
-	if !sure {
+	// A spawned actor replicates once before DORM_Initial takes effect.
+	if !sure || c.dormancy.Initial && c.node.Function().Name == "BeginPlay" && len(p.Flow.Creations(actor)) > 0 {
 		f.Severity, state = diag.Note, "may be"
 	}
 	if eventually && slices.ContainsFunc(c.node.Graph.Nodes, func(n *flow.Node) bool {
@@ -134,6 +136,12 @@ func judgeDormantChange(p *lint.Pass, c dormantChange) (diag.Finding, bool) {
 	}
 	f.Message = fmt.Sprintf("%s is changed while %s %s dormant, %s", name, actor.Name, state, consequence)
 	return f, true
+}
+
+func isDestroyedNext(c dormantChange) bool {
+	return slices.ContainsFunc(c.node.Graph.Nodes[c.node.ID:], func(n *flow.Node) bool {
+		return n.Effect() == reference.Destroys && n.Call.Receiver.Equal(c.owner) && c.node.AlwaysLeadsTo(n)
+	})
 }
 
 func unflushed(p *lint.Pass, c dormantChange, kind flow.DutyKind) bool {

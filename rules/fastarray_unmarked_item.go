@@ -87,7 +87,7 @@ func checkItem(p *lint.Pass, w itemsWrite) unmarkedItem {
 	case len(w.below) > 1 && w.below[1].Field != nil && w.below[1].Field.Decl != nil && p.Flow.IsSent(w.below) && !p.Flow.IsNewElement(w.FieldWrite, len(w.Place.Steps)-len(w.below)):
 		edited := unmarkedItem{w, w.breach(p, flow.MarkItem), diag.Error,
 			fmt.Sprintf("an item of %s is edited without MarkItemDirty on that item: connected clients keep the old %s", w.items(), w.below[1].Name)}
-		if edited.breach != nil && p.Flow.FilledBefore(w.Node, w.array.Items) {
+		if edited.breach != nil && p.Flow.FilledBefore(w.Node, w.array.Items, w.below[0].Name) {
 			edited.severity, edited.message = diag.Note, edited.message+", unless the loop above has only just added it"
 		}
 		return edited

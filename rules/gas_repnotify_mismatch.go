@@ -54,9 +54,13 @@ func gasRepNotifyMismatch(p *lint.Pass) {
 			Help:    fmt.Sprintf("call %s(%s, %s, OldValue) in the notify", attributeNotifyMacro, field.Class.Name, field.Name),
 		}
 		nodes, alone := p.Flow.Graph(notify).Nodes, len(notify.Notified()) == 1 && notify.Class == field.Class
-		if i := slices.IndexFunc(nodes, func(n *flow.Node) bool {
+		i := slices.IndexFunc(nodes, func(n *flow.Node) bool {
 			return n.Call != nil && n.Call.Name == attributeNotifyMacro && n.Property != nil
-		}); i >= 0 && alone {
+		})
+		if i >= 0 && notify.Name == "OnRep_"+nodes[i].Property.Name {
+			f.Span, f.Help = field.Span(), "name this attribute's own notify in ReplicatedUsing"
+			f.Message = fmt.Sprintf("%s uses %s, which is the notify of %s", field.Name, notify.Name, nodes[i].Property.Name)
+		} else if i >= 0 && alone {
 			f.Span, f.Fix = nodes[i].Span(), renameAttribute(nodes[i], field)
 			f.Message = fmt.Sprintf("%s reports %s instead of %s", notify.Name, nodes[i].Property.Name, field.Name)
 		} else if alone {

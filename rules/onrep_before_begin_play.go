@@ -105,7 +105,11 @@ func reportLostNotify(p *lint.Pass, notify *index.Function, wait *flow.Node, wor
 		Help:    "call " + notify.Name + ", or the helper that does its work, from BeginPlay",
 	}
 	lasts := func(w flow.Reached) bool {
-		return w.Node.Kind == flow.Write || strings.HasPrefix(w.Node.WorkName(), "Set")
+		member := w.Node.Place.Member()
+		played := member != nil && slices.ContainsFunc(work, func(other flow.Reached) bool {
+			return other.Node.Place.Member() == member && (other.Node.WorkName() == "Play" || other.Node.WorkName() == "Activate")
+		})
+		return !played && (w.Node.Kind == flow.Write || strings.HasPrefix(w.Node.WorkName(), "Set"))
 	}
 	if !slices.ContainsFunc(work, lasts) {
 		f.Severity = diag.Note

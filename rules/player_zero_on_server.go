@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/index"
@@ -26,6 +27,7 @@ menus and lobbies often mean the host, and a project's single-player modes have 
 			"A client can run the line too.",
 			"The code first tests that it runs for the local player or on a listen server.",
 			"The project replicates nothing.",
+			"Player 0 is only compared with another player.",
 		},
 		Bad: `
 void AHero::ServerHeal_Implementation()
@@ -45,7 +47,7 @@ void AHero::ServerHeal_Implementation()
 func playerZeroOnServer(p *lint.Pass) {
 	seen, noted := oncePerFunction{}, map[*index.Class]bool{}
 	for _, n := range playerZeroCalls(p) {
-		if p.Flow.Passes(n)&reference.DedicatedServer == 0 {
+		if p.Flow.Passes(n)&reference.DedicatedServer == 0 || isOnlyCompared(n) {
 			continue
 		}
 		r, ok := onlyOnServer(p, n)
@@ -73,6 +75,16 @@ func playerZeroOnServer(p *lint.Pass) {
 			r.report(p, nil, f)
 		}
 	}
+}
+
+// isOnlyCompared recognises asking whether some player is the first, as for a lobby's leader.
+func isOnlyCompared(n *flow.Node) bool {
+	comparison, ok := n.Graph.Info.Parent(n.Syntax).(*cppparse.Binary)
+	if !ok || comparison.Op != "==" && comparison.Op != "!=" {
+		return false
+	}
+	_, withNull := comparison.Y.(*cppparse.Literal)
+	return !withNull
 }
 
 func takesController(fn *index.Function) bool {

@@ -24,6 +24,7 @@ runs that of a multicast or of another player's Client RPC. It is a note when th
 			"The server runs a Server RPC's implementation, or a client that of a Client RPC or multicast.",
 			"The same function also sends an RPC, so the direct call is the local half.",
 			"The caller is a multicast or a notify, which every client runs for itself.",
+			"The server writes a property whose notify calls the same implementation.",
 		},
 		Bad: `
 void AHero::OnJumpPressed()
@@ -69,7 +70,7 @@ func checkDirectCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
 		}
 	} else {
 		sendsToo := slices.ContainsFunc(n.Graph.Nodes, func(other *flow.Node) bool { return other.Call.RPC() != nil && other.Call.Name == name })
-		if r = routeTo(p, n, reference.Servers); reach.Proven&reference.Clients != 0 || p.Flow.Passes(n)&reference.DedicatedServer == 0 || reach.Possible&reference.Servers == 0 || sendsToo {
+		if r = routeTo(p, n, reference.Servers); reach.Proven&reference.Clients != 0 || p.Flow.Passes(n)&reference.DedicatedServer == 0 || reach.Possible&reference.Servers == 0 || sendsToo || notifyRunsItToo(p, n) {
 			return
 		}
 		if f.Message += "on the server it runs there alone, and clients see nothing"; reach.Only(reference.Servers) {
@@ -77,4 +78,13 @@ func checkDirectCall(p *lint.Pass, rpc *index.RPC, n *flow.Node) {
 		}
 	}
 	r.report(p, nil, f)
+}
+
+// notifyRunsItToo recognises a server that writes a property and runs the body, which that property's notify runs on clients.
+func notifyRunsItToo(p *lint.Pass, call *flow.Node) bool {
+	return slices.ContainsFunc(call.Graph.Nodes, func(n *flow.Node) bool {
+		_, property := n.Place.Property()
+		return n.Kind == flow.Write && property != nil && property.Notify() != nil &&
+			p.Flow.Finds(property.Notify(), func(other *flow.Node) bool { return other.Call != nil && other.Call.Callee == call.Call.Callee })
+	})
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/flow"
 	"github.com/replint/replint/internal/lint"
@@ -49,6 +50,9 @@ func serverOnlyObject(p *lint.Pass) {
 			continue
 		}
 		for _, n := range g.Nodes {
+			if isFatalAssertion(n) && g.ExistsOn(n.Test.Subject)&reference.Clients == 0 {
+				reportAssertedObject(p, n, seen)
+			}
 			// What a caller passes in is the caller's to check.
 			if n.Kind != flow.Use || n.Place.Root.Local != nil || g.ExistsOn(n.Value)&reference.Clients != 0 {
 				continue
@@ -56,15 +60,35 @@ func serverOnlyObject(p *lint.Pass) {
 			if r, proven := clientRoute(p, n); proven && seen.first(n, n.Place.String()) {
 				r.report(p, nil, diag.Finding{
 					Severity: diag.Warning, Subject: n.Place.String(), Help: "test the pointer, or run this on the server only",
-					Message: serverObjectTitle(n) + " exists only on the server but is dereferenced here unchecked: the host is fine, and clients crash",
+					Message: serverObjectTitle(g, n.Value) + " exists only on the server but is dereferenced here unchecked: the host is fine, and clients crash",
 				})
 			} else if !proven && mayBeClientsWidget(p, n) && seen.first(n, n.Place.String()) {
 				r.report(p, nil, diag.Finding{
 					Severity: diag.Note, Subject: n.Place.String(), Help: "test the pointer, or ask the server through an RPC",
-					Message: serverObjectTitle(n) + " exists only on the server but a widget dereferences it unchecked: any player but the host who gets here crashes",
+					Message: serverObjectTitle(g, n.Value) + " exists only on the server but a widget dereferences it unchecked: any player but the host who gets here crashes",
 				})
 			}
 		}
+	}
+}
+
+// isFatalAssertion recognises check(Pointer). An ensure carries on.
+func isFatalAssertion(n *flow.Node) bool {
+	statement, ok := n.Stmt.(*cppparse.ExprStmt)
+	if !ok || n.Kind != flow.Branch || !n.Test.Assertion || n.Test.Kind != flow.TruthTest || len(n.Next[1].Next) > 0 || n.Test.Subject.Place.Root.Local != nil {
+		return false
+	}
+	call, ok := statement.X.(*cppparse.Call)
+	return ok && !strings.HasPrefix(call.CalledName(), "ensure")
+}
+
+func reportAssertedObject(p *lint.Pass, n *flow.Node, seen oncePerFunction) {
+	pointer := n.Test.Subject
+	if r, proven := clientRoute(p, n); proven && seen.first(n, pointer.Place.String()) {
+		r.report(p, nil, diag.Finding{
+			Severity: diag.Warning, Subject: pointer.Place.String(), Help: "test the pointer, or run this on the server only",
+			Message: serverObjectTitle(n.Graph, pointer) + " exists only on the server but is asserted here: the host is fine, and clients crash",
+		})
 	}
 }
 
@@ -76,7 +100,7 @@ func serverObjectNames(p *lint.Pass) []string {
 			names = append(names, c.Name)
 		} else if c.Reflected() && !c.Is("AGameModeBase") {
 			for _, f := range c.Fields() {
-				if (strings.Contains(f.Name, "Mode") || strings.Contains(f.Name, "Controller")) && f.Type().Object().Is("AGameModeBase", "AAIController") {
+				if (strings.Contains(f.Name, "Mode") || strings.Contains(f.Name, "GM") || strings.Contains(f.Name, "Controller")) && f.Type().Object().Is("AGameModeBase", "AAIController") {
 					names = append(names, f.Name)
 				}
 			}
@@ -85,12 +109,12 @@ func serverObjectNames(p *lint.Pass) []string {
 	return names
 }
 
-func serverObjectTitle(use *flow.Node) string {
-	switch class := use.Graph.Info.TypeOf(use.Value.Expr).Object(); {
+func serverObjectTitle(g *flow.Graph, pointer flow.Value) string {
+	switch class := g.Info.TypeOf(pointer.Expr).Object(); {
 	case class.Is("AGameModeBase"):
 		return "the game mode"
 	case class.Is("AAIController"):
 		return "an AI controller"
 	}
-	return use.Place.String()
+	return pointer.Place.String()
 }

@@ -191,12 +191,17 @@ func flushesOwner(n *Node, duty Duty) bool {
 	return true
 }
 
-// needsNoFlush recognises the arms that skip a flush because the actor is awake already, or is not there.
+var inPlayTests = []string{"HasActorBegunPlay", "HasBegunPlay", "IsActorInitialized", "GetIsReplicated"}
+
+// needsNoFlush recognises the arms that skip a flush because the actor is awake already, is not replicating, or is not there.
 func (g *Graph) needsNoFlush(arm *Node) bool {
 	for _, tested := range []Value{arm.Test.Subject, arm.Test.Other} {
 		if lastNamedField(g.Origin(tested).Place) == NetDormancy.Field {
 			return true
 		}
+	}
+	if call := arm.Test.Subject.Call(); arm.Test.Kind == TruthTest && call != nil && slices.Contains(inPlayTests, call.Call.Name) {
+		return !arm.Holds
 	}
 	return arm.Test.Kind == TruthTest && !arm.Holds && slices.ContainsFunc(g.Nodes, func(n *Node) bool {
 		return (n.Effect() == reference.Flushes || n.Effect() == reference.SetsDormancy) && n.Call.Receiver.Equal(arm.Test.Subject.Target())

@@ -68,9 +68,13 @@ func (n *Node) onEveryPath() bool {
 	return slices.Contains(slices.Collect(n.Graph.Nodes[len(n.Graph.Nodes)-1].Dominators()), n)
 }
 
-// FilledBefore reports whether a loop that every path to n has finished adds to an array, itself or through helpers.
-func (a *Analysis) FilledBefore(n *Node, array *index.Field) (filled bool) {
+// FilledBefore reports whether an element may have been added by a loop that every path to n has finished, itself or
+// through helpers. An index that the caller gave means an element that was there before.
+func (a *Analysis) FilledBefore(n *Node, array *index.Field, element string) (filled bool) {
 	const deepestHelper = 2
+	if n.Graph.isGivenIndex(element) {
+		return false
+	}
 	var finished []*Loop
 	for earlier := range n.Dominators() {
 		if earlier.Kind == Branch && earlier.Test.Loop != nil && !earlier.Test.Loop.Contains(n) {

@@ -74,6 +74,8 @@ func (a *Analysis) inputRate(binding *Node) Rate {
 	switch {
 	case !binding.BindsInput():
 		return Throttled
+	case strings.Contains(binding.Call.Name, "Axis") && a.isWheel(binding):
+		return WhileHeld
 	case strings.Contains(binding.Call.Name, "Axis"):
 		return EveryFrame
 	case !slices.ContainsFunc(binding.Call.Args, func(arg Value) bool { return arg.Text == "Triggered" || arg.Text == "Ongoing" }):
@@ -83,6 +85,17 @@ func (a *Analysis) inputRate(binding *Node) Rate {
 		return EveryFrame
 	}
 	return WhileHeld
+}
+
+// isWheel recognises the handler of a mouse wheel that does nothing at rest, and so acts once for each notch.
+func (a *Analysis) isWheel(binding *Node) bool {
+	g, axis := a.Graph(binding.Bound), binding.Call.Arg(0).Expr
+	if g == nil || axis == nil {
+		return false
+	}
+	name := binding.Function().File.Span(axis).Text()
+	return (strings.Contains(name, "Wheel") || strings.Contains(name, "Scroll")) &&
+		slices.ContainsFunc(g.Nodes, func(n *Node) bool { return n.Kind == Arm && g.axisMoves(n.Test, n.Holds) })
 }
 
 // readsStick recognises Value.Get<FVector2D>(). A single axis is often a wheel, which fires once for each notch.
@@ -126,12 +139,20 @@ func (a *Analysis) rateOf(target *Node) Rate {
 	return rates[g.Nodes[0]]
 }
 
-// changedIn returns the keys of the members that a function writes.
+// changedIn returns the keys of the members that a function writes, itself or in a multicast, which runs at once.
 func (a *Analysis) changedIn(g *Graph) map[string]bool {
 	changed := a.machines().changed[g]
 	if changed == nil {
 		changed = map[string]bool{}
+		nodes := slices.Clip(g.Nodes)
 		for _, n := range g.Nodes {
+			if rpc := n.Call.RPC(); rpc != nil && rpc.Direction == index.Multicast && n.Call.Receiver.IsThis() {
+				if body := a.Graph(rpc.Declaration.Implementation(n.Call.Class)); body != nil {
+					nodes = append(nodes, body.Nodes...)
+				}
+			}
+		}
+		for _, n := range nodes {
 			if n.Kind == Write && len(n.Place.Steps) > 0 {
 				changed[n.Place.Key()] = true
 			}

@@ -129,7 +129,10 @@ func isZero(v Value) bool {
 	return known && !truth
 }
 
-var machineWords = []string{"Server", "Authorit", "Client", "Host", "Locally", "IsLocal", "NetMode", "Proxy", "Predict"}
+var machineWords = []string{
+	"Server", "Authorit", "Client", "Host", "Locally", "IsLocal", "NetMode", "Proxy", "Predict",
+	"BotControlled", "IsABot", "PlayerControlled",
+}
 
 // hintsAtMachine reports whether a value that is not understood is named like a machine test.
 func hintsAtMachine(v Value) bool {

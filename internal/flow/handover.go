@@ -62,12 +62,30 @@ func engineHandover(n *Node) Reach {
 func (s *side) handover(n *Node) Reach {
 	field := n.delegate().Field
 	if field == nil || field.Decl == nil || n.schedules() {
-		return engineHandover(n)
+		reach := engineHandover(n)
+		if s.isLockedControl(n) {
+			reach.Proven = 0
+		}
+		return reach
 	}
 	if _, known := s.broadcasts[field]; !known {
 		s.broadcasts[field] = s.broadcasters(field)
 	}
 	return s.broadcasts[field]
+}
+
+// isLockedControl recognises a binding to a widget's button that a machine test disables or hides.
+func (a *Analysis) isLockedControl(binding *Node) bool {
+	class := binding.Function().Class
+	if binding.Call == nil || !class.Is("UUserWidget") || binding.Call.Receiver.Member() == nil {
+		return false
+	}
+	control := binding.Call.Receiver.Member()
+	return slices.ContainsFunc(class.FamilyMentions("SetIsEnabled", "SetVisibility"), func(fn *index.Function) bool {
+		return a.MentionsMachineTest(fn) && slices.ContainsFunc(a.Graph(fn).Nodes, func(n *Node) bool {
+			return n.Call != nil && (n.Call.Name == "SetIsEnabled" || n.Call.Name == "SetVisibility") && n.Call.Receiver.Member() == control
+		})
+	})
 }
 
 var broadcastNames = []string{"Broadcast", "Execute", "ExecuteIfBound"}

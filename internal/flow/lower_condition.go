@@ -221,6 +221,7 @@ var (
 	roleNames = []string{"ROLE_None", "ROLE_SimulatedProxy", "ROLE_AutonomousProxy", "ROLE_Authority"}
 	// An owned actor that is no pawn, such as a weapon, is a simulated proxy for its owner too.
 	localRoles  = machineEnum{roleNames, []Machines{0, reference.Clients, reference.OwningClient, reference.Servers}}
+	plainRoles  = machineEnum{roleNames, []Machines{0, reference.Clients, 0, reference.Servers}}
 	pawnRoles   = machineEnum{roleNames, []Machines{0, reference.OtherClient, reference.OwningClient, reference.Servers}}
 	remoteRoles = machineEnum{roleNames, []Machines{0, reference.Servers, reference.Servers, reference.Clients}}
 	netModes    = machineEnum{
@@ -238,6 +239,13 @@ func (e machineEnum) test(holds func(value int) bool) (test reference.MachineTes
 		}
 	}
 	return test
+}
+
+// isPlainActorsRole recognises the own role of an actor that nothing makes autonomous.
+func (b *builder) isPlainActorsRole(role Value) bool {
+	class := b.g.Function.Class
+	return role.Call() != nil && role.Call().Call.Receiver.IsThis() && class.Is("AActor") && class.AncestryKnown() &&
+		!class.Is("APawn", "AController") && !b.Index.MentionedMoreThan(0, "SetAutonomousProxy")
 }
 
 // machineComparison recognises a comparison with a role or a net mode. The constant says which it is.
@@ -258,6 +266,8 @@ func (b *builder) machineComparison(test *Test) {
 		enum = remoteRoles
 	case b.g.Function.Class.Is("APawn", "UPawnMovementComponent"):
 		enum = pawnRoles
+	case b.isPlainActorsRole(origin):
+		enum = plainRoles
 	}
 	fixed := slices.Index(enum.values, constant.Text)
 	known := enum.test(func(value int) bool {

@@ -18,16 +18,19 @@ func (a *Analysis) Predicts(n *Node, path []*Node) bool {
 	})
 }
 
-// pairedWithServerRPC marks the nodes before and after each Server RPC that a client sends, directly or in a helper.
+// pairedWithServerRPC marks the nodes before and after each Server RPC that a client sends, directly, in a helper or
+// from a timer.
 func (a *Analysis) pairedWithServerRPC(g *Graph) []bool {
 	state := a.machines()
 	if state.paired[g] != nil {
 		return state.paired[g]
 	}
 	sends := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool {
-		return !a.sendsToServer(n) && (n.Kind != Invoke || !slices.ContainsFunc(n.Call.Targets(), func(helper *index.Function) bool {
+		sends := func(helper *index.Function) bool {
 			return a.mentionsServerRPC(helper) && slices.ContainsFunc(a.Graph(helper).Nodes, a.sendsToServer)
-		}))
+		}
+		return !a.sendsToServer(n) && !setsMoveFlag(n) && (n.Kind != Invoke || !slices.ContainsFunc(n.Call.Targets(), sends)) &&
+			(n.Bound == nil || n.Call == nil || !n.schedules() || !sends(n.Bound))
 	})
 	paired := a.spread(g, sends, func(n *Node) []*Node { return slices.Collect(n.successors()) })
 	for id, before := range a.spread(g, sends, func(n *Node) []*Node { return n.Prev }) {
@@ -35,6 +38,13 @@ func (a *Analysis) pairedWithServerRPC(g *Graph) []bool {
 	}
 	state.paired[g] = paired
 	return paired
+}
+
+// setsMoveFlag recognises a write to a flag of a movement component that has saved moves carry flags to the server.
+func setsMoveFlag(n *Node) bool {
+	flag := n.Place.LastField()
+	return n.Kind == Write && flag != nil && flag.Decl != nil && flag.Class.Is("UCharacterMovementComponent") && isFlag(flag) &&
+		flag.Class.Method("UpdateFromCompressedFlags") != nil
 }
 
 func (a *Analysis) sendsToServer(n *Node) bool {

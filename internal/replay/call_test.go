@@ -90,6 +90,7 @@ func TestCall(t *testing.T) {
 		"Ammo = 1; if (bA) Run(false, I, J, Other); MARK_AMMO;":               true,
 		"while (true) { Ammo = 1; if (Roll(I++)) break; }":                    false,
 
+		"for (int32 K = 0; K < J; ++K) MARK_AMMO; for (int32 K = 0; K < J; ++K) Ammo = K;":       true,
 		"Slots[I] = 1; MARK_PROPERTY_DIRTY_FROM_NAME_STATIC_ARRAY_INDEX(AHero, Slots, I, this);": true,
 		"Slots[I] = 1; MARK_PROPERTY_DIRTY_FROM_NAME_STATIC_ARRAY_INDEX(AHero, Slots, J, this);": false,
 		"Slots[I] = 1; MARK_PROPERTY_DIRTY_FROM_NAME_STATIC_ARRAY(AHero, Slots, this);":          true,

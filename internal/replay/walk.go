@@ -140,6 +140,9 @@ func (w *walk) branch(f *frame, n *flow.Node) *flow.Node {
 		arm = arms[1]
 	}
 	if loop != nil {
+		if fact != "" && !known && f.rounds[loop] == 0 {
+			f.facts[fact] = arm.Holds // another loop with the same bound starts or is skipped alike
+		}
 		f.countRound(arm, loop)
 	} else if !known {
 		w.learn(f, arm, fact)
