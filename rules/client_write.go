@@ -53,14 +53,14 @@ void AHero::OnCrouchPressed()
 func clientWrite(p *lint.Pass) {
 	writes := p.Flow.WritesToAny(slices.DeleteFunc(slices.Clone(p.Index.ReplicatedFields()), ownerKeepsCopy))
 	slices.SortStableFunc(writes, func(a, b flow.FieldWrite) int { return a.Node.ID - b.Node.ID })
-	seen := oncePerFunction{}
+	seen, uses := oncePerFunction{}, propertyUses{}
 	for _, w := range writes {
 		_, field := w.Place.Property()
 		if !w.Node.Function().File.Reported || !changesSentState(p, w) || !p.Flow.ClientsInPlay(w.Node) {
 			continue
 		}
 		r := routeTo(p, w.Node, reference.Clients)
-		f := judgeClientWrite(p, field, w, r)
+		f := judgeClientWrite(p, uses, field, w, r)
 		subject := field.Name
 		if w.How == flow.Add && field.Type().Class.IsFastArray() {
 			subject += "[]"
@@ -91,7 +91,7 @@ func changesSentState(p *lint.Pass, w flow.FieldWrite) bool {
 }
 
 // judgeClientWrite gives a finding with no severity for a write that is not to be reported.
-func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r route) diag.Finding {
+func judgeClientWrite(p *lint.Pass, uses propertyUses, field *index.Field, w flow.FieldWrite, r route) diag.Finding {
 	fn := r.node.Function()
 	predicts := r.predicts(p)
 	switch {
@@ -105,11 +105,12 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 	case slices.Contains(r.start.Notified(), field) || p.Flow.Start(r.start).Phase == reference.PhaseTearDown:
 		return diag.Finding{}
 	case (!r.startsIn(index.ToClient) || buildsOnOldValue(w)) && r.onPlayersSide(p):
-		if isSentToServer(p, field) {
+		use := uses.of(p, field)
+		if use.sentToServer {
 			return diag.Finding{}
 		}
 		f := diag.Finding{Severity: diag.Note, Message: field.Name + " is replicated but is written on a client: that player sees the change, and the server and other players do not"}
-		if (r.fromPlayer() || buildsOnOldValue(w)) && !predicts && !isPlayersOwn(p, field) && !extrapolates(p, w) {
+		if (r.fromPlayer() || buildsOnOldValue(w)) && !predicts && !use.playersOwn && !extrapolates(p, w, r) {
 			f.Severity = diag.Warning
 		}
 		return f
@@ -124,32 +125,9 @@ func judgeClientWrite(p *lint.Pass, field *index.Field, w flow.FieldWrite, r rou
 	return diag.Finding{Severity: diag.Note, Message: message}
 }
 
-// isSentToServer recognises a property that the client keeps up to date and whose tick passes it to a Server RPC.
-func isSentToServer(p *lint.Pass, field *index.Field) bool {
-	sends := func(n *flow.Node) bool {
-		return n.Kind == flow.Invoke && n.Call.RPC() != nil && n.Call.RPC().Direction == index.ToServer &&
-			slices.ContainsFunc(n.Call.Args, func(arg flow.Value) bool { return arg.Place.LastField() == field })
-	}
-	return slices.ContainsFunc(p.Flow.Using(field), func(g *flow.Graph) bool {
-		return p.Flow.Start(g.Function).Phase == reference.PhaseFrame && slices.ContainsFunc(g.Nodes, sends)
-	})
-}
-
-// isPlayersOwn recognises a property that need not replicate at all: the player's code passes it on, and no other
-// machine is seen to use it.
-func isPlayersOwn(p *lint.Pass, field *index.Field) bool {
-	users := p.Flow.Using(field)
-	passesOn := func(n *flow.Node) bool {
-		return n.Kind == flow.Invoke && slices.ContainsFunc(n.Call.Args, func(arg flow.Value) bool { return arg.Place.LastField() == field })
-	}
-	return field.NotifyName() == "" &&
-		slices.ContainsFunc(users, func(g *flow.Graph) bool { return slices.ContainsFunc(g.Nodes, passesOn) }) &&
-		!slices.ContainsFunc(users, func(g *flow.Graph) bool { return p.Flow.Enters(g.Function).Proven&^reference.Players != 0 })
-}
-
-// extrapolates recognises a client's estimate of what the same function sets on the server.
-func extrapolates(p *lint.Pass, w flow.FieldWrite) bool {
-	return slices.ContainsFunc(w.Node.Graph.Nodes, func(n *flow.Node) bool {
+// extrapolates recognises a tick's estimate of what the same function sets on the server.
+func extrapolates(p *lint.Pass, w flow.FieldWrite, r route) bool {
+	return p.Flow.Start(r.start).Phase == reference.PhaseFrame && slices.ContainsFunc(w.Node.Graph.Nodes, func(n *flow.Node) bool {
 		return n.Kind == flow.Write && n.Place.Equal(w.Place) && p.Flow.Passes(n)&reference.Clients == 0
 	})
 }

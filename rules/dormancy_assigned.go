@@ -84,7 +84,7 @@ func setsUpDeferredSpawn(p *lint.Pass, n *flow.Node) bool {
 		}
 		pointer, _ := site.Call.Receiver.Pointer()
 		made := site.Creation(flow.Value{Kind: flow.Read, Place: pointer})
-		return made == nil || !strings.Contains(made.Call.Name, "Deferred") || slices.ContainsFunc(site.Graph.Nodes[made.ID:site.ID], func(m *flow.Node) bool {
+		return made == nil || made.ID > site.ID || !strings.Contains(made.Call.Name, "Deferred") || slices.ContainsFunc(site.Graph.Nodes[made.ID:site.ID], func(m *flow.Node) bool {
 			return m.Call != nil && strings.HasPrefix(m.Call.Name, "FinishSpawning")
 		})
 	})

@@ -116,6 +116,8 @@ func judgeNotify(field *index.Field, notify *index.Function) (f diag.Finding, wr
 	switch result := notify.Result(); {
 	case result.Name != "" && (result.Name != "void" || result.Pointers > 0):
 		f.Message = notify.Name + " is a notify but returns a value" + headerToolRejects
+	case len(params) != len(notify.Decl.Params()):
+		return f, false // the definition does not match, so which is meant is unknown
 	case len(params) > most:
 		f.Message = fmt.Sprintf("%s is a notify but takes %d parameters%s", notify.Name, len(params), headerToolRejects)
 	case len(params) > 0 && !field.Decl.Array && params[0].Type.DiffersFrom(field.Type()):

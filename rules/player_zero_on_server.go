@@ -27,7 +27,7 @@ menus and lobbies often mean the host, and a project's single-player modes have 
 			"A client can run the line too.",
 			"The code first tests that it runs for the local player or on a listen server.",
 			"The project replicates nothing.",
-			"Player 0 is only compared with another player.",
+			"Comparing player 0 with another player, as for a lobby's leader, is only a note.",
 		},
 		Bad: `
 void AHero::ServerHeal_Implementation()
@@ -47,7 +47,7 @@ void AHero::ServerHeal_Implementation()
 func playerZeroOnServer(p *lint.Pass) {
 	seen, noted := oncePerFunction{}, map[*index.Class]bool{}
 	for _, n := range playerZeroCalls(p) {
-		if p.Flow.Passes(n)&reference.DedicatedServer == 0 || isOnlyCompared(n) {
+		if p.Flow.Passes(n)&reference.DedicatedServer == 0 {
 			continue
 		}
 		r, ok := onlyOnServer(p, n)
@@ -59,7 +59,7 @@ func playerZeroOnServer(p *lint.Pass) {
 			Message: "on the server, player 0 is the host or whoever joined first: every other player is left out",
 		}
 		switch {
-		case updatesScreen(n):
+		case updatesScreen(n), isOnlyCompared(n):
 		case r.startsIn(index.ToServer):
 			f.Severity = diag.Warning
 			f.Message = "on the server, player 0 is the host or whoever joined first, not the player who sent " + r.start.Declared().Name

@@ -27,6 +27,7 @@ type Analysis struct {
 	duties          map[dutyKey]*dutyState
 	markerSets      map[markerKey]markerSet
 	propertyMarkers map[*index.Field][]*index.Function
+	flushers        map[flushKey]bool
 	users           map[string]*fieldUsers
 	machineTesters  map[*index.Function]bool
 	machineState    *machineState
@@ -41,7 +42,7 @@ func New(ix *index.Index, cfg *config.Config) *Analysis {
 		callers: map[*index.Function]*Callers{}, mutations: map[*index.Function][]mutation{},
 		writes: map[*index.Field][]FieldWrite{}, duties: map[dutyKey]*dutyState{},
 		markerSets: map[markerKey]markerSet{}, users: map[string]*fieldUsers{}, narrowed: map[*Graph][]Machines{},
-		predicates: map[*index.Function]*predicate{},
+		predicates: map[*index.Function]*predicate{}, flushers: map[flushKey]bool{},
 	}
 }
 

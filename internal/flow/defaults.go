@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/asset"
@@ -213,7 +214,7 @@ func (a *Analysis) Replicates(c *index.Class) Enabling {
 		s = ComponentReplicates
 	case c == nil, c.AncestryKnown() && !c.Is("AActor"):
 		return Enabling{By: ByUnknown}
-	case c.Name[0] == 'U':
+	case strings.HasPrefix(c.Name, "U"):
 		s = ComponentReplicates
 	}
 	result := a.replicatesByDefault(c, s)

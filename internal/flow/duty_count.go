@@ -32,18 +32,31 @@ func isStartOf(tally, start Value, g *Graph) bool {
 		g.Function.File.Span(local.Decl.Init).Text() == g.Function.File.Span(start.Expr).Text()
 }
 
-// isAmount reports whether a local is what each write adds or subtracts, or is the field's difference from something.
+// isAmount reports whether a local is by how much the writes change the field.
 func isAmount(arm *Node, counted Place, field *index.Field, writes []*Node) bool {
 	g, local := arm.Graph, counted.Local()
 	if local == nil {
 		return false
 	}
-	if difference, ok := cppparse.Unparen(g.origins[local].Expr).(*cppparse.Binary); ok && difference.Op == "-" &&
-		(g.Info.Field(difference.X) == field || g.Info.Field(difference.Y) == field) {
-		return !slices.ContainsFunc(writes, func(w *Node) bool { return w.Span().Start > int(difference.Start) })
+	// "Amount > 0" fails for a negative amount too, which is a change unless the amount has been limited.
+	origin, ordering := g.origins[local], arm.Test.Op == "<"
+	if ordering && (origin.Call() == nil || !slices.Contains([]string{"Min", "Max", "Clamp", "Abs"}, origin.Call().Call.Name)) {
+		return false
 	}
-	// "Amount > 0" fails for a negative amount too, which a caller may well pass.
-	return (arm.Test.Op != "<" || local.Param < 0) && !slices.ContainsFunc(writes, func(w *Node) bool {
+	if difference, ok := cppparse.Unparen(origin.Expr).(*cppparse.Binary); ok && difference.Op == "-" {
+		for _, sides := range [][2]cppparse.Expr{{difference.X, difference.Y}, {difference.Y, difference.X}} {
+			if other := g.Info.Local(sides[1]); g.Info.Field(sides[0]) == field && other != nil {
+				// The other side is a copy from before the writes, or the value that they are about to store.
+				return !slices.ContainsFunc(writes, func(w *Node) bool {
+					if w.Span().Start < int(difference.Start) {
+						return g.origins[other].Place.LastField() != field
+					}
+					return w.How != Assign || w.Value.Place.Local() != other
+				})
+			}
+		}
+	}
+	return !slices.ContainsFunc(writes, func(w *Node) bool {
 		return assignOp(w) != "+=" && assignOp(w) != "-=" || !w.Value.Place.Equal(counted)
 	})
 }

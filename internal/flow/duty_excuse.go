@@ -96,7 +96,7 @@ func (g *Graph) saysUnchanged(arm *Node, field *index.Field, written []Value) bo
 
 // restores recognises "Gold = OldGold", or "Gold += Price" after "Gold -= Price", which takes a write back.
 func restores(n *Node, field *index.Field) bool {
-	if n.Kind != Write || n.Place.LastField() != field || n.Value.Place.Local() == nil {
+	if n.Kind != Write || n.Place.LastField() != field || n.Value.Place.Local() == nil || n.InLaterLambda() {
 		return false
 	}
 	if n.How != Assign {

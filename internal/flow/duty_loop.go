@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/reference"
 )
 
@@ -19,7 +20,7 @@ func marksOnlyOneOfMany(n *Node, duty Duty, state *dutyState) bool {
 			break
 		}
 	}
-	if nearest == nil || nearest.Kind != Arm || nearest.Test.Loop == nil || !nearest.Test.Loop.Contains(n) || !stepsThrough(nearest, duty) {
+	if nearest == nil || nearest.Kind != Arm || nearest.Test.Loop == nil || !nearest.Test.Loop.Contains(n) || !stepsThrough(nearest, n, duty) {
 		return false
 	}
 	g := n.Graph
@@ -29,10 +30,21 @@ func marksOnlyOneOfMany(n *Node, duty Duty, state *dutyState) bool {
 	})
 }
 
-// stepsThrough reports whether each round of an arm's loop means another element by the duty's.
-func stepsThrough(arm *Node, duty Duty) bool {
-	if _, isRange := arm.Stmt.(*cppparse.RangeFor); isRange {
-		return arm.Test.Subject.Place.LastField() == duty.Field && !arm.Graph.isGivenIndex(duty.Element)
+// stepsThrough reports whether each round of an arm's loop has the write change another element.
+func stepsThrough(arm, write *Node, duty Duty) bool {
+	if loop, isRange := arm.Stmt.(*cppparse.RangeFor); isRange {
+		target := write.Syntax
+		if assign, ok := target.(*cppparse.Assign); ok {
+			target = assign.Target
+		}
+		var first *index.Local
+		cppparse.Walk(target, func(n cppparse.Node) bool {
+			if name, ok := n.(*cppparse.Name); ok && first == nil {
+				first = arm.Graph.Info.Local(name)
+			}
+			return first == nil
+		})
+		return arm.Test.Subject.Place.LastField() == duty.Field && first != nil && slices.Contains(loop.Vars, first.Decl)
 	}
 	return arm.Test.Op == "<" && arm.Test.Subject.Place.Local() != nil && arm.Test.Subject.key() == duty.Element
 }

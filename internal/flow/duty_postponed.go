@@ -1,6 +1,10 @@
 package flow
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/index"
+)
 
 // postponesMark recognises "bGoldDirty = true" and "Pending.Add(Slot)": a note of the change in a member, on which
 // another method marks and then clears the note.
@@ -12,35 +16,47 @@ func (a *Analysis) postponesMark(n *Node, duty Duty) bool {
 	if truth, _ := n.Value.Truth(); n.How != Add && n.How != AddUnique && (n.How != Assign || !truth) {
 		return false
 	}
-	anyOwner := Duty{Kind: duty.Kind, Field: duty.Field}
-	for _, fn := range note.Class.FamilyMentions(note.Name) {
-		if fn == n.Function() || !a.markers(duty)[fn] {
-			continue
-		}
-		nodes := a.Graph(fn).Nodes
-		clears := func(m *Node) bool {
-			truth, known := m.Value.Truth()
-			return m.Kind == Write && m.Place.Member() == note && (m.How == Reset || m.How == Remove || m.How == Assign && known && !truth)
-		}
-		marks := func(m *Node) bool {
-			return m.Call != nil && m.Kind != Defer && a.isDirectMark(m, anyOwner) && dependsOn(m, n.Place)
-		}
-		if slices.ContainsFunc(nodes, clears) && slices.ContainsFunc(nodes, marks) {
-			return true
-		}
+	key := flushKey{note, duty.Kind, duty.Field}
+	if _, known := a.flushers[key]; !known {
+		a.flushers[key] = a.isFlushed(n.Place, Duty{Kind: duty.Kind, Field: duty.Field})
 	}
-	return false
+	return a.flushers[key] && !slices.ContainsFunc(n.Graph.Nodes[n.ID:], func(m *Node) bool { return clears(m, note) })
 }
 
-// dependsOn reports whether a test of the place, or a loop over it, guards the node.
-func dependsOn(n *Node, p Place) bool {
+type flushKey struct {
+	note  *index.Field
+	kind  DutyKind
+	field *index.Field
+}
+
+func (a *Analysis) isFlushed(note Place, duty Duty) bool {
+	member := note.Member()
+	marks := func(n *Node) bool {
+		return n.Call != nil && n.Kind != Defer && a.isDirectMark(n, duty) && needsSet(n, note)
+	}
+	return slices.ContainsFunc(member.Class.FamilyMentions(member.Name), func(fn *index.Function) bool {
+		return a.markers(duty)[fn] && slices.ContainsFunc(a.Graph(fn).Nodes, marks) &&
+			slices.ContainsFunc(a.Graph(fn).Nodes, func(n *Node) bool { return clears(n, member) })
+	})
+}
+
+func clears(n *Node, member *index.Field) bool {
+	if n.Kind != Write || n.Place.Member() != member {
+		return false
+	}
+	return n.How == Reset || n.How == Remove || n.How == Assign && isZero(n.Value)
+}
+
+// needsSet reports whether the node runs only when a flag is true, or a list is not empty.
+func needsSet(n *Node, p Place) bool {
 	for earlier := range n.Dominators() {
 		if earlier.Kind != Arm {
 			continue
 		}
 		for _, v := range []Value{earlier.Test.Subject, earlier.Test.Other} {
-			if v.Place.Equal(p) || v.Call() != nil && v.Call().Call.Receiver.Equal(p) {
-				return true
+			if call := v.Call(); v.Place.Equal(p) || call != nil && call.Call.Receiver.Equal(p) {
+				_, empty := emptyOn(earlier)
+				return !empty
 			}
 		}
 	}

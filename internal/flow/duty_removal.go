@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/reference"
 )
@@ -28,7 +29,7 @@ func (a *Analysis) dropsElement(n *Node, duty Duty) bool {
 	// As in: mark the items that survive, then sweep up the rest.
 	sweeps := func() bool {
 		return slices.ContainsFunc(n.Graph.Nodes[:n.ID], func(mark *Node) bool {
-			return mark.Effect() == reference.MarksItem && isElement(mark.Call.Arg(0).Place) && mark.InLoop() && tested(mark)
+			return mark.Effect() == reference.MarksItem && isElement(mark.Call.Arg(0).Place) && mark.InLoop() && tested(mark) && !missesSurvivors(mark, n)
 		})
 	}
 	switch {
@@ -48,4 +49,36 @@ func removedElement(removal *Node) string {
 		return steps[len(steps)-1].Name
 	}
 	return removal.Call.Arg(0).key()
+}
+
+// missesSurvivors reports whether a mark's nearest test is plainly not the opposite of a removal's predicate: it has
+// another limit, or is the same test.
+func missesSurvivors(mark, removal *Node) bool {
+	lambda, ok := removal.Call.Arg(0).Expr.(*cppparse.Lambda)
+	if !ok || len(lambda.Body.List) != 1 {
+		return false
+	}
+	result, ok := lambda.Body.List[0].(*cppparse.Return)
+	if !ok {
+		return false
+	}
+	dies, ok := cppparse.Unparen(result.X).(*cppparse.Binary)
+	if !ok {
+		return false
+	}
+	limit, ok := dies.Y.(*cppparse.Literal)
+	for arm := range mark.Dominators() {
+		if arm.Kind != Arm {
+			continue
+		}
+		test, compares := arm.Syntax.(*cppparse.Binary)
+		if !ok || !compares {
+			return false
+		}
+		own, isLiteral := test.Y.(*cppparse.Literal)
+		// The graph keeps only == and <, and swaps the arms of the other comparisons.
+		asWritten := arm.Holds != (test.Op == "!=" || test.Op == "<=" || test.Op == ">=")
+		return isLiteral && (own.Text == limit.Text && test.Op == dies.Op && asWritten || own.Text != limit.Text && own.Text != "1" && limit.Text != "1")
+	}
+	return false
 }

@@ -45,7 +45,7 @@ func (a *Analysis) Repeats(n *Node, machines Machines) Repetition {
 			continue
 		}
 		if site.Kind == Defer {
-			at.Rate, at.Machines = min(at.Rate, a.inputRate(site)), at.Machines&reference.Players
+			at.Rate, at.Machines = min(at.Rate, a.inputRate(site, at.Path[max(0, len(at.Path)-2)])), at.Machines&reference.Players
 		} else if at.Rate = min(at.Rate, a.rateOf(site)); at.Rate <= best.Rate {
 			continue
 		} else if start := a.Start(at.Start); start.Phase == reference.PhaseFrame {
@@ -70,11 +70,11 @@ func (a *Analysis) Repeats(n *Node, machines Machines) Repetition {
 
 // inputRate says how often a binding fires. Whether Triggered repeats is decided by the action's asset, but an action
 // whose handler reads an axis does.
-func (a *Analysis) inputRate(binding *Node) Rate {
+func (a *Analysis) inputRate(binding, inHandler *Node) Rate {
 	switch {
 	case !binding.BindsInput():
 		return Throttled
-	case strings.Contains(binding.Call.Name, "Axis") && a.isWheel(binding):
+	case strings.Contains(binding.Call.Name, "Axis") && followsWheel(binding, inHandler):
 		return WhileHeld
 	case strings.Contains(binding.Call.Name, "Axis"):
 		return EveryFrame
@@ -87,15 +87,20 @@ func (a *Analysis) inputRate(binding *Node) Rate {
 	return WhileHeld
 }
 
-// isWheel recognises the handler of a mouse wheel that does nothing at rest, and so acts once for each notch.
-func (a *Analysis) isWheel(binding *Node) bool {
-	g, axis := a.Graph(binding.Bound), binding.Call.Arg(0).Expr
-	if g == nil || axis == nil {
+// followsWheel recognises what the handler of a mouse wheel does only when it turns, which is once for each notch.
+func followsWheel(binding, n *Node) bool {
+	axis := binding.Call.Arg(0).Expr
+	if axis == nil {
 		return false
 	}
-	name := binding.Function().File.Span(axis).Text()
-	return (strings.Contains(name, "Wheel") || strings.Contains(name, "Scroll")) &&
-		slices.ContainsFunc(g.Nodes, func(n *Node) bool { return n.Kind == Arm && g.axisMoves(n.Test, n.Holds) })
+	if name := binding.Function().File.Span(axis).Text(); strings.Contains(name, "Wheel") || strings.Contains(name, "Scroll") {
+		for earlier := range n.Dominators() {
+			if earlier.Kind == Arm && n.Graph.axisMoves(earlier.Test, earlier.Holds) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // readsStick recognises Value.Get<FVector2D>(). A single axis is often a wheel, which fires once for each notch.

@@ -31,7 +31,7 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 		}
 		return n.Call != nil && n.Call.Receiver.IsThis() && a.Passes(n)&reference.Clients != 0 && (n.Call.Callee == nil || !n.Call.Callee.IsNotify() || n.Call.Qualified)
 	})
-	unguarded := map[*Graph][]bool{}
+	unguarded, arms := map[*Graph][]bool{}, flagArms(fn, all)
 	isOpen := func(n *Node) bool {
 		g := n.Graph
 		if unguarded[g] == nil {
@@ -49,7 +49,7 @@ func (a *Analysis) RepeatedEffects(fn *index.Function) (effects []Reached) {
 		if accumulates(n) && isOpen(n) && !slices.ContainsFunc(effect.Path, func(call *Node) bool { return !isOpen(call) }) &&
 			!slices.ContainsFunc(all[:i], func(earlier Reached) bool { return undoes(earlier.Node, n) }) && !a.worksOnNewObject(n) && !a.bindsToNewValue(n, fn) &&
 			!usesOldValue(n, fn) && !settledLater(n) &&
-			!followsFlag(effect, fn, all) && !a.isDrained(n) {
+			!followsFlag(n, arms) && !a.isDrained(n) {
 			effects = append(effects, effect)
 		}
 	}

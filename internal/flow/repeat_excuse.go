@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/index"
 	"github.com/replint/replint/reference"
@@ -36,37 +38,53 @@ func (a *Analysis) bindsToNewValue(n *Node, notify *index.Function) bool {
 	return creates
 }
 
-// followsFlag recognises "if (bShielded) make it, else take it away". A bool's notify runs for a change only, so the
-// two arms take turns.
-func followsFlag(effect Reached, notify *index.Function, all []Reached) bool {
+// flagArms sorts a notify's effects by the value of its bool under which they happen. It is empty for another type, and
+// with REPNOTIFY_Always: otherwise the notify runs for a change only, so that the two arms take turns.
+func flagArms(notify *index.Function, all []Reached) (arms map[*Node]bool) {
 	notified := notify.Notified()
 	if len(notified) != 1 || notified[0].Class.Replication(notified[0]).NotifyAlways || !isFlag(notified[0]) {
+		return nil
+	}
+	arms = map[*Node]bool{}
+	for _, r := range all {
+		n, above := r.Node, r.Node.dominator()
+		if n.ID == 0 && len(r.Path) > 0 {
+			above = r.Path[0]
+		}
+		if n.Kind == Arm && n.Test.Kind == TruthTest && n.Test.Subject.Place.Member() == notified[0] {
+			arms[n] = n.Holds
+		} else if holds, guarded := arms[above]; guarded {
+			arms[n] = holds
+		}
+	}
+	return arms
+}
+
+// followsFlag recognises "if (bShielded) make it, else take it away".
+func followsFlag(n *Node, arms map[*Node]bool) bool {
+	side, guarded := arms[n]
+	if !guarded {
 		return false
 	}
-	armOf := func(r Reached) (holds, found bool) {
-		for _, n := range append([]*Node{r.Node}, r.Path...) {
-			for earlier := range n.Dominators() {
-				if earlier.Kind == Arm && earlier.Test.Kind == TruthTest && earlier.Test.Subject.Place.Member() == notified[0] {
-					return earlier.Holds, true
-				}
-			}
+	for m, other := range arms {
+		if other != side && (undoes(m, n) || reverses(m, n)) {
+			return true
 		}
-		return false, false
 	}
-	n := effect.Node
-	side, guarded := armOf(effect)
-	return guarded && slices.ContainsFunc(all, func(other Reached) bool {
-		m := other.Node
-		if !undoes(m, n) && (m.Kind != Write || n.Kind != Write || !m.Place.Equal(n.Place)) {
-			return false
-		}
-		otherSide, found := armOf(other)
-		return found && otherSide != side
-	})
+	return false
+}
+
+func reverses(m, n *Node) bool {
+	if m.Kind != Write || n.Kind != Write || !m.Place.Equal(n.Place) {
+		return false
+	}
+	step := func(w *Node) string { return cmp.Or(assignOp(w), w.Value.Text) }
+	return m.How == Toggle && n.How == Toggle ||
+		slices.Contains([]string{"+=-=", "-=+=", "*=/=", "/=*=", "*=*=", "+1-1", "-1+1"}, step(m)+step(n))
 }
 
 func isFlag(field *index.Field) bool {
-	return field.Type().Name == "bool" || field.Type().Name == "uint8" && field.Name[0] == 'b'
+	return field.Type().Name == "bool" || field.Type().Name == "uint8" && strings.HasPrefix(field.Name, "b")
 }
 
 // isDrained recognises adding to a queue that the tick works off, such as snapshots to interpolate.

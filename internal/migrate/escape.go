@@ -38,6 +38,9 @@ func escapes(info *index.Info, place cppparse.Expr, result reference.Result) (ob
 			return dangles, ""
 		}
 	case *cppparse.Return:
+		if lambda := lambdaAround(info, parent); lambda != nil && returnsReference(info, lambda) {
+			return bound, ""
+		}
 		if returned := info.Function.Result(); returned.Ref && (copied || !returned.Const) && !inLambda(info, parent) {
 			return bound, ""
 		} else if copied && isView(returned.Name) {
@@ -48,12 +51,18 @@ func escapes(info *index.Info, place cppparse.Expr, result reference.Result) (ob
 			if strings.HasPrefix(v.Type.Name, "TGuardValue") && parent.Items[0] == place {
 				return bound, ""
 			}
+			if class := info.Declared(v).Type.Class; class != nil && class.Decl != nil && slices.ContainsFunc(class.Fields(), func(f *index.Field) bool { return f.Type().Ref }) {
+				return "", "Check that " + class.Name + " does not keep a reference to this."
+			}
 			if constructors := info.Declared(v).Type.Class.Overloads(v.Type.Name); !v.Type.Ref && !isView(v.Type.Name) {
 				return argument(constructors, slices.Index(parent.Items, place))
 			}
 			return binding(v.Type, copied)
 		}
 	case *cppparse.Call:
+		if copied && makesView(parent) && isKept(info, parent) {
+			return dangles, ""
+		}
 		return passed(info, parent, place)
 	}
 	return "", ""
@@ -82,8 +91,8 @@ const (
 
 // The engine's functions are not all known, but those with out-arguments tend to say so in their names.
 var (
-	fillsArgument   = regexp.MustCompile(`^(Get(Float|Double|Int|Bool|String|Vector|Rotator)$|(Net)?Serialize|Lex(From|Try)|Value$|Bool$|Tie$|Ref$|TGuardValue)`)
-	mayFillArgument = regexp.MustCompile(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp|Break)`)
+	fillsArgument   = regexp.MustCompile(`^(Get(Float|Double|Int|Bool|String|Vector|Rotator)$|(Net)?Serialize|Lex(From|Try)|Value$|Bool$|Tie$|Ref$|TGuardValue|SA_(VALUE|ATTRIBUTE))`)
+	mayFillArgument = regexp.MustCompile(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp|Break|Deproject)`)
 	onlyActs        = regexp.MustCompile(`^(Set|Add|Draw|Log|Print|Play|Spawn|Apply|Send|Broadcast|On|Post|Pre)`)
 )
 
@@ -93,6 +102,8 @@ func passed(info *index.Info, call *cppparse.Call, place cppparse.Expr) (obstacl
 	case position < 0:
 	case callee != nil:
 		return argument([]*index.Function{callee}, position)
+	case takesReference(info, call, position):
+		return byReference, ""
 	case slices.Contains(reference.LookupCall(name).Writes, position), fillsArgument.MatchString(name):
 		return byReference, ""
 	case len(call.Args) == 1 && yieldsValue(info, call):
@@ -110,6 +121,9 @@ func isBareHelperCall(info *index.Info, call *cppparse.Call) bool {
 
 // usedAsWrapper reports whether "auto X = Field" is followed by X.Method(), which the accessor's plain result lacks.
 func usedAsWrapper(info *index.Info, place cppparse.Expr) (used bool) {
+	if list, ok := info.Parent(place).(*cppparse.List); ok {
+		place = list
+	}
 	v, ok := info.Parent(place).(*cppparse.Var)
 	if !ok || v.Type.Name != "auto" {
 		return false
@@ -131,18 +145,33 @@ func argument(callees []*index.Function, position int) (obstacle, review string)
 	return "", ""
 }
 
-// isKept reports whether the value of e outlives its statement.
+// isKept reports whether a pointer or view, which e is, may outlive its statement.
 func isKept(info *index.Info, e cppparse.Expr) bool {
 	place, _ := widest(info, e)
+	borrows := func(t cppparse.Type) bool { return t.Pointers > 0 || t.Name == "auto" || isView(t.Name) }
 	switch parent := info.Parent(place).(type) {
 	case *cppparse.Var:
-		return parent.Type.Pointers > 0 || parent.Type.Name == "auto"
+		return borrows(parent.Type)
+	case *cppparse.List:
+		v, declares := info.Parent(parent).(*cppparse.Var)
+		return declares && (borrows(v.Type) || slices.ContainsFunc(v.Type.Args, borrows))
 	case *cppparse.Assign:
-		return info.TypeOf(parent.Target).Pointers > 0 || info.TypeOf(parent.Target).Name == ""
+		target := info.TypeOf(parent.Target)
+		return target.Pointers > 0 || target.Name == "" || isView(target.Name)
 	case *cppparse.Return:
-		return info.Function.Result().Pointers > 0
+		return info.Function.Result().Pointers > 0 || isView(info.Function.Result().Name) || inLambda(info, parent)
+	case *cppparse.Call:
+		if method, ok := parent.Fn.(*cppparse.Member); ok {
+			element := info.TypeOf(method.X).Element()
+			return element.Pointers > 0 || isView(element.Name)
+		}
+		return makesView(parent) && isKept(info, parent)
 	}
 	return false
+}
+
+func makesView(call *cppparse.Call) bool {
+	return isView(call.CalledName()) || call.CalledName() == "GetData"
 }
 
 func isNumber(info *index.Info, e cppparse.Expr) bool {

@@ -159,6 +159,9 @@ func (r *rewriter) write(u Use, change cppparse.Expr) plan {
 	if list, ok := assign.Value.(*cppparse.List); ok && list.Type.Name == "" {
 		return p.doubt("Check that the braced list picks the right overload.")
 	}
+	if strings.HasPrefix(u.Change.Name, "b") && isBitArithmetic(assign.Value) {
+		return p.doubt("The setter takes any value but zero as true, which a one-bit field does not.")
+	}
 	return p
 }
 
@@ -239,11 +242,13 @@ func isDiscarded(info *index.Info, e cppparse.Expr) bool {
 	return false
 }
 
-func inLambda(info *index.Info, n cppparse.Node) bool {
-	for ; n != nil; n = info.Parent(n) {
-		if _, ok := n.(*cppparse.Lambda); ok {
-			return true
-		}
+// isBitArithmetic recognises a value of which a one-bit field keeps the lowest bit, while a bool is true for any.
+func isBitArithmetic(e cppparse.Expr) bool {
+	switch e := cppparse.Unparen(e).(type) {
+	case *cppparse.Unary:
+		return e.Op == "~"
+	case *cppparse.Binary:
+		return e.Op == "&" || e.Op == ">>"
 	}
 	return false
 }
