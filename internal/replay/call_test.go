@@ -83,6 +83,7 @@ func TestCall(t *testing.T) {
 		"Other->Ammo = 1; MARK_AMMO;":                                         false,
 		"Other->Ammo = 1; MARK_PROPERTY_DIRTY_FROM_NAME(AHero, Ammo, Other);": true,
 		"GetWorld()->SpawnActor<AHero>()->Ammo = 1;":                          true,
+		"AddReplicatedSubObject(nullptr); Ammo = 1; MARK_AMMO;":               true,
 		"ServerSpend();":                                                      false,
 		"ServerSpend(); MARK_AMMO;":                                           true,
 		"MulticastLoad();":                                                    true,

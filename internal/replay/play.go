@@ -38,8 +38,6 @@ func (s *stage) perform(m sim.Machine, e effect) error {
 	}
 	p := s.player(e.object)
 	switch {
-	case p.model == nil:
-		return ErrNotCovered
 	case !p.model.Exists(m):
 		return nil
 	case e.kind == callsRPC:

@@ -85,7 +85,9 @@ func (w *walk) objectEffect(f *frame, n *flow.Node, kind effectKind) {
 	case kind == setsDormancy:
 		e.dormancy = dormancies[f.value(call.Arg(0)).text]
 	case kind >= listsSubobject:
-		e.subobject = f.objectIn(call.Arg(0))
+		if e.subobject = f.objectIn(call.Arg(0)); e.subobject.key == "" {
+			return // a null pointer
+		}
 		e.condition, _ = reference.ParseCondition(f.value(call.Arg(1)).text)
 	}
 	w.effects = append(w.effects, e)
