@@ -26,7 +26,7 @@ func Set(bytes uint64) {
 }
 
 func adjust() {
-	const smallestHeap, largeHeap, leastPercent = 4 << 20, 300 << 20, 20
+	const smallestHeap, largeHeap, leastPercent = 4 << 20, 1 << 30, 20
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live, room := max(sample[0].Value.Uint64(), smallestHeap), headroom.Load()
