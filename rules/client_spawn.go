@@ -45,12 +45,12 @@ func clientSpawn(p *lint.Pass) {
 		if !proven || r.predicts(p) {
 			continue
 		}
-		severity := diag.Warning
-		if r.onPlayersSide(p) && isOwnPreview(p, n) {
+		severity, playersOnly := diag.Warning, r.onPlayersSide(p)
+		if playersOnly && isOwnPreview(p, n) {
 			severity = diag.Note
 		}
 		message := class.Name + " replicates but is spawned on a client: that player alone sees it, and it has no effect on the server"
-		if p.Flow.ReachAmong(n, reference.Servers).Proven != 0 && !r.onPlayersSide(p) {
+		if p.Flow.ReachAmong(n, reference.Servers).Proven != 0 && !playersOnly {
 			message = class.Name + " replicates but is spawned on clients as well as the server: each client sees two, and the server never removes the local one"
 		}
 		r.report(p, nil, diag.Finding{Severity: severity, Subject: class.Name, Message: message, Help: "spawn it on the server only, or use a class that does not replicate"})

@@ -64,8 +64,7 @@ func missingRegistration(p *lint.Pass) {
 		if lifetime == nil {
 			f.Message = fmt.Sprintf("%s is replicated but %s never defines %s, so the module does not link", field.Name, c.Name, index.LifetimeFunction)
 		} else {
-			f.Message = field.Name + " is replicated but never registered: " +
-				byAutoRegistration(p, "clients never receive it", "the engine sends it to every player, with no condition")
+			f.Message = field.Name + " is replicated but never registered: " + fateOfUnregistered(p)
 			f.Related = []diag.Related{{Span: lifetime.Function.Span(), Message: "not registered here"}}
 			if auto {
 				f.Severity = diag.Warning
@@ -76,6 +75,10 @@ func missingRegistration(p *lint.Pass) {
 		}
 		p.Report(lint.About{Class: c, Field: field}, f)
 	}
+}
+
+func fateOfUnregistered(p *lint.Pass) string {
+	return byAutoRegistration(p, "clients never receive it", "the engine sends it to every player, with no condition")
 }
 
 // checkSubclasses notes a property that is left to the subclasses to register, when some of them do not.
@@ -89,9 +92,8 @@ func checkSubclasses(p *lint.Pass, field *index.Field, handled func(*index.Class
 	if len(lacking) > 0 {
 		p.Report(lint.About{Class: field.Class, Field: field}, diag.Finding{
 			Severity: diag.Note, Span: field.Span(), Symbol: field.Symbol(),
-			Message: fmt.Sprintf("%s is registered only by some subclasses: for %s, ", field.Name, listOf(lacking)) +
-				byAutoRegistration(p, "clients never receive it", "the engine sends it to every player, with no condition"),
-			Help: "register it in " + field.Class.Name + " instead",
+			Message: fmt.Sprintf("%s is registered only by some subclasses: for %s, ", field.Name, listOf(lacking)) + fateOfUnregistered(p),
+			Help:    "register it in " + field.Class.Name + " instead",
 		})
 	}
 }

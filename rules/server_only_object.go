@@ -51,17 +51,16 @@ func serverOnlyObject(p *lint.Pass) {
 		}
 		for _, n := range g.Nodes {
 			if isFatalAssertion(n) && g.ExistsOn(n.Test.Subject)&reference.Clients == 0 {
-				reportAssertedObject(p, n, seen)
+				if r, proven := clientRoute(p, n); proven && seen.first(n, n.Test.Subject.Place.String()) {
+					reportCrash(p, r, n.Test.Subject, "asserted here")
+				}
 			}
 			// What a caller passes in is the caller's to check.
 			if n.Kind != flow.Use || n.Place.Root.Local != nil || g.ExistsOn(n.Value)&reference.Clients != 0 {
 				continue
 			}
 			if r, proven := clientRoute(p, n); proven && seen.first(n, n.Place.String()) {
-				r.report(p, nil, diag.Finding{
-					Severity: diag.Warning, Subject: n.Place.String(), Help: "test the pointer, or run this on the server only",
-					Message: serverObjectTitle(g, n.Value) + " exists only on the server but is dereferenced here unchecked: the host is fine, and clients crash",
-				})
+				reportCrash(p, r, n.Value, "dereferenced here unchecked")
 			} else if !proven && mayBeClientsWidget(p, n) && seen.first(n, n.Place.String()) {
 				r.report(p, nil, diag.Finding{
 					Severity: diag.Note, Subject: n.Place.String(), Help: "test the pointer, or ask the server through an RPC",
@@ -82,14 +81,11 @@ func isFatalAssertion(n *flow.Node) bool {
 	return ok && !strings.HasPrefix(call.CalledName(), "ensure")
 }
 
-func reportAssertedObject(p *lint.Pass, n *flow.Node, seen oncePerFunction) {
-	pointer := n.Test.Subject
-	if r, proven := clientRoute(p, n); proven && seen.first(n, pointer.Place.String()) {
-		r.report(p, nil, diag.Finding{
-			Severity: diag.Warning, Subject: pointer.Place.String(), Help: "test the pointer, or run this on the server only",
-			Message: serverObjectTitle(n.Graph, pointer) + " exists only on the server but is asserted here: the host is fine, and clients crash",
-		})
-	}
+func reportCrash(p *lint.Pass, r route, pointer flow.Value, how string) {
+	r.report(p, nil, diag.Finding{
+		Severity: diag.Warning, Subject: pointer.Place.String(), Help: "test the pointer, or run this on the server only",
+		Message: serverObjectTitle(r.node.Graph, pointer) + " exists only on the server but is " + how + ": the host is fine, and clients crash",
+	})
 }
 
 // serverObjectNames returns the names by which code can come by a game mode or an AI controller.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 
@@ -60,7 +59,7 @@ func writeBaseline(cmd *cobra.Command, opts driver.Options, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := writeTo(cmd, path, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
+	if err := writeBytes(cmd, path, text); err != nil {
 		return err
 	}
 	path = report.RelativePath(workDir(), path)

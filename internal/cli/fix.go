@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -54,7 +53,7 @@ func (f *repairFlags) repair(cmd *cobra.Command, p plan) (*repair.Outcome, error
 	} else if err != nil {
 		return nil, err
 	}
-	return outcome, writeTo(cmd, f.patchFile, func(w io.Writer) error { _, err := w.Write(outcome.Patch); return err })
+	return outcome, writeBytes(cmd, f.patchFile, outcome.Patch)
 }
 
 func newFix() *cobra.Command {

@@ -126,6 +126,10 @@ func writeTo(cmd *cobra.Command, path string, write func(io.Writer) error) error
 	return os.WriteFile(path, text.Bytes(), 0o666)
 }
 
+func writeBytes(cmd *cobra.Command, path string, text []byte) error {
+	return writeTo(cmd, path, func(w io.Writer) error { _, err := w.Write(text); return err })
+}
+
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))

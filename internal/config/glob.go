@@ -16,13 +16,21 @@ type globs []string
 
 const backslashAdvice = `in double quotes a backslash starts an escape, so write / or use single quotes`
 
+// checkEscapes catches a Windows path in which TOML has read \t or \n as a control character.
+func checkEscapes(text string) error {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return fmt.Errorf("%q holds a control character; %s", text, backslashAdvice)
+	}
+	return nil
+}
+
 func parseGlob(text string) (string, error) {
 	pattern := path.Clean(strings.ToLower(strings.ReplaceAll(text, `\`, "/")))
-	switch {
+	switch escaped := checkEscapes(text); {
 	case text == "" || !doublestar.ValidatePattern(pattern):
 		return "", fmt.Errorf("%q is not a valid path pattern", text)
-	case strings.ContainsFunc(text, unicode.IsControl):
-		return "", fmt.Errorf("%q holds a control character; %s", text, backslashAdvice)
+	case escaped != nil:
+		return "", escaped
 	case path.IsAbs(pattern) || strings.HasPrefix(pattern[1:], ":/"):
 		return "", fmt.Errorf("%q must be relative to the configuration file", text)
 	}

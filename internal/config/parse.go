@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/replint/replint/internal/diag"
 	"github.com/replint/replint/internal/source"
@@ -134,8 +133,8 @@ func (c *Config) parsePath(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("the path is empty")
 	}
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return "", fmt.Errorf("%q holds a control character; %s", text, backslashAdvice)
+	if err := checkEscapes(text); err != nil {
+		return "", err
 	}
 	path := filepath.FromSlash(strings.ReplaceAll(text, `\`, "/"))
 	if filepath.IsAbs(path) {

@@ -57,7 +57,7 @@ type projectCache struct {
 
 type parsedFile struct {
 	path                          string       // empty if the file could not be read
-	source                        *source.File // nil in a library
+	source                        *source.File // nil for a large file of a library
 	inOverlay                     bool
 	err                           error
 	unreal, hasDirective, library bool // see findLibraries

@@ -20,7 +20,10 @@ func (d *Driver) idleConfiguration() (notices []string) {
 			plugins = append(plugins, strings.ToLower(plugin.Name))
 		}
 		own := filepath.Join(p.Root, config.FileName)
-		if _, err := os.Stat(own); err == nil && len(d.workspace.Projects) > 1 && own != d.opts.Config.Path() {
+		if len(d.workspace.Projects) == 1 || own == d.opts.Config.Path() {
+			continue
+		}
+		if _, err := os.Stat(own); err == nil {
 			notices = append(notices, own+" is not used: a run has one configuration, so check that project on its own")
 		}
 	}

@@ -38,25 +38,25 @@ func (g *Graph) element(name string) string {
 }
 
 // notePointer records a pointer's new value, which is not null.
-func (g *Graph) notePointer(local *index.Local, v Value) {
+func (b *builder) notePointer(local *index.Local, v Value) {
+	if v.Expr == nil && v.Kind == Opaque {
+		return // declared with no value
+	}
 	var array Place
 	if last := len(v.Place.Steps) - 1; v.Kind == Address && last >= 0 && v.Place.Steps[last].Kind == ElementStep {
 		array = v.Place.Prefix(last)
 	}
-	old, assigned := g.held[local]
-	if v.Expr == nil && v.Kind == Opaque {
-		return // declared with no value
-	}
+	old, assigned := b.held[local]
 	if field := array.LastField(); field != nil && (assigned && !old.Equal(array) || local.Param >= 0) {
-		if g.wandering == nil {
-			g.wandering = map[*index.Field]bool{}
+		if b.g.wandering == nil {
+			b.g.wandering = map[*index.Field]bool{}
 		}
-		g.wandering[field] = true
+		b.g.wandering[field] = true
 	}
-	if g.held == nil {
-		g.held = map[*index.Local]Place{}
+	if b.held == nil {
+		b.held = map[*index.Local]Place{}
 	}
-	g.held[local] = array
+	b.held[local] = array
 }
 
 // MayMeanAnother reports whether what the function takes for an element of the array may belong to another array.

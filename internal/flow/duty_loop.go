@@ -14,13 +14,8 @@ func marksOnlyOneOfMany(n *Node, duty Duty, state *dutyState) bool {
 	if duty.Kind != MarkItem || !state.ever {
 		return false
 	}
-	var nearest *Node
-	for earlier := range n.Dominators() {
-		if nearest = earlier; earlier.Kind == Arm {
-			break
-		}
-	}
-	if nearest == nil || nearest.Kind != Arm || nearest.Test.Loop == nil || !nearest.Test.Loop.Contains(n) || !stepsThrough(nearest, n, duty) {
+	nearest := n.guard()
+	if nearest == nil || nearest.Test.Loop == nil || !nearest.Test.Loop.Contains(n) || !stepsThrough(nearest, n, duty) {
 		return false
 	}
 	g := n.Graph

@@ -67,18 +67,16 @@ func missesSurvivors(mark, removal *Node) bool {
 		return false
 	}
 	limit, ok := dies.Y.(*cppparse.Literal)
-	for arm := range mark.Dominators() {
-		if arm.Kind != Arm {
-			continue
-		}
-		test, compares := arm.Syntax.(*cppparse.Binary)
-		if !ok || !compares {
-			return false
-		}
-		own, isLiteral := test.Y.(*cppparse.Literal)
-		// The graph keeps only == and <, and swaps the arms of the other comparisons.
-		asWritten := arm.Holds != (test.Op == "!=" || test.Op == "<=" || test.Op == ">=")
-		return isLiteral && (own.Text == limit.Text && test.Op == dies.Op && asWritten || own.Text != limit.Text && own.Text != "1" && limit.Text != "1")
+	arm := mark.guard()
+	if !ok || arm == nil {
+		return false
 	}
-	return false
+	test, ok := arm.Syntax.(*cppparse.Binary)
+	if !ok {
+		return false
+	}
+	own, ok := test.Y.(*cppparse.Literal)
+	// The graph keeps only == and <, and swaps the arms of the other comparisons.
+	asWritten := arm.Holds != (test.Op == "!=" || test.Op == "<=" || test.Op == ">=")
+	return ok && (own.Text == limit.Text && test.Op == dies.Op && asWritten || own.Text != limit.Text && own.Text != "1" && limit.Text != "1")
 }

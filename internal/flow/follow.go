@@ -54,7 +54,8 @@ func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
 		}
 		if callee := earlier.Call.Callee; callee.Generated() || container.Within(earlier.Call.Receiver) {
 			if slices.ContainsFunc(a.CallWrites(earlier), func(inner FieldWrite) bool {
-				empties := inner.How == Reset && inner.Inner.Function() == callee && inner.Inner.onEveryPath()
+				nodes := inner.Inner.Graph.Nodes
+				empties := inner.How == Reset && inner.Inner.Function() == callee && nodes[len(nodes)-1].Follows(inner.Inner)
 				return inner.Place.Equal(container) && (empties || callee.Generated() && grows(inner.How))
 			}) {
 				return true
@@ -62,10 +63,6 @@ func (a *Analysis) IsNewElement(w FieldWrite, position int) bool {
 		}
 	}
 	return false
-}
-
-func (n *Node) onEveryPath() bool {
-	return slices.Contains(slices.Collect(n.Graph.Nodes[len(n.Graph.Nodes)-1].Dominators()), n)
 }
 
 // FilledBefore reports whether an element may have been added by a loop that every path to n has finished, itself or

@@ -19,6 +19,16 @@ func (n *Node) dominator() *Node {
 	return nil
 }
 
+// guard returns the nearest arm that every path to n takes, or nil.
+func (n *Node) guard() *Node {
+	for earlier := range n.Dominators() {
+		if earlier.Kind == Arm {
+			return earlier
+		}
+	}
+	return nil
+}
+
 // Deferral returns the Defer node of the innermost lambda around n that runs later, or nil.
 func (a *Analysis) Deferral(n *Node) *Node {
 	deferrals := a.machines().deferrals[n.Graph]

@@ -20,7 +20,6 @@ type Graph struct {
 	origins     map[*index.Local]Value // the value of each local that is assigned once
 	sameElement map[string]string      // elements that one pointer stood for in turn
 	eitherOf    map[*index.Field]bool  // fields of which one pointer may stand for any
-	held        map[*index.Local]Place // what each pointer last pointed to; Nowhere if that is not known
 	wandering   map[*index.Field]bool  // arrays of which one pointer holds an element at one time, and something else at another
 	paramFacts  map[int]uint64         // the fact that a parameter is true
 	dominators  []*Node

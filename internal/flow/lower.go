@@ -18,6 +18,7 @@ type builder struct {
 	lambdas map[*index.Local]*localLambda
 	labels  map[string]*Node
 	cases   map[*cppparse.Case]*Node
+	held    map[*index.Local]Place // the array that each pointer last pointed into; Nowhere for anything else
 	facts   factTable
 	inlined int
 	looping bool // in a loop's condition
@@ -336,7 +337,7 @@ func (b *builder) declare(v *cppparse.Var) {
 func (b *builder) bind(local *index.Local, syntax cppparse.Node, v Value) {
 	delete(b.aliases, local)
 	delete(b.g.origins, local)
-	delete(b.g.held, local)
+	delete(b.held, local)
 	if v.Kind == Read && (local.Type.Ref || local.Type.Name == "TArrayView") {
 		b.aliases[local] = v
 		b.facts.forget(b.emit(&Node{Syntax: syntax}), local)
@@ -354,7 +355,7 @@ func (b *builder) setLocal(local *index.Local, syntax cppparse.Node, v Value) {
 		b.g.origins[local] = v
 	}
 	if !known && (local.Type.IsPointer() || v.Kind == Address) {
-		b.g.notePointer(local, v)
+		b.notePointer(local, v)
 	}
 	switch old, aliased := b.aliases[local]; {
 	case v.Kind == Address || v.Kind == Read && local.Type.IsPointer() && !v.Place.Within(variablePlace(local)):

@@ -114,13 +114,21 @@ func (b *builder) runCallbacks(call *Call, lambdas []*cppparse.Lambda) {
 			b.deferLambda(lambda, call)
 		default:
 			var args []Value
-			if member, ok := call.Expr.Fn.(*cppparse.Member); ok && b.info.TypeOf(member.X).IsContainer() && len(lambda.Params) == 1 {
-				args = append(args, read(call.Receiver.with(Step{Kind: ElementStep, Name: Value{Expr: lambda}.key()})))
-			}
-			if name, ok := call.Expr.Fn.(*cppparse.Name); ok && name.Scope == "Algo" && call.Arg(0).Kind == Read && len(lambda.Params) == 1 {
-				args = append(args, read(call.Args[0].Place.with(Step{Kind: ElementStep, Name: Value{Expr: lambda}.key()})))
+			if container, ok := b.visited(call); ok && len(lambda.Params) == 1 {
+				args = append(args, read(container.with(Step{Kind: ElementStep, Name: Value{Expr: lambda}.key()})))
 			}
 			b.repeat(read(call.Receiver), lambda, func(_, _ *Node) { b.inline(lambda, args, b.join()) })
 		}
 	}
+}
+
+// visited returns the container whose elements a call hands to its callback.
+func (b *builder) visited(call *Call) (Place, bool) {
+	switch fn := call.Expr.Fn.(type) {
+	case *cppparse.Member:
+		return call.Receiver, b.info.TypeOf(fn.X).IsContainer()
+	case *cppparse.Name:
+		return call.Arg(0).Place, fn.Scope == "Algo" && call.Arg(0).Kind == Read
+	}
+	return Place{}, false
 }

@@ -25,13 +25,14 @@ func (a *Analysis) pairedWithServerRPC(g *Graph) []bool {
 	if state.paired[g] != nil {
 		return state.paired[g]
 	}
-	sends := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool {
-		sends := func(helper *index.Function) bool {
-			return a.mentionsServerRPC(helper) && slices.ContainsFunc(a.Graph(helper).Nodes, a.sendsToServer)
-		}
-		return !a.sendsToServer(n) && !setsMoveFlag(n) && (n.Kind != Invoke || !slices.ContainsFunc(n.Call.Targets(), sends)) &&
-			(n.Bound == nil || n.Call == nil || !n.schedules() || !sends(n.Bound))
-	})
+	helps := func(helper *index.Function) bool {
+		return a.mentionsServerRPC(helper) && slices.ContainsFunc(a.Graph(helper).Nodes, a.sendsToServer)
+	}
+	tellsServer := func(n *Node) bool {
+		return a.sendsToServer(n) || setsMoveFlag(n) || n.Kind == Invoke && slices.ContainsFunc(n.Call.Targets(), helps) ||
+			n.Bound != nil && n.Call != nil && n.schedules() && helps(n.Bound)
+	}
+	sends := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return !tellsServer(n) })
 	paired := a.spread(g, sends, func(n *Node) []*Node { return slices.Collect(n.successors()) })
 	for id, before := range a.spread(g, sends, func(n *Node) []*Node { return n.Prev }) {
 		paired[id] = paired[id] || before

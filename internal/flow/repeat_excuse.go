@@ -28,7 +28,7 @@ func (a *Analysis) bindsToNewValue(n *Node, notify *index.Function) bool {
 	}
 	creates := false
 	for _, w := range a.WritesTo(field) {
-		if truth, known := w.Node.Value.Truth(); w.How == Assign && w.Inner == nil && known && !truth {
+		if w.How == Assign && w.Inner == nil && isZero(w.Node.Value) {
 			continue
 		}
 		if creates = w.How == Assign && w.Inner == nil && a.makesObject(w.Node.Graph.Origin(w.Node.Value)); !creates {

@@ -102,9 +102,7 @@ func passed(info *index.Info, call *cppparse.Call, place cppparse.Expr) (obstacl
 	case position < 0:
 	case callee != nil:
 		return argument([]*index.Function{callee}, position)
-	case takesReference(info, call, position):
-		return byReference, ""
-	case slices.Contains(reference.LookupCall(name).Writes, position), fillsArgument.MatchString(name):
+	case takesReference(info, call, position), slices.Contains(reference.LookupCall(name).Writes, position), fillsArgument.MatchString(name):
 		return byReference, ""
 	case len(call.Args) == 1 && yieldsValue(info, call):
 	case (mayFillArgument.MatchString(name) || isBareHelperCall(info, call)) && !info.TypeOf(place).IsPointer():
