@@ -39,7 +39,7 @@ void AHero::ServerEnter_Implementation()
 
 func authorityCallOnClient(p *lint.Pass) {
 	harms := reference.Authority().ServerOnly
-	for _, n := range engineCalls(p, slices.Sorted(maps.Keys(harms))...) {
+	for _, n := range engineCallsInCpp(p, slices.Sorted(maps.Keys(harms))...) {
 		if class := n.Call.Class; class != nil && !class.Is("AActor") || setting.Of(p.Program).InNewObject(n.Receiver(), n) {
 			continue
 		}

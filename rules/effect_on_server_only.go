@@ -82,7 +82,7 @@ func effectOnServerOnly(p *lint.Pass) {
 	for kind := range missedEffects {
 		kinds = append(kinds, kind)
 	}
-	functions := slices.DeleteFunc(p.Program.Mentions(reference.GameEffectNames(kinds...)...), func(fn *sym.Function) bool {
+	functions := slices.DeleteFunc(p.Program.MentionsInCpp(reference.GameEffectNames(kinds...)...), func(fn *sym.Function) bool {
 		return fn.IsConstructor() || fn.IsNotify() || !s.isInNetworkedActor(fn)
 	})
 	seen := oncePerFunction{}

@@ -174,7 +174,7 @@ func keepsHostOut(p *lint.Pass, n *ir.Instr) bool {
 // inputAndUICalls looks only in functions that test the machine.
 func inputAndUICalls(p *lint.Pass) (calls []*ir.Instr) {
 	names := reference.AboutMachines().PlayerSetUp
-	functions := slices.DeleteFunc(p.Program.Mentions(names...), func(fn *sym.Function) bool {
+	functions := slices.DeleteFunc(p.Program.MentionsInCpp(names...), func(fn *sym.Function) bool {
 		return !machines.Of(p.Program).MentionsMachineTest(fn)
 	})
 	for _, f := range p.Program.Bodies(functions) {

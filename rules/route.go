@@ -160,6 +160,11 @@ func engineCalls(p *lint.Pass, names ...string) []*ir.Instr {
 	return slices.DeleteFunc(p.Program.Calls(names...), func(n *ir.Instr) bool { return n.Callee() != nil })
 }
 
+// engineCallsInCpp is engineCalls for a rule that reports at the call, and not in Blueprints.
+func engineCallsInCpp(p *lint.Pass, names ...string) []*ir.Instr {
+	return slices.DeleteFunc(p.Program.CallsInCpp(names...), func(n *ir.Instr) bool { return n.Callee() != nil })
+}
+
 // rpcCalls returns the calls that send an RPC.
 func rpcCalls(p *lint.Pass, rpc *sym.RPC) []*ir.Instr {
 	return slices.DeleteFunc(slices.Clone(p.Program.Senders(rpc)), func(n *ir.Instr) bool { return n.RPC() == nil })

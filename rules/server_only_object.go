@@ -86,7 +86,7 @@ func serverOnlyObject(p *lint.Pass) {
 // machineAssertions returns the assertions that are tests of the machine, and that stop the program when they fail.
 func machineAssertions(p *lint.Pass) (assertions []*ir.Instr) {
 	who := machines.Of(p.Program)
-	functions := slices.DeleteFunc(p.Program.Mentions(reference.CallNames(reference.Asserts)...), func(fn *sym.Function) bool {
+	functions := slices.DeleteFunc(p.Program.MentionsInCpp(reference.CallNames(reference.Asserts)...), func(fn *sym.Function) bool {
 		return !who.MentionsMachineTest(fn)
 	})
 	for _, f := range p.Program.Bodies(functions) {

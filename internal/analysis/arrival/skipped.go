@@ -23,7 +23,7 @@ func (a *Analysis) Skips() (skips []Skip) {
 		if len(late.Holders) == 0 {
 			continue
 		}
-		functions := slices.DeleteFunc(a.p.Mentions(late.Name, "Get"+late.Name), func(fn *sym.Function) bool {
+		functions := slices.DeleteFunc(a.p.MentionsInCpp(late.Name, "Get"+late.Name), func(fn *sym.Function) bool {
 			return !fn.Class.Is(late.Holders...) || listens(fn.Class, late) || !once(fn)
 		})
 		for _, f := range a.p.Bodies(functions) {

@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 )
 
@@ -31,6 +32,11 @@ func (p *Program) BlueprintsMayCall(fn *sym.Function) bool {
 		assets, ok := front.(assetReader)
 		return ok && assets.CallsUnseen(declared)
 	})
+}
+
+// CallsInCpp is Calls for a question that is not about Blueprints.
+func (p *Program) CallsInCpp(names ...string) []*ir.Instr {
+	return callsIn(p.Bodies(p.MentionsInCpp(names...)), names)
 }
 
 // MentionsInCpp is Mentions for a question that is not about Blueprints, and so need not decode any.

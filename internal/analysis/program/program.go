@@ -199,8 +199,10 @@ func (p *Program) Mentioning(identifiers ...string) []*ir.Func {
 }
 
 // Calls returns every call in the project of a function or an engine macro with one of the names.
-func (p *Program) Calls(names ...string) (calls []*ir.Instr) {
-	for _, f := range p.Mentioning(names...) {
+func (p *Program) Calls(names ...string) []*ir.Instr { return callsIn(p.Mentioning(names...), names) }
+
+func callsIn(bodies []*ir.Func, names []string) (calls []*ir.Instr) {
+	for _, f := range bodies {
 		for _, n := range f.Instrs {
 			if n.Call != nil && slices.Contains(names, n.Call.Name) {
 				calls = append(calls, n)

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -19,7 +18,7 @@ type Asset struct {
 	// HasActors is true for a level, and for the file of one actor of a level that keeps them apart.
 	HasActors bool
 
-	names   []uint32 // hashes, sorted
+	names   []uint32 // hashes
 	size    int64
 	changed time.Time
 	renames *renames
@@ -36,32 +35,7 @@ func (a *Asset) MayMention(identifiers ...string) bool {
 }
 
 func (a *Asset) hasName(hashes []uint32) bool {
-	return slices.ContainsFunc(hashes, func(hash uint32) bool {
-		_, found := slices.BinarySearch(a.names, hash)
-		return found
-	})
-}
-
-// foldedHash is FNV-1a without the case of ASCII letters.
-func foldedHash[T string | []byte](text T) uint64 {
-	hash := uint64(14695981039346656037)
-	for i := range len(text) {
-		b := text[i]
-		if b-'A' < 26 {
-			b += 'a' - 'A'
-		}
-		hash = (hash ^ uint64(b)) * 1099511628211
-	}
-	return hash
-}
-
-func hashName(name string) uint64 { return foldedHash(strings.ToLower(name)) }
-
-func (s rawString) hash() uint64 {
-	if s.isASCII() {
-		return foldedHash(s.data)
-	}
-	return hashName(s.String())
+	return slices.ContainsFunc(hashes, func(hash uint32) bool { return slices.Contains(a.names, hash) })
 }
 
 // files keeps the buffers of packages that have been read.

@@ -102,7 +102,7 @@ type Class struct {
 	blueprint object
 	decode    sync.Once
 	graphs    []*Graph
-	nodes     map[object]*Node
+	nodes     []*Node // by export
 	failure   *Unread
 }
 

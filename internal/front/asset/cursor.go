@@ -5,19 +5,25 @@ import (
 	"unicode/utf16"
 )
 
-// cursor decodes little-endian fields. After its file's first failure it returns zeros.
+// cursor decodes little-endian fields. After its file's first failure, counts, names and objects are zero.
 type cursor struct {
 	*file
 	data []byte
 }
 
 func (c *cursor) take(n int) []byte {
-	if !c.check(0 <= n && n <= len(c.data), "a value runs past the end of its data") {
+	if uint(n) > uint(len(c.data)) {
+		c.overrun()
 		return nil
 	}
 	taken := c.data[:n]
 	c.data = c.data[n:]
 	return taken
+}
+
+func (c *cursor) overrun() {
+	c.data = nil
+	c.fail(Damaged, "a value runs past the end of its data")
 }
 
 func (c *cursor) skipIf(present bool, n int) {
@@ -47,11 +53,19 @@ func (c *cursor) u32() uint32 {
 	return 0
 }
 
-func (c *cursor) u64() uint64 { return uint64(c.u32()) | uint64(c.u32())<<32 }
+func (c *cursor) u64() uint64 {
+	if data := c.take(8); len(data) == 8 {
+		return binary.LittleEndian.Uint64(data)
+	}
+	return 0
+}
 
 func (c *cursor) int() int { return int(int32(c.u32())) }
 
-func (c *cursor) guid() GUID { return GUID{c.u32(), c.u32(), c.u32(), c.u32()} }
+func (c *cursor) guid() GUID {
+	low, high := c.u64(), c.u64()
+	return GUID{uint32(low), uint32(low >> 32), uint32(high), uint32(high >> 32)}
+}
 
 // bool is strict, which catches a lost position early.
 func (c *cursor) bool() bool {
@@ -63,7 +77,7 @@ func (c *cursor) bool() bool {
 // count reads the length of a list whose items take at least itemSize bytes.
 func (c *cursor) count(itemSize int) int {
 	n := c.int()
-	if !c.check(0 <= n && n <= len(c.data)/itemSize, "a list is longer than its data") {
+	if !c.check(0 <= n && int64(n)*int64(itemSize) <= int64(len(c.data)), "a list is longer than its data") {
 		return 0
 	}
 	return n
@@ -114,7 +128,8 @@ func (s rawString) String() string {
 func (c *cursor) string() string { return c.rawString().String() }
 
 func (c *cursor) nameRef() nameRef {
-	n := nameRef{int32(c.u32()), int32(c.u32())}
+	both := c.u64()
+	n := nameRef{int32(both), int32(both >> 32)}
 	if !c.check(0 <= n.index && int(n.index) < len(c.names) && n.number >= 0, "a name is not in the name table") {
 		return nameRef{}
 	}

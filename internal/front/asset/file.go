@@ -6,9 +6,6 @@ import (
 	"strconv"
 )
 
-// headSize holds the summary of any package and the tables of most, so that one read settles them.
-const headSize = 16 << 10
-
 // maxChain ends a walk along outers or redirects that form a loop.
 const maxChain = 64
 
@@ -32,8 +29,8 @@ type exported struct {
 
 const defaultObjectFlag = 0x10
 
-// file is a package that is being read, by one goroutine. It keeps its first failure, after which every read gives
-// zeros, so decoders look at the failure only when they are done.
+// file is a package that is being read, by one goroutine. It keeps its first failure, after which no read leads anywhere,
+// so decoders look at the failure only when they are done.
 type file struct {
 	summary
 	source  io.ReaderAt
@@ -41,25 +38,49 @@ type file struct {
 	asset   *Asset
 	renames *renames
 	failure *Unread
+	window  window
+	scratch
+}
 
-	head, tables, exportBytes []byte // reused from one package to the next
-	names                     []rawString
-	spelled                   []string
-	imports                   []imported
-	exports                   []exported
-	refs                      map[object]Ref
+// scratch is memory that is used again for the next package, so nothing that outlives the reading may point into it.
+type scratch struct {
+	bytes      []byte // of all windows
+	names      []rawString
+	spelled    []string
+	imports    []imported
+	importRefs []Ref // by import, once asked for
+	exports    []exported
+	tagList    []tag
+	pinList    []storedPin
+	keyList    []pinKey
+	types      map[string]*Type // by their stored form
+	wiring     wires
 }
 
 // open reads a package's summary, names and imports.
 func (f *file) open(a *Asset, source io.ReaderAt, size int64, r *renames) {
-	*f = file{
-		source: source, size: size, asset: a, renames: r,
-		head: f.head[:0], tables: f.tables, exportBytes: f.exportBytes,
-		names: f.names[:0], spelled: f.spelled[:0], imports: f.imports[:0], exports: f.exports[:0],
-	}
-	f.head = f.read(f.head, 0, min(size, headSize))
-	f.readSummary()
+	*f = file{source: source, size: size, asset: a, renames: r, scratch: scratch{
+		bytes: f.bytes[:0], names: f.names[:0], spelled: f.spelled[:0], imports: f.imports[:0], importRefs: f.importRefs[:0],
+		exports: f.exports[:0], tagList: f.tagList[:0], pinList: f.pinList[:0], keyList: f.keyList[:0],
+		types: emptied(f.types), wiring: f.wiring,
+	}}
+	f.readSummary(f.view(0, min(size, headSize)))
 	f.readNamesAndImports()
+}
+
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	if m == nil {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}
+
+// zeroed returns n zero values, in the given memory if they fit.
+func zeroed[T any](memory []T, n int) []T {
+	memory = slices.Grow(memory[:0], n)[:n]
+	clear(memory)
+	return memory
 }
 
 func (f *file) fail(cause Cause, detail string) {
@@ -80,54 +101,21 @@ func (f *file) check(ok bool, otherwise string) bool {
 	return f.failure == nil
 }
 
-// read returns a part of the file, in the buffer if that is large enough.
-func (f *file) read(buffer []byte, offset, size int64) []byte {
-	if !f.check(0 <= offset && 0 <= size && size <= f.size-offset, "it is cut short") {
-		return buffer[:0]
-	}
-	buffer = slices.Grow(buffer[:0], int(size))[:size]
-	if offset+size <= int64(len(f.head)) {
-		copy(buffer, f.head[offset:])
-	} else if n, err := f.source.ReadAt(buffer, offset); n < len(buffer) {
-		f.failure = inaccessible(f.asset.Path, err)
-		return buffer[:0]
-	}
-	return buffer
-}
-
-// readWhole saves a system call for each node of a Blueprint. A level is mostly other things.
-func (f *file) readWhole() {
-	const worthReading = 16 << 20
-	if f.size <= worthReading && !f.asset.HasActors {
-		buffer := f.head
-		f.head = nil
-		f.head = f.read(buffer, 0, f.size)
-	}
-}
-
-// view is read for bytes that are needed only while the file is open.
-func (f *file) view(offset, size int64) []byte {
-	if 0 <= offset && 0 <= size && size <= int64(len(f.head))-offset && f.failure == nil {
-		return f.head[offset : offset+size : offset+size]
-	}
-	return f.read(nil, offset, size)
-}
-
 func (f *file) readNamesAndImports() {
 	start, imports := f.nameTable.offset, f.importTable.offset
 	if !f.check(start < imports, "its tables are out of order") {
 		return
 	}
-	f.tables = f.read(f.tables, int64(start), int64(imports-start+f.importTable.count*f.importSize()))
+	tables := f.view(int64(start), int64(imports-start+f.importTable.count*f.importSize()))
 	if f.failure != nil {
 		return
 	}
-	c := cursor{f, f.tables[:imports-start]}
+	c, hashSize := cursor{f, tables[:imports-start]}, sizeIf(f.ue4 >= ue4NameHashes, 4)
 	for i := 0; i < f.nameTable.count && f.failure == nil; i++ {
-		f.names, f.spelled = append(f.names, c.rawString()), append(f.spelled, "")
-		c.skipIf(f.ue4 >= ue4NameHashes, 4)
+		f.names = append(f.names, c.rawString())
+		c.take(hashSize)
 	}
-	c.data = f.tables[imports-start:]
+	c.data = tables[imports-start:]
 	for i := 0; i < f.importTable.count && f.failure == nil; i++ {
 		c.nameRef()
 		f.imports = append(f.imports, imported{class: c.nameRef(), outer: c.object(), name: c.nameRef()})
@@ -139,8 +127,7 @@ func (f *file) readExports() {
 	f.exports = f.exports[:0]
 	length := f.exportTable.count * f.exportSize()
 	f.check(f.exportTable.offset+length == f.afterExports, "the export table does not end at the next table")
-	f.exportBytes = f.read(f.exportBytes, int64(f.exportTable.offset), int64(length))
-	c := cursor{f, f.exportBytes}
+	c, unused := cursor{f, f.view(int64(f.exportTable.offset), int64(length))}, f.unusedExportFields()
 	left := f.size // exports do not overlap, which bounds the work of reading them all
 	for i := 0; i < f.exportTable.count && f.failure == nil; i++ {
 		e := exported{class: c.object(), super: c.object()}
@@ -151,7 +138,7 @@ func (f *file) readExports() {
 		} else {
 			e.size, e.offset = int64(c.int()), int64(c.int())
 		}
-		c.take(f.unusedExportFields())
+		c.take(unused)
 		if f.ue5 >= ue5TagOffsets {
 			c.take(8)
 			e.tagsEnd = int64(c.u64())
@@ -174,6 +161,9 @@ func (f *file) eachExport(yield func(object, exported) bool) {
 func (f *file) spell(n nameRef) string {
 	if f.failure != nil {
 		return ""
+	}
+	if len(f.spelled) == 0 {
+		f.spelled = zeroed(f.spelled, len(f.names))
 	}
 	if f.spelled[n.index] == "" {
 		f.spelled[n.index] = f.names[n.index].String()
@@ -231,16 +221,15 @@ func (f *file) storedRef(o object) Ref {
 
 // ref names an object as it is called today.
 func (f *file) ref(o object) Ref {
-	if o >= 0 {
+	if o >= 0 || f.failure != nil {
 		return f.storedRef(o)
 	}
-	r, ok := f.refs[o]
-	if !ok {
-		if f.refs == nil {
-			f.refs = map[object]Ref{}
-		}
-		r = f.renames.object(f.storedRef(o))
-		f.refs[o] = r
+	if len(f.importRefs) == 0 {
+		f.importRefs = zeroed(f.importRefs, len(f.imports))
 	}
-	return r
+	known := &f.importRefs[-o-1]
+	if known.IsZero() {
+		*known = f.renames.object(f.storedRef(o))
+	}
+	return *known
 }

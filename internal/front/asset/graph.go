@@ -55,7 +55,7 @@ const (
 	BindDelegate                   // the delegate. Delegate
 	UnbindDelegate                 // the delegate; without the pin Delegate, everything is unbound
 	CallDelegate                   // the delegate
-	Comment                        // nothing; its text is the property NodeComment
+	Comment                        // nothing
 )
 
 // Member is a node's reference to a function, variable, delegate or the like.
@@ -69,16 +69,15 @@ type Member struct {
 
 // Node is a box in a graph.
 type Node struct {
-	Kind       NodeKind
-	Class      string // such as K2Node_CallFunction
-	GUID       GUID   // unique in its graph, but copies of a graph share them
-	Graph      *Graph
-	X, Y       int
-	Member     Member
-	Source     string // the component or placed actor of a BoundEvent
-	Disabled   bool   // an entry never runs; control passes through other nodes
-	Pins       []*Pin
-	Properties Properties
+	Kind     NodeKind
+	Class    string // such as K2Node_CallFunction
+	GUID     GUID   // unique in its graph, but copies of a graph share them
+	Graph    *Graph
+	X, Y     int
+	Member   Member
+	Source   string // the component or placed actor of a BoundEvent
+	Disabled bool   // an entry never runs; control passes through other nodes
+	Pins     []*Pin
 
 	body *Graph
 }
@@ -110,14 +109,14 @@ func (n *Node) Title() string {
 type Pin struct {
 	Name          string
 	Node          *Node
-	Output        bool
-	Type          Type
+	Type          *Type  // shared between pins
 	Default       string // as the editor stores it: true, 1.0, an enumerator. Empty for a text
 	DefaultObject Ref
 	Links         []*Pin // each links back
 	// A split struct pin has no links of its own: they are on its Parts, which are also among the node's Pins.
 	Parts    []*Pin
 	Whole    *Pin
+	Output   bool
 	Hidden   bool
 	Orphaned bool // left over from an earlier signature
 }

@@ -29,6 +29,7 @@ type Library struct {
 	levels  []*Asset
 	classes []*Class
 	byRef   map[Ref]*Class
+	byName  nameIndex
 	unread  map[string]*Unread // by package, in lower case
 	present map[uint64]bool    // the hashed names of all packages
 	census  Census
@@ -84,11 +85,8 @@ func (l *Library) Class(ref Ref) *Class { return l.ready().byRef[ref.key()] }
 // C++ classes are named without their prefix.
 func (l *Library) Naming(identifiers ...string) (classes []*Class) {
 	l = l.ready()
-	hashes := l.renames.hashes(identifiers)
-	for _, c := range l.classes {
-		if c.Asset.hasName(hashes) {
-			classes = append(classes, c)
-		}
+	for _, i := range l.byName.find(l.renames.hashes(identifiers)) {
+		classes = append(classes, l.classes[i])
 	}
 	return classes
 }
@@ -112,21 +110,7 @@ func (l *Library) load() {
 	}
 	found, external := scan(roots, l.renames)
 	l.external = external
-	var definers []*candidate
-	for _, c := range found {
-		if c.failure != nil {
-			continue
-		}
-		for _, redirect := range c.redirects {
-			l.renames.add(redirect)
-		}
-		if c.defines {
-			definers = append(definers, c)
-		}
-	}
-	inParallel(definers, func(_ int, c *candidate) {
-		c.failure = c.asset.reopen(func(f *file) { c.asset.Classes = f.readClasses() })
-	})
+	l.followRedirectors(found)
 	for _, c := range found {
 		if c.failure != nil || c.asset == nil {
 			continue
@@ -135,8 +119,29 @@ func (l *Library) load() {
 			l.levels = append(l.levels, c.asset)
 		}
 	}
+	l.byName = indexNames(l.classes)
 	l.link()
 	l.count(found)
+}
+
+// followRedirectors adds the renames that the scan found, and reads again the declarations that may use an old name.
+func (l *Library) followRedirectors(found []*candidate) {
+	var former []string
+	for _, c := range found {
+		for i := 0; i < len(c.redirects) && c.failure == nil; i++ {
+			l.renames.add(c.redirects[i])
+			former = append(former, c.redirects[i].from.name)
+		}
+	}
+	moved := map[uint32]bool{}
+	for _, hash := range l.renames.hashes(former) {
+		moved[hash] = true
+	}
+	inParallel(found, func(_ int, c *candidate) {
+		if c.defines && c.failure == nil && slices.ContainsFunc(c.asset.names, func(hash uint32) bool { return moved[hash] }) {
+			c.failure = c.asset.reopen(func(f *file) { c.asset.Classes = f.readClasses() })
+		}
+	})
 }
 
 // link joins classes to their parents.

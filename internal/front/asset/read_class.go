@@ -126,7 +126,7 @@ func (f *file) readFunctions(blueprint tags) (functions, handlers []*Function) {
 			if seen[o] || g.Kind == DelegateGraph || !mayDeclare(class) {
 				continue
 			}
-			seen[o] = true
+			seen[o], f.pinList, f.keyList = true, f.pinList[:0], f.keyList[:0]
 			switch n := f.readNode(o, g.Name); n.Kind {
 			case Event, CustomEvent:
 				functions = append(functions, f.function(n, o, g.Name))
@@ -190,7 +190,7 @@ func params(pins []storedPin, outputs bool) (list []Param) {
 	for _, p := range pins {
 		isData := !p.IsExec() && p.Name != "OutputDelegate"
 		if isData && p.Output == outputs && !p.Orphaned && !parts[p.key] {
-			list = append(list, Param{p.Name, p.Type})
+			list = append(list, Param{p.Name, *p.Type})
 		}
 	}
 	return list
@@ -237,7 +237,7 @@ var nativeClassPath = regexp.MustCompile(`(/Script/\w+)\.(\w+)["']*$`)
 
 // recordedNative returns the C++ ancestor that the editor noted for its asset browser at the last save.
 func (f *file) recordedNative() Ref {
-	rest := f.read(nil, int64(f.afterExports), int64(f.headerSize-f.afterExports))
+	rest := f.view(int64(f.afterExports), int64(f.headerSize-f.afterExports))
 	_, value, found := bytes.Cut(rest, []byte("NativeParentClass\x00"))
 	if !found {
 		return Ref{}

@@ -15,8 +15,10 @@ func (c *Class) Graphs() ([]*Graph, error) {
 
 // Entry returns the node at which one of the class's own functions starts.
 func (c *Class) Entry(fn *Function) (*Node, error) {
-	_, err := c.Graphs()
-	return c.nodes[fn.entry], err
+	if _, err := c.Graphs(); err != nil || int(fn.entry) >= len(c.nodes) {
+		return nil, err
+	}
+	return c.nodes[fn.entry], nil
 }
 
 // Body returns the graph that a Collapsed or Macro node stands for. It is nil for a macro from outside the project, such
@@ -76,31 +78,34 @@ func (f *file) listGraphs(blueprint tags) (graphs []storedGraph) {
 	return graphs
 }
 
-func (f *file) readGraphs(class *Class) (graphs []*Graph, nodes map[object]*Node) {
-	f.readWhole()
+func (f *file) readGraphs(class *Class) (graphs []*Graph, nodes []*Node) {
 	stored := f.listGraphs(f.tagsOf(class.blueprint))
 	byObject := map[object]*Graph{}
+	var listed []object
 	for _, g := range stored {
 		g.Class, byObject[g.object], graphs = class, g.Graph, append(graphs, g.Graph)
+		listed = append(listed, g.nodes...)
 	}
-	nodes = map[object]*Node{}
-	var pins []storedPin
+	f.prefetch(listed)
+	nodes, f.pinList, f.keyList = make([]*Node, len(f.exports)+1), f.pinList[:0], f.keyList[:0]
 	for _, g := range stored {
+		g.Nodes = make([]*Node, 0, len(g.nodes))
 		for _, o := range g.nodes {
 			if !f.has(pinsInNodes) {
 				f.fail(Older, "")
 			}
-			if nodes[o] != nil || !f.check(o > 0, "a node is in another file") {
+			if !f.check(o > 0, "a node is in another file") || nodes[o] != nil {
 				continue
 			}
+			f.tagList = f.tagList[:0]
 			n := f.readNode(o, g.Name)
-			n.Graph, n.Properties, n.Node.body = g.Graph, n.tags.properties(), byObject[n.body]
+			n.Graph, n.Node.body = g.Graph, byObject[n.body]
 			if body := n.Node.body; n.Kind == Collapsed {
 				f.check(body != nil && body.Outer == g.Graph, "a collapsed graph is not inside the graph of its node")
 			}
-			nodes[o], g.Nodes, pins = n.Node, append(g.Nodes, n.Node), append(pins, n.pins...)
+			nodes[o], g.Nodes = n.Node, append(g.Nodes, n.Node)
 		}
 	}
-	f.connect(pins)
+	f.connect(f.pinList)
 	return graphs, nodes
 }

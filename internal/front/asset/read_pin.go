@@ -1,6 +1,9 @@
 package asset
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	pinHidden   = 0x01
@@ -27,23 +30,27 @@ func (c *cursor) pinKey() (key pinKey, ok bool) {
 	return pinKey{c.object(), c.guid()}, true
 }
 
-func (c *cursor) pinKeys() (keys []pinKey) {
+func (c *cursor) pinKeys() []pinKey {
+	first := len(c.keyList)
 	for range c.count(4) {
 		if key, ok := c.pinKey(); ok {
-			keys = append(keys, key)
+			c.keyList = append(c.keyList, key)
 		}
 	}
-	return keys
+	return c.keyList[first:]
 }
 
-func (c *cursor) pins(n *Node) (pins []storedPin) {
-	for range c.count(4) {
+func (c *cursor) pins(n *Node) []storedPin {
+	const smallestPin = 128
+	first, count := len(c.pinList), c.count(4)
+	n.Pins = make([]*Pin, 0, min(count, len(c.data)/smallestPin))
+	for range count {
 		if key, ok := c.pinKey(); ok {
 			p := c.pin(key)
-			p.Node, n.Pins, pins = n, append(n.Pins, p.Pin), append(pins, p)
+			p.Node, n.Pins, c.pinList = n, append(n.Pins, p.Pin), append(c.pinList, p)
 		}
 	}
-	return pins
+	return c.pinList[first:]
 }
 
 func (c *cursor) pin(key pinKey) storedPin {
@@ -53,7 +60,7 @@ func (c *cursor) pin(key pinKey) storedPin {
 	c.skipIf(c.has(pinSourceIndex), 4)
 	c.rawString()
 	p.Output = c.u8() == 1
-	p.Type = c.pinType()
+	p.Type = c.sharedType()
 	p.Default = c.string()
 	c.rawString()
 	p.DefaultObject = c.ref(c.object())
@@ -61,7 +68,7 @@ func (c *cursor) pin(key pinKey) storedPin {
 	p.links, p.parts = c.pinKeys(), c.pinKeys()
 	c.pinKey() // the whole, which lists its parts
 	c.pinKey() // the pin that a reference passes through to
-	c.guid()
+	c.take(16)
 	bits := c.u32()
 	p.Hidden, p.Orphaned = bits&pinHidden != 0, bits&pinOrphaned != 0
 	return p
@@ -80,6 +87,19 @@ func (c *cursor) elementType() Type {
 		t.Subcategory = ""
 	}
 	return t
+}
+
+// sharedType is pinType for a type that the file's other pins probably have too.
+func (c *cursor) sharedType() *Type {
+	start := c.data
+	t := c.pinType()
+	stored := start[:len(start)-len(c.data)]
+	shared := c.types[string(stored)]
+	if shared == nil {
+		shared = new(t)
+		c.types[string(stored)] = shared
+	}
+	return shared
 }
 
 func (c *cursor) pinType() Type {
@@ -129,28 +149,40 @@ func (c *cursor) skipTail() {
 	}
 }
 
+// wires is the memory in which links are resolved. A link is the places of its two pins.
+type wires struct {
+	places            map[pinKey]int
+	forward, backward []uint64
+}
+
 // connect resolves the references between the pins of one Blueprint.
 func (f *file) connect(pins []storedPin) {
-	type link struct{ from, to *Pin }
-	byKey, links := make(map[pinKey]*Pin, len(pins)), map[link]bool{}
-	for _, p := range pins {
-		byKey[p.key] = p.Pin
+	w := &f.wiring
+	w.places, w.forward, w.backward = emptied(w.places), w.forward[:0], w.backward[:0]
+	links := 0
+	for i, p := range pins {
+		w.places[p.key], links = i, links+len(p.links)
 	}
-	for _, p := range pins {
+	targets := make([]*Pin, 0, links)
+	for from, p := range pins {
+		first := len(targets)
 		for _, key := range p.links {
-			if target := byKey[key]; f.check(target != nil, "a link leads to no pin") {
-				p.Links, links[link{p.Pin, target}] = append(p.Links, target), true
+			if to, found := w.places[key]; f.check(found, "a link leads to no pin") {
+				targets = append(targets, pins[to].Pin)
+				w.forward, w.backward = append(w.forward, uint64(from)<<32|uint64(to)), append(w.backward, uint64(to)<<32|uint64(from))
 			}
 		}
+		p.Links = slices.Clip(targets[first:])
 		for _, key := range p.parts {
-			if part := byKey[key]; f.check(part != nil && part.Whole == nil && !p.isWithin(part), "a split pin has a wrong part") {
+			at, found := w.places[key]
+			if part := pins[at].Pin; f.check(found && part.Whole == nil && !p.isWithin(part), "a split pin has a wrong part") {
 				part.Whole, p.Parts = p.Pin, append(p.Parts, part)
 			}
 		}
 	}
-	for l := range links {
-		f.check(links[link{l.to, l.from}], "a link does not lead back")
-	}
+	slices.Sort(w.forward)
+	slices.Sort(w.backward)
+	f.check(slices.Equal(slices.Compact(w.forward), slices.Compact(w.backward)), "a link does not lead back")
 }
 
 func (p *Pin) isWithin(whole *Pin) bool {

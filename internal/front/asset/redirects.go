@@ -2,7 +2,6 @@ package asset
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -134,9 +133,10 @@ func (r *renames) member(kind RedirectKind, m Member) Member {
 // hashes returns the entries of a name table that can stand for one of the identifiers.
 func (r *renames) hashes(identifiers []string) (hashes []uint32) {
 	var names []string
+	seen := map[string]bool{}
 	add := func(name string) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
+		if !seen[name] {
+			seen[name], names = true, append(names, name)
 		}
 	}
 	for _, identifier := range identifiers {

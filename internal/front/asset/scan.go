@@ -23,8 +23,8 @@ type candidate struct {
 	plain     []uint64 // the hashed names of the packages that it imports as something other than a Blueprint or level
 }
 
-// scan reads the tables of every package, while the folders are still being listed. It leaves out the
-// folders of external actors, and returns them.
+// scan reads the tables of every package and the declarations of every Blueprint, while the folders are still being listed.
+// It leaves out the folders of external actors, and returns them.
 func scan(roots []root, r *renames) (found []*candidate, later []root) {
 	queue := make(chan []*candidate, 64)
 	var workers sync.WaitGroup
@@ -83,7 +83,10 @@ func (c *candidate) classify(f *file) {
 	for i, name := range f.names {
 		c.asset.names[i] = uint32(name.hash())
 	}
-	slices.Sort(c.asset.names)
+	if c.defines {
+		f.readExports()
+		c.asset.Classes = f.readClasses()
+	}
 }
 
 func (s rawString) endsWith(suffix string) bool { return bytes.HasSuffix(s.data, []byte(suffix)) }

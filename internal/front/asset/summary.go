@@ -99,11 +99,11 @@ type summary struct {
 
 func (s *summary) has(g gate) bool { return s.custom[g.stream] >= g.version }
 
-func (f *file) readSummary() {
-	if bytes.HasPrefix(f.head, []byte(pointerStart)) {
+func (f *file) readSummary(head []byte) {
+	if bytes.HasPrefix(head, []byte(pointerStart)) {
 		f.fail(Pointer, "")
 	}
-	c := cursor{f, f.head}
+	c := cursor{f, head}
 	c.check(bytes.HasPrefix(c.data, []byte(packageTag)), "it does not start as a package does")
 	c.take(len(packageTag))
 	layout := c.readFileVersions()
@@ -162,7 +162,7 @@ func (c *cursor) readCustomVersions(layout int) {
 		}
 		key, version := c.guid(), c.int()
 		for s := range streamKeys {
-			if streamKeys[s] == key {
+			if streamKeys[s][0] == key[0] && streamKeys[s] == key {
 				c.custom[s] = version
 			}
 		}

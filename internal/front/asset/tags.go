@@ -46,14 +46,14 @@ func (f *file) tagsOf(o object) tags {
 }
 
 func (c *cursor) tags() tags {
-	t := tags{f: c.file, list: make([]tag, 0, 8)}
+	first := len(c.tagList)
 	for {
 		next, size, ok := c.tagHeader()
 		if !ok {
-			return t
+			return tags{c.file, c.tagList[first:]}
 		}
 		next.data = c.take(size)
-		t.list = append(t.list, next)
+		c.tagList = append(c.tagList, next)
 	}
 }
 
@@ -68,7 +68,7 @@ const (
 )
 
 func (c *cursor) tagHeader() (t tag, size int, ok bool) {
-	if t.name = c.name(); c.failure != nil || strings.EqualFold(t.name, noName) {
+	if t.name = c.name(); c.failure != nil || len(t.name) == len(noName) && strings.EqualFold(t.name, noName) {
 		return t, 0, false
 	}
 	t.kind = c.name()
@@ -177,7 +177,10 @@ func (t tags) structs(name string) []tags {
 
 // text returns a value as Property.Value has it, except that the name None is empty.
 func (t tags) text(name string) string {
-	found, _ := t.find(name)
+	found, ok := t.find(name)
+	if !ok {
+		return ""
+	}
 	if value := t.f.property(found).Value; value != noName {
 		return value
 	}
@@ -202,7 +205,10 @@ func (t tags) number(name string) int64 {
 }
 
 func (t tags) properties() Properties {
-	var all Properties
+	if len(t.list) == 0 {
+		return nil
+	}
+	all := make(Properties, 0, len(t.list))
 	for _, stored := range t.list {
 		if stored.index == 0 {
 			all = append(all, t.f.property(stored))

@@ -88,5 +88,5 @@ func (o *origin) typeOf(pin *asset.Pin) sym.Type {
 	if pin == nil {
 		return sym.Type{}
 	}
-	return o.method.class.typeOf(pin.Type)
+	return o.method.class.typeOf(*pin.Type)
 }

@@ -276,7 +276,7 @@ func (l *lowerer) emitSwitch(s *step, blockOf func(*asset.Pin) *ir.Block) {
 	for _, e := range s.exits {
 		if e.pin != otherwise {
 			next := l.NewBlock()
-			l.If(l.Apply(ir.Equal, value, l.literal(selection.Type, e.pin.Name)), blockOf(e.pin), next)
+			l.If(l.Apply(ir.Equal, value, l.literal(*selection.Type, e.pin.Name)), blockOf(e.pin), next)
 			l.Start(next)
 		}
 	}

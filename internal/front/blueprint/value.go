@@ -99,7 +99,7 @@ func (l *lowerer) input(pin *asset.Pin, in *frame) *ir.Instr {
 	case !source.DefaultObject.IsZero():
 		return l.Const(source.DefaultObject.Name)
 	}
-	return l.literal(source.Type, source.Default)
+	return l.literal(*source.Type, source.Default)
 }
 
 // literal spells a default as C++ would.
