@@ -44,7 +44,7 @@ func TestValidCodeThatTheGrammarRejects(t *testing.T) {
 }
 
 func TestTheGrammarHasATimeLimit(t *testing.T) {
-	text := "void Run() {" + strings.Repeat("if (A) { B += 1; }\n", 5000) + "}"
+	text := "void Run() {" + "B += 1" + strings.Repeat(" + (A * 2)", 5000) + "; }"
 	before := parseTimeLimit
 	parseTimeLimit = time.Microsecond
 	problem := parse(text).Functions[0].Body.Parse().Problem

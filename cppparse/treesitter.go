@@ -120,11 +120,12 @@ var grammar = sync.OnceValue(func() *grammarNames {
 })
 
 type parser struct {
-	c       *C.TSParser
-	text    []byte
-	tokenAt []int32 // for each byte of text
-	nodes   []node
-	shapes  map[string][]C.FlatNode
+	c        *C.TSParser
+	text     []byte
+	tokenAt  []int32 // for each byte of text
+	nodes    []node
+	pieces   pieces
+	deadline time.Time
 	// Each stage of preparing a body writes to a buffer of its own.
 	lexed, expanded, wrapped, normalised []Token
 }
@@ -145,30 +146,42 @@ const (
 	outOfTime   = -2
 )
 
+// flatNode is a named node of the grammar's tree, over bytes of some text. A tree lists them in pre-order.
+type flatNode struct {
+	start, end, depth uint32
+	symbol, field     uint16
+}
+
+// run gives text to the grammar. If that fails it returns the offset of the failure, or outOfTime.
+func (p *parser) run(text []byte) (tree []flatNode, failedAt int) {
+	micros := max(1, time.Until(p.deadline).Microseconds())
+	parsed := C.parse_flat(p.c, (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)), C.uint64_t(micros))
+	defer C.free(unsafe.Pointer(parsed.nodes))
+	if parsed.late {
+		return nil, outOfTime
+	}
+	if parsed.error >= 0 {
+		return nil, int(parsed.error)
+	}
+	return slices.Clone(unsafe.Slice((*flatNode)(unsafe.Pointer(parsed.nodes)), parsed.count)), parsedWhole
+}
+
 // parse returns the tree, valid until the next call, or the index of the token at which parsing failed.
 func (p *parser) parse(tokens []Token) (nodes []node, failedAt int) {
 	p.render(tokens)
-	// Names are not rendered, so short functions repeat exactly.
-	const longestRemembered = 160
-	flat := p.shapes[string(p.text)]
+	p.deadline = time.Now().Add(parseTimeLimit)
+	flat := p.parseInPieces()
 	if flat == nil {
-		text := (*C.char)(unsafe.Pointer(unsafe.SliceData(p.text)))
-		parsed := C.parse_flat(p.c, text, C.uint32_t(len(p.text)), C.uint64_t(parseTimeLimit.Microseconds()))
-		defer C.free(unsafe.Pointer(parsed.nodes))
-		if parsed.late {
+		if flat, failedAt = p.run(p.text); failedAt == outOfTime {
 			return nil, outOfTime
-		}
-		if parsed.error >= 0 {
-			return nil, int(p.token(int(parsed.error)))
-		}
-		if flat = unsafe.Slice(parsed.nodes, parsed.count); len(p.text) <= longestRemembered {
-			p.remember(flat)
+		} else if failedAt != parsedWhole {
+			return nil, int(p.token(failedAt))
 		}
 	}
 	const deepestTree = 50_000
 	p.nodes = slices.Grow(p.nodes[:0], len(flat))[:len(flat)]
 	nodes = p.nodes
-	var open []int
+	open := make([]int, 0, 32)
 	for i, n := range flat {
 		if n.depth > deepestTree {
 			return nil, int(p.token(int(n.start)))
@@ -177,18 +190,10 @@ func (p *parser) parse(tokens []Token) (nodes []node, failedAt int) {
 			nodes[open[len(open)-1]].after = int32(i)
 		}
 		open = append(open, i)
-		nodes[i] = node{uint16(n.symbol), uint16(n.field), p.token(int(n.start)), p.token(int(n.end) - 1), int32(len(nodes))}
+		nodes[i] = node{n.symbol, n.field, p.token(int(n.start)), p.token(int(n.end) - 1), int32(len(nodes))}
 	}
 	return nodes, parsedWhole
 }
 
 // token returns the token that a byte of the rendered text belongs to.
 func (p *parser) token(offset int) int32 { return p.tokenAt[max(0, min(offset, len(p.tokenAt)-1))] }
-
-func (p *parser) remember(flat []C.FlatNode) {
-	const mostShapes = 4096
-	if p.shapes == nil || len(p.shapes) == mostShapes {
-		p.shapes = map[string][]C.FlatNode{}
-	}
-	p.shapes[string(p.text)] = slices.Clone(flat)
-}
