@@ -29,6 +29,7 @@ type explorer struct {
 	exits      []exit
 	clock      int
 	grew       bool
+	sampling   bool
 }
 
 // effect is what the query says of an instruction, which many states pass.
@@ -60,12 +61,19 @@ func Explore(q *Query) Answer {
 	x := &explorer{
 		Query: q, f: f, terms: terms{atoms: map[atomKey]*atom{}, sums: map[string]*sum{}, symbols: map[string]float64{}},
 		slots: map[slotKey]*slot{}, loopStores: map[*ir.Loop]map[*ir.Path]bool{},
-		seen: make([][]seenState, len(f.Blocks)), waiting: make([][]*state, len(f.Blocks)),
-		effects: make([]effect, len(f.Instrs)),
+		waiting: make([][]*state, len(f.Blocks)), effects: make([]effect, len(f.Instrs)),
 	}
 	x.findLiveness()
-	for x.arrive(&state{builds: q.Builds}, q.Entry); x.next < len(f.Blocks); {
-		b, waiting := f.Blocks[x.next], x.waiting[x.next]
+	if answer, settled := x.sample(); settled {
+		return answer
+	}
+	return x.search()
+}
+
+func (x *explorer) search() Answer {
+	x.seen, x.exits = make([][]seenState, len(x.f.Blocks)), nil
+	for x.arrive(&state{builds: x.Builds}, x.Entry); x.next < len(x.f.Blocks); {
+		b, waiting := x.f.Blocks[x.next], x.waiting[x.next]
 		x.waiting[x.next], x.next = nil, x.next+1
 		for _, s := range waiting {
 			x.run(s, b, 0)
@@ -75,6 +83,10 @@ func Explore(q *Query) Answer {
 }
 
 func (x *explorer) arrive(s *state, b *ir.Block) {
+	if x.sampling && !x.joinsSample(s, b) {
+		x.discard(s)
+		return
+	}
 	x.prune(s, x.starts[b.Index]+1)
 	key, seen := x.keyOf(s), x.seen[b.Index]
 	same := func(other seenState) bool { return other.key == key }

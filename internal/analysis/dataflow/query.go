@@ -136,6 +136,6 @@ func (o Outcome) Or(other Outcome) Outcome {
 // Answer is the result of a Query.
 type Answer struct {
 	Changes map[*ir.Instr]Outcome
-	// Through is the outcome of all paths, with or without a change.
+	// Through is the outcome of all paths. It is complete only for a query with no changes.
 	Through Outcome
 }

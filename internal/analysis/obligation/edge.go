@@ -42,7 +42,7 @@ func (a *Analysis) skipsRightly(s *survey, edge ir.Edge, changes map[*ir.Instr]d
 
 // testsUnmodelledLength reports whether a condition asks a container that a callee has resized, to a length that is not followed.
 func (a *Analysis) testsUnmodelledLength(cond *ir.Instr, changes map[*ir.Instr]dataflow.Change) bool {
-	return cond.DependsOn(func(v *ir.Instr) bool {
+	return len(changes) > 0 && cond.DependsOn(func(v *ir.Instr) bool {
 		if v.Op != ir.OpCall || v.Receiver() == nil || v.Receiver().IsThis() || !v.Type().IsInteger() {
 			return false
 		}
