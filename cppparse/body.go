@@ -72,9 +72,9 @@ func (b *Body) parseWith(p *parser, trustWhole bool) (*Tree, *Problem) {
 	if !complete {
 		return nil, &Problem{b.Pos, fmt.Sprintf("conditionals split statements in more ways than the limit of %d", maxVariants)}
 	}
-	tokens, macros := b.code.expand(tokens, &p.expanded)
-	if macros.err != nil {
-		return nil, &Problem{b.Pos, macros.err.Error()}
+	tokens, macroUses, err := b.code.expand(tokens, &p.expanded)
+	if err != nil {
+		return nil, &Problem{b.Pos, err.Error()}
 	}
 	if b.parenthesised {
 		tokens = braced(tokens)
@@ -94,7 +94,7 @@ func (b *Body) parseWith(p *parser, trustWhole bool) (*Tree, *Problem) {
 		}
 		if failedAt == parsedWhole {
 			c := converter{file: b.code.file, tokens: tokens, nodes: nodes, names: grammar()}
-			return &Tree{Root: c.function(b.expression), Exprs: int(c.exprs), MacroUses: macros.uses}, nil
+			return &Tree{Root: c.function(b.expression), Exprs: int(c.exprs), MacroUses: macroUses}, nil
 		}
 		culprit := tokens[failedAt]
 		var repaired bool

@@ -191,16 +191,16 @@ func (f fragment) lex(choices bool, buffer *[]Token) []Token {
 }
 
 // expand replaces the macros in the fragment's tokens, using the buffer if there are any.
-func (f fragment) expand(tokens []Token, buffer *[]Token) ([]Token, *expander) {
+func (f fragment) expand(tokens []Token, buffer *[]Token) (expanded []Token, uses []Pos, err error) {
 	s := scope{project: f.file.macros, file: f.file}
-	e := &expander{lookup: s.expandable, limit: MaxMacroTokens}
 	for i := 0; f.kept == nil && i < len(tokens); i++ {
 		if s.expandable(&tokens[i]) != nil {
+			e := &expander{lookup: new(s).expandable, limit: MaxMacroTokens}
 			*buffer = e.expand((*buffer)[:0], tokens)
-			return *buffer, e
+			return *buffer, e.uses, e.err
 		}
 	}
-	return tokens, e
+	return tokens, nil, nil
 }
 
 // parseFragment applies parse, which must not keep the tokens.
@@ -210,6 +210,6 @@ func parseFragment[T any](f fragment, parse func([]Token) T) T {
 	}
 	p := parserPool.Get().(*parser)
 	defer parserPool.Put(p)
-	tokens, _ := f.expand(f.lex(false, &p.lexed), &p.expanded)
+	tokens, _, _ := f.expand(f.lex(false, &p.lexed), &p.expanded)
 	return parse(tokens)
 }

@@ -104,7 +104,7 @@ func (e *expander) substitute(def *definition, args [][]Token, use Pos) []Token 
 		}
 		return args[i], true
 	}
-	var out []Token
+	out := make([]Token, 0, len(def.body)+4*len(args))
 	emptyBefore := false
 	for i := 0; i < len(def.body) && e.err == nil; i++ {
 		t := def.body[i]
@@ -129,7 +129,7 @@ func (e *expander) substitute(def *definition, args [][]Token, use Pos) []Token 
 		case !isParam:
 			piece = []Token{t}
 		case !pasted && at(def.body, i+1).Text != "##":
-			piece = e.expand(nil, piece)
+			piece = e.expand(make([]Token, 0, len(piece)), piece)
 		}
 		if len(piece) == 0 && t.Text == "__VA_ARGS__" && at(out, len(out)-1).Text == "," {
 			out = out[:len(out)-1]

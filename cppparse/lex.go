@@ -28,7 +28,7 @@ func lexRange(out []Token, text string, start, end int32) []Token {
 }
 
 func lexDirective(text string) []Token {
-	return (&lexer{text: text, keep: insideDirective}).appendTo(make([]Token, 0, 8))
+	return (&lexer{text: text, keep: insideDirective}).appendTo(make([]Token, 0, min(len(text)/4+1, 16)))
 }
 
 var identifierByte = func() (table [256]bool) {
@@ -104,8 +104,10 @@ func (l *lexer) appendTo(out []Token) []Token {
 			flags |= firstColumn
 		}
 		if l.keep != keepDirectives || kind == Directive {
-			out = append(out,
-				Token{Text: text[start:i], Pos: Pos{Start: int32(start), End: int32(i)}, hash: hash, Kind: kind, flags: flags})
+			// Filling the token in place is much quicker than copying one.
+			out = append(out, Token{})
+			t := &out[len(out)-1]
+			t.Text, t.Start, t.End, t.hash, t.Kind, t.flags = text[start:i], int32(start), int32(i), hash, kind, flags
 		}
 		flags = 0
 	}

@@ -241,6 +241,9 @@ func (m *Macros) Producing(identifier string) []string {
 			found = append(found, p.macro)
 		}
 	}
+	if len(found) == 0 {
+		return nil
+	}
 	seen := map[string]bool{}
 	for i := 0; i < len(found); i++ {
 		if name := found[i]; !seen[name] {

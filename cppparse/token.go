@@ -163,7 +163,7 @@ func splitList(tokens []Token, angles bool) [][]Token {
 	if len(tokens) == 0 {
 		return nil
 	}
-	var items [][]Token
+	items := make([][]Token, 0, 4)
 	start := 0
 	for i := 0; i < len(tokens); i++ {
 		switch t := &tokens[i]; {

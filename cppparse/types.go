@@ -1,6 +1,9 @@
 package cppparse
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Type is a type as it is written.
 type Type struct {
@@ -68,7 +71,7 @@ func parseType(tokens []Token) Type {
 			i = closing(tokens, i)
 		case token.Kind == Number:
 			t.Name = token.Text
-		case token.Kind != Identifier || notTypeNames[token.Text] || t.Pointers > 0 || t.Ref:
+		case token.Kind != Identifier || token.Text[0] >= 'a' && notTypeNames[token.Text] || t.Pointers > 0 || t.Ref:
 		case at(tokens, i-1).Text == "::":
 			t.Qualifier = extendQualifier(t.Qualifier, t.Name)
 			t.Scope, t.Name, t.Args = t.Name, token.Text, nil
@@ -83,8 +86,9 @@ func parseParams(tokens []Token) []Param {
 	if len(tokens) == 1 && tokens[0].Text == "void" {
 		return nil
 	}
-	var params []Param
-	for _, item := range splitList(tokens, true) {
+	items := splitList(tokens, true)
+	params := slices.Grow([]Param(nil), len(items))
+	for _, item := range items {
 		param := Param{Pos: rangeOf(item)}
 		for i := 0; i < len(item); i++ {
 			switch item[i].Text {

@@ -29,7 +29,7 @@ const (
 )
 
 func (k touchKind) escape() EscapeKind {
-	return map[touchKind]EscapeKind{returns: Returned, passes: Passed, keeps: Kept, calls: Called}[k]
+	return [...]EscapeKind{returns: Returned, passes: Passed, keeps: Kept, calls: Called}[k]
 }
 
 // eachTouch visits what an instruction touches, with pointers and getters followed.

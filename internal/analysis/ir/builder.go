@@ -42,7 +42,7 @@ type buildState struct {
 func NewBuilder(fn *sym.Function, origin Origin, size int) *Builder {
 	b := &Builder{
 		Func: &Func{Function: fn, Origin: origin, constants: map[string]*Instr{}},
-		slab: make([]Instr, size), emitted: make([]*Instr, 0, size),
+		slab: make([]Instr, size), emitted: make([]*Instr, 0, size*3/2),
 	}
 	b.place(b.NewBlock(), true)
 	return b
@@ -69,7 +69,7 @@ func (b *Builder) place(block *Block, live bool) {
 
 func (b *Builder) allocate(n Instr) *Instr {
 	if len(b.slab) == 0 {
-		b.slab = make([]Instr, 8+len(b.emitted)/4)
+		b.slab = make([]Instr, 4+len(b.emitted)/6)
 	}
 	made := &b.slab[0]
 	*made, b.slab = n, b.slab[1:]

@@ -379,13 +379,13 @@ func (n *Instr) IsZero() bool {
 // DependsOn reports whether match accepts the value, or one from which it is computed: an operand, an index or a pointer in
 // its path, or what the function stores in a local variable that it reads.
 func (n *Instr) DependsOn(match func(*Instr) bool) bool {
-	seen := map[*Instr]bool{}
-	for pending := []*Instr{n}; len(pending) > 0; {
+	var seen instrSet
+	for pending := append(make([]*Instr, 0, 32), n); len(pending) > 0; {
 		v := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; v == nil || seen[v] {
+		if pending = pending[:len(pending)-1]; v == nil || !seen.add(v) {
 			continue
 		}
-		if seen[v] = true; match(v) {
+		if match(v) {
 			return true
 		}
 		pending = append(pending, v.Args...)

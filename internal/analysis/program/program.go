@@ -116,7 +116,11 @@ func (p *Program) Bodies(functions []*sym.Function) []*ir.Func {
 			missing = append(missing, i)
 		}
 	}
-	parallel.Each(p.Workers, missing, func(_, i int) { p.Body(functions[i]) })
+	parallel.Each(p.Workers, missing, func(_, i int) {
+		if _, begun := p.bodies.Load(functions[i]); !begun { // by another lane, for which it would be idle to wait
+			p.Body(functions[i])
+		}
+	})
 	for i, fn := range functions {
 		bodies[i] = p.Body(fn)
 	}

@@ -35,6 +35,7 @@ type Function struct {
 	params        []*Param
 	declaredOnce  sync.Once
 	declared      *Function
+	rpc           *RPC
 }
 
 // Param is a function's parameter.

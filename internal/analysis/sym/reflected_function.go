@@ -16,7 +16,10 @@ const (
 // Declared returns the function that carries the UFUNCTION for this one: X for X_Implementation and X_Validate,
 // or a method that this one overrides. Without such a function it returns fn.
 func (fn *Function) Declared() *Function {
-	fn.declaredOnce.Do(func() { fn.declared = fn.findDeclared() })
+	fn.declaredOnce.Do(func() {
+		fn.declared = fn.findDeclared()
+		fn.rpc = fn.declared.ownRPC()
+	})
 	return fn.declared
 }
 
@@ -101,13 +104,21 @@ type RPC struct {
 
 // RPC returns the remote procedure that the function declares, implements or validates, or nil.
 func (fn *Function) RPC() *RPC {
-	reflection := fn.Reflection()
+	if fn == nil {
+		return nil
+	}
+	fn.Declared()
+	return fn.rpc
+}
+
+func (fn *Function) ownRPC() *RPC {
+	reflection := fn.OwnReflection
 	if reflection == nil {
 		return nil
 	}
 	for _, s := range reflection.Specifiers {
 		if direction := directionOf(s.Name); direction != NotRemote {
-			return &RPC{fn.Declared(), direction, reflection.Has("Reliable"), reflection.Has("WithValidation")}
+			return &RPC{fn, direction, reflection.Has("Reliable"), reflection.Has("WithValidation")}
 		}
 	}
 	return nil

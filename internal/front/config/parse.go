@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
@@ -147,10 +148,10 @@ func (c *Config) parsePath(text string) (string, error) {
 	return filepath.Join(filepath.Dir(c.path), path), nil
 }
 
-var qualifiedName = regexp.MustCompile(`^[\pL_][\pL\pN_]*(::[\pL_][\pL\pN_]*)*$`)
+var qualifiedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN_]*(::[\pL_][\pL\pN_]*)*$`) })
 
 func parseName(text string) (string, error) {
-	if !qualifiedName.MatchString(text) {
+	if !qualifiedName().MatchString(text) {
 		return "", fmt.Errorf("%q is not a C++ name: write Name or Class::Name", text)
 	}
 	return text, nil

@@ -47,6 +47,7 @@ func (ix *Index) buildMentions() *mentionTable {
 }
 
 // hashesOf returns the hashes of the identifiers, and of the macros that can produce them.
+// The caller must not change the result.
 func (ix *Index) hashesOf(identifiers []string) (hashes []uint32) {
 	for _, identifier := range identifiers {
 		known, ok := ix.hashes.Load(identifier)
@@ -56,6 +57,9 @@ func (ix *Index) hashesOf(identifiers []string) (hashes []uint32) {
 				own = append(own, cppparse.Hash(name))
 			}
 			known, _ = ix.hashes.LoadOrStore(identifier, own)
+		}
+		if len(identifiers) == 1 {
+			return known.([]uint32)
 		}
 		hashes = append(hashes, known.([]uint32)...)
 	}

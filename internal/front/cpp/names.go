@@ -17,15 +17,15 @@ type nameTables struct {
 	sourceDefines            map[string][]string // from an identifier to the macros outside headers that spell it
 }
 
-var engineMemberTypes = sync.OnceValue(func() map[string][]cppparse.Type {
-	types := map[string][]cppparse.Type{}
+var engineMemberTypes = sync.OnceValue(func() map[string][]string {
+	types := map[string][]string{}
 	for _, member := range reference.Functions() {
 		name := member.Name[strings.LastIndexByte(member.Name, ':')+1:]
-		types[name] = append(types[name], cppparse.ParseType(member.Type))
+		types[name] = append(types[name], member.Type)
 	}
 	for _, class := range reference.Classes() {
 		for _, member := range class.Members {
-			types[member.Name] = append(types[member.Name], cppparse.ParseType(member.Type))
+			types[member.Name] = append(types[member.Name], member.Type)
 		}
 	}
 	return types
@@ -39,7 +39,7 @@ func (ix *Index) TypesNamedBy(identifier string) []sym.Type {
 		types = append(types, sym.TypeOf(class))
 	}
 	for _, written := range engineMemberTypes()[identifier] {
-		types = append(types, ix.Resolve(written, nil, nil))
+		types = append(types, ix.Resolve(cppparse.ParseType(written), nil, nil))
 	}
 	for _, g := range ix.globals[identifier] {
 		types = append(types, g.Type())

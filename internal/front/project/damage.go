@@ -1,14 +1,13 @@
 package project
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
 )
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<<<<<<< |>>>> ORIGINAL )`) // Git's and Perforce's
+const gitConflict, perforceConflict = "<<<<<<< ", ">>>> ORIGINAL "
 
 // damage returns why a descriptor, ini file or build script does not hold what its author wrote, or nil.
 func damage(file *source.File) *diag.Incomplete {
@@ -18,8 +17,11 @@ func damage(file *source.File) *diag.Incomplete {
 	case strings.HasPrefix(file.Text, "version https://git-lfs"):
 		return &diag.Incomplete{Line: 1, Reason: "a Git LFS pointer, not the file itself"}
 	}
-	if at := conflictMarker.FindStringIndex(file.Text); at != nil {
-		return &diag.Incomplete{Line: file.Position(at[0]).Line, Reason: "a merge conflict is not resolved"}
+	number := 0
+	for line := range strings.Lines(file.Text) {
+		if number++; strings.HasPrefix(line, gitConflict) || strings.HasPrefix(line, perforceConflict) {
+			return &diag.Incomplete{Line: number, Reason: "a merge conflict is not resolved"}
+		}
 	}
 	return nil
 }

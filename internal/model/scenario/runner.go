@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/replint/replint/internal/model/sim"
 )
@@ -138,14 +139,16 @@ func (c context) splitObject(word string) (*sim.Object, string, error) {
 	return o, rest, err
 }
 
-var placePattern = regexp.MustCompile(`^(` + namePattern + `)(?:\[(\d{1,6}|item)\])?(?:\.(` + namePattern + `))?$`)
+var placePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(` + namePattern + `)(?:\[(\d{1,6}|item)\])?(?:\.(` + namePattern + `))?$`)
+})
 
 func (c context) findPlace(word string) (sim.Place, error) {
 	o, rest, err := c.splitObject(word)
 	if err != nil {
 		return sim.Place{}, err
 	}
-	parts := placePattern.FindStringSubmatch(rest)
+	parts := placePattern().FindStringSubmatch(rest)
 	if parts == nil {
 		return sim.Place{}, fmt.Errorf("%q is not a place such as bag.Items[0].Count", word)
 	}

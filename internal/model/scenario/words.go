@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/replint/replint/internal/model/sim"
 	"github.com/replint/replint/reference"
@@ -14,10 +15,11 @@ import (
 
 const namePattern = `[\pL_][\pL\pN_]*`
 
-var validName = regexp.MustCompile(`^` + namePattern + `$`)
+// Classes of letters are slow to compile, and most commands never need them.
+var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + namePattern + `$`) })
 
 func checkName(name string) error {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return fmt.Errorf("%q is not a name: use letters, digits and underscores", name)
 	}
 	return nil
