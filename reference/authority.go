@@ -16,6 +16,8 @@ type AuthorityFacts struct {
 	LocalPawns []string `toml:"local_pawns"`
 	// AfterFirstValues is the start-up function that a client runs after the object's first values have been applied.
 	AfterFirstValues string `toml:"after_first_values"`
+	// Random holds the functions that give each machine another result.
+	Random []string
 	// Logs holds the calls that only tell the developer something.
 	Logs      []string
 	AIClasses []string `toml:"ai_classes"`

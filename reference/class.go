@@ -43,6 +43,7 @@ type Notify struct {
 	Name       string
 	DoesWork   bool   // an override loses something unless it calls Super
 	Once       bool   // the property is normally given one value in its object's life
+	Unless     string // a call that gives its first argument's property another value, in spite of Once
 	Work       string // what the base does, as a phrase such as "starts play on the client"
 	Confidence Confidence
 }

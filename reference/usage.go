@@ -7,9 +7,13 @@ type UsageFacts struct {
 	Confidence Confidence
 	// TestMethods are what the automation framework calls on a test.
 	TestMethods []string `toml:"test_methods"`
+	// TemplateVariants are the folders in which the engine's project templates keep their single-player variants.
+	TemplateVariants []string `toml:"template_variants"`
 	// WritableSpecifiers let a Blueprint graph set a UPROPERTY, and ReadableSpecifiers let it read one.
 	WritableSpecifiers []string `toml:"writable_specifiers"`
 	ReadableSpecifiers []string `toml:"readable_specifiers"`
+	// ShownSpecifiers put a UPROPERTY in the editor. A native component can be edited only through such a member.
+	ShownSpecifiers []string `toml:"shown_specifiers"`
 	// PropertyLookups find a UPROPERTY by the name that is their last argument.
 	PropertyLookups []string `toml:"property_lookups"`
 	// ComponentSwitches change the replicated properties of UActorComponent.

@@ -31,13 +31,15 @@ It is a warning in these cases:
 - BeginPlay, which a client runs after the first values have arrived, always replaces a lasting value that clients may read.
   That is an amount or a collection that the server changes in play, though not from a tick or a timer, or a state that it
   never puts back. Other values are often right again soon, and get a note.
+- BeginPlay replaces such a value with one that differs between machines: a random number, or a member of the game instance or
+  the like that only the server or a widget sets.
 
 Where a client is proven to run the write in some other way it is a note, because that is often harmless: the server runs
 the same line, only the player's own code uses the property, or it goes to its owner alone and the server is not seen to read
 it. A function gets one note, and another if it adds to a fast array.`,
 		Silent: []string{
 			"The write shares a path with a Server RPC or a saved-move flag, or is part of an ability or of character movement: " +
-				"that is prediction. An RPC that is only sometimes sent must lead to the property.",
+				"that is prediction. An RPC that is only sometimes sent must lead to the property. A multicast predicts nothing.",
 			"The tick passes the property to a Server RPC.",
 			"The property is `COND_SkipOwner`, `COND_SimulatedOnly` or the like, so the owner keeps its own copy.",
 			"The object is being constructed, loaded or torn down, or the same function has just created it.",

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
@@ -19,7 +20,7 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 	switch {
 	case w.machine == 0 && !w.Instr.Function().Class.Is("UUserWidget"):
 		return diag.Finding{}
-	case w.predicts(p) && !machines.Of(p.Program).OutrunsItsRPC(w.Instr, w.field):
+	case !w.repeatsServersStep(uses) && w.predicts(p) && !machines.Of(p.Program).OutrunsItsRPC(w.Instr, w.field):
 		return diag.Finding{}
 	case w.machine == 0:
 		return w.finding(diag.Note, "a widget writes it: unless that player is the host, nobody else sees the change")
@@ -29,10 +30,15 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 		return diag.Finding{}
 	case w.startsIn(sym.Multicast) && w.How == ir.Add && w.fillsWhatIsMissing():
 		return diag.Finding{}
-	case w.startsIn(sym.Multicast) && w.buildsOnOldValue(uses):
+	case w.repeatsServersStep(uses):
 		f := w.finding(diag.Warning, "a multicast changes it on every machine: "+
 			"if the new value overtakes the multicast, as it can when a packet is lost, that client applies it twice")
 		f.Help = "change it on the server only, and let it replicate"
+		return f
+	case w.ownValueAtStart(p, uses) != "":
+		f := w.finding(diag.Warning, w.start.Name+" replaces it on clients too, after it has arrived, with "+
+			w.ownValueAtStart(p, uses)+": they disagree with the server until it changes the property again")
+		f.Help = "set it only with authority"
 		return f
 	case w.replacesArrivedValue(p, uses):
 		newcomer := "a player who joins late or comes into range"
@@ -58,6 +64,11 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 	return w.finding(diag.Note, harm)
 }
 
+// repeatsServersStep reports whether a multicast has clients count, toggle or append as the server has. That is never prediction.
+func (w propertyWrite) repeatsServersStep(uses *propertyUses) bool {
+	return w.machine != 0 && w.startsIn(sym.Multicast) && w.buildsOnOldValue(uses)
+}
+
 func (w propertyWrite) finding(severity diag.Severity, harm string) diag.Finding {
 	return diag.Finding{Severity: severity, Message: w.field.Name + " is replicated but " + harm}
 }
@@ -72,7 +83,8 @@ func (w propertyWrite) judgeOnClientAlone(p *lint.Pass, uses *propertyUses) diag
 		unaware = "the server does not"
 	}
 	f := w.finding(diag.Note, "is written on a client: that player sees the change, and "+unaware)
-	meantToBeLocal := use.playersOwn || w.predicts(p) || w.extrapolates(p, uses) || w.concernsNobodyElse(p, uses)
+	meantToBeLocal := use.playersOwn || w.predicts(p) || w.extrapolates(p, uses) || w.concernsNobodyElse(p, uses) ||
+		w.onlyPlayerReads(p)
 	if !meantToBeLocal && (w.fromPlayer() || w.buildsOnOldValue(uses)) {
 		f.Severity = diag.Warning
 	}
@@ -94,6 +106,22 @@ func (w propertyWrite) concernsNobodyElse(p *lint.Pass, uses *propertyUses) bool
 	return usage.Of(p.Program).ReadOn(w.field).Proven&reference.DedicatedServer == 0
 }
 
+// onlyPlayerReads reports whether a property is read by more than its writers, and only the player's own machine can run its readers.
+func (w propertyWrite) onlyPlayerReads(p *lint.Pass) bool {
+	if w.field.NotifyName() != "" || w.field.Type().Class.IsFastArray() {
+		return false
+	}
+	uses, who := usage.Of(p.Program), machines.Of(p.Program)
+	others := func(read *ir.Instr) bool {
+		return read.Function().Class.Is("UUserWidget") || who.Reach(read).Possible&^reference.Players != 0
+	}
+	consumes := func(read *ir.Instr) bool {
+		return !slices.ContainsFunc(uses.Writes(w.field), func(write access.Write) bool { return write.Instr.Func() == read.Func() })
+	}
+	reads := uses.Reads(w.field)
+	return slices.ContainsFunc(reads, consumes) && !slices.ContainsFunc(reads, others) && !uses.HiddenReads(w.field)
+}
+
 func (w propertyWrite) fromWidget() bool { return w.start.Class.Is("UUserWidget") }
 
 // isForLocalPlayer reports whether a test of local control is on the route, so that the server does not follow it for a remote player.
@@ -109,10 +137,9 @@ func (w propertyWrite) relaysServer(uses *propertyUses) bool {
 	return sent && !w.buildsOnOldValue(uses)
 }
 
-// replacesArrivedValue reports whether a client's start-up always discards a value that the server may have changed by then.
-func (w propertyWrite) replacesArrivedValue(p *lint.Pass, uses *propertyUses) bool {
-	replaces := w.How == ir.Assign || w.How == ir.Reset
-	if !replaces || w.start.Name != reference.Authority().AfterFirstValues || w.fromInput() {
+// followsFirstValues reports whether the write is part of its own object's start-up on every machine, after values have arrived.
+func (w propertyWrite) followsFirstValues(p *lint.Pass) bool {
+	if w.start.Name != reference.Authority().AfterFirstValues || w.fromInput() {
 		return false
 	}
 	owner, _ := w.Path.Property()
@@ -124,6 +151,14 @@ func (w propertyWrite) replacesArrivedValue(p *lint.Pass, uses *propertyUses) bo
 		if i > 0 && !step.Receiver().IsThis() || !guardsAdmit(p, step, reference.Servers) {
 			return false
 		}
+	}
+	return true
+}
+
+// replacesArrivedValue reports whether a client's start-up always discards a value that the server may have changed by then.
+func (w propertyWrite) replacesArrivedValue(p *lint.Pass, uses *propertyUses) bool {
+	if w.How != ir.Assign && w.How != ir.Reset || !w.followsFirstValues(p) {
+		return false
 	}
 	// A value that is worked out from others that have arrived is likely to be the server's.
 	derived := w.Inner != nil || w.Instr.Stored().DependsOn(func(v *ir.Instr) bool {
@@ -152,7 +187,7 @@ func (w propertyWrite) isInNewObject(p *lint.Pass) bool {
 		if call.Op == ir.OpCall && call.Receiver() == nil {
 			return call.Arg(0) != nil && settings.IsNew(call.Arg(0)) // as for an interface's event
 		}
-		if !call.Receiver().RootIs(ir.This) {
+		if !p.Program.Place(call.Receiver()).RootIs(ir.This) {
 			return call.Receiver() != nil && settings.InNewObject(call.Receiver(), call)
 		}
 	}

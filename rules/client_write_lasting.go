@@ -13,11 +13,7 @@ import (
 
 // staysWrong reports whether a client that has lost the server's value is likely to show the wrong one for long.
 func (w propertyWrite) staysWrong(p *lint.Pass, uses *propertyUses) bool {
-	if !usage.Of(p.Program).ClientsMayRead(w.field) {
-		return false
-	}
-	changes := uses.changesInPlay(w.field)
-	if slices.ContainsFunc(changes, func(change access.Write) bool { return runsByTheClock(p, change.Instr) }) {
+	if !w.isReadAndLeft(p, uses) {
 		return false
 	}
 	if w.holdsAmount() {
@@ -25,16 +21,22 @@ func (w propertyWrite) staysWrong(p *lint.Pass, uses *propertyUses) bool {
 	}
 	// A state that comes and goes is mostly at its starting value, so only one that is never put back counts.
 	start := storedConstant(w.Write)
-	return start != nil && !slices.ContainsFunc(changes, func(change access.Write) bool {
+	return start != nil && !slices.ContainsFunc(uses.changesInPlay(w.field), func(change access.Write) bool {
 		next := storedConstant(change)
 		return next == nil || next.Constant() == start.Constant()
 	})
 }
 
+// isReadAndLeft reports whether clients may read the property, and no tick or timer of the server soon changes it.
+func (w propertyWrite) isReadAndLeft(p *lint.Pass, uses *propertyUses) bool {
+	byTheClock := func(change access.Write) bool { return runsByTheClock(p, change.Instr) }
+	return usage.Of(p.Program).ClientsMayRead(w.field) && !slices.ContainsFunc(uses.changesInPlay(w.field), byTheClock)
+}
+
 // holdsAmount reports whether the property is a number, a collection or a struct, rather than a flag, an enumerator or a pointer.
 func (w propertyWrite) holdsAmount() bool {
 	t := w.field.Type()
-	return slices.Contains(wideNumbers, t.Name) || t.IsContainer() || t.Class != nil && !t.IsPointer()
+	return slices.Contains(wideNumbers, t.Name) && !isBitField(w.field) || t.IsContainer() || t.Class != nil && !t.IsPointer()
 }
 
 func storedConstant(w access.Write) *ir.Instr {

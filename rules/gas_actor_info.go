@@ -15,8 +15,9 @@ func init() {
 		Name: "gas-actor-info", Category: lint.Abilities, Severity: diag.Warning,
 		Summary: "A player's ability system is initialised for the pawn on the server only",
 		Details: `An ability system on the player state learns of its pawn and its controller from InitAbilityActorInfo, on each
-machine. PossessedBy runs only on the server. A client that never makes the call is left with what happened to have arrived
-when the component replicated, and its predicted abilities may never activate. The host notices nothing.`,
+machine. PossessedBy runs only on the server. On a client the engine makes the call itself when the component's owner or avatar
+arrives, and looks for the controller at that moment. If the controller is not yet linked to the player state, it is missed, and
+predicted abilities may not activate. The result depends on the order of arrival, and the host notices nothing.`,
 		Silent: []string{
 			"Code that a client can run initialises or refreshes the actor info, unless it does so for an unrelated class.",
 			"An ability system whose owner is not a player state, such as an AI's.",
@@ -60,8 +61,8 @@ func gasActorInfo(p *lint.Pass) {
 		if only && !slices.ContainsFunc(calls, onClients) {
 			r.report(p, nil, diag.Finding{
 				Severity: diag.Warning,
-				Message: "only the server tells the player's ability system about this pawn: " +
-					"abilities work for the host, but a client's predicted ones may never activate",
+				Message: "only the server tells the player's ability system about this pawn: a client's is set up when the pawn " +
+					"arrives, and if its controller is linked later than that, predicted abilities may not activate",
 				Help: "make the same call from the pawn's OnRep_PlayerState",
 			})
 		}

@@ -16,7 +16,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "missing-registration", Category: lint.Core, Severity: diag.Error,
+		Name: "missing-registration", Category: lint.Core, Severity: diag.Error, Convention: true,
 		Summary: "A replicated property is not registered in GetLifetimeReplicatedProps",
 		Details: `Up to Unreal 5.5, or with auto-registration off, an unregistered property never leaves the server. From 5.6
 the engine registers it by itself, so it works only while that setting is on, and cannot have a condition or use the push

@@ -4,13 +4,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
+	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/rewrite/edit"
+	"github.com/replint/replint/reference"
 )
 
 func init() {
@@ -23,7 +27,7 @@ replicates as an ordinary array: its data arrives, but its callbacks never run.
 
 It is a note when no replicated property or RPC is seen to carry the struct, or when the project also calls the method
 itself. So is a fast array whose callbacks do nothing, or a NetSerialize that handles only reflected members, since only
-bandwidth is lost.`,
+bandwidth is lost. It stays a warning if the method leaves out a member that clients set for themselves.`,
 		Silent: []string{
 			"A base struct whose derived structs have the trait.",
 			"A method that only the project's own serializers call, directly or as a virtual function.",
@@ -83,6 +87,11 @@ func checkTrait(p *lint.Pass, c *sym.Class, method *sym.Function, trait string) 
 	if onlyPacks && at < 0 {
 		return
 	}
+	var withheld *sym.Field
+	if onlyPacks {
+		withheld = keptLocal(p, method)
+		onlyPacks = withheld == nil
+	}
 	if at < 0 && method.IsVirtual() && !c.Is(polymorphicStructs...) {
 		return // whatever holds it by its base calls it
 	}
@@ -96,6 +105,9 @@ func checkTrait(p *lint.Pass, c *sym.Class, method *sym.Function, trait string) 
 		f.Message += "it replicates as an ordinary array: its add, change and remove callbacks never run on clients"
 	case c.Is(polymorphicStructs...):
 		f.Message += "the ability system's handle cannot use its " + method.Name + " to send it"
+	case withheld != nil:
+		f.Message += "the engine never calls its " + method.Name + ": " + withheld.Name +
+			", which the method leaves out, is sent after all, and replaces what clients have set"
 	case onlyPacks:
 		f.Message += "the engine never calls its " + method.Name + ": every member still arrives, but without the method's packing"
 	default:
@@ -129,6 +141,20 @@ func needsSerializer(p *lint.Pass, method *sym.Function) bool {
 		outOfSight := n.Callee() != nil && !n.Callee().HasBody() || n.Receiver().IsThis() && n.Callee() == nil
 		return needs || outOfSight || n.Op == ir.OpUnknown
 	}, program.Targets)(method)
+}
+
+// keptLocal returns a reflected member that a NetSerialize leaves out and that clients set for themselves, or nil.
+func keptLocal(p *lint.Pass, method *sym.Function) *sym.Field {
+	onClients := func(w access.Write) bool {
+		return machines.Of(p.Program).ReachAmong(w.Instr, reference.Clients).Proven != 0
+	}
+	for _, field := range method.Class.Fields() {
+		sends := p.Program.May(func(n *ir.Instr) bool { return n.NamesField(field) }, program.Targets)
+		if field.SentInStruct() && !sends(method) && slices.ContainsFunc(usage.Of(p.Program).Writes(field), onClients) {
+			return field
+		}
+	}
+	return nil
 }
 
 // isSentWhole reports whether reflection sends all of a struct's member.

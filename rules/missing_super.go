@@ -18,7 +18,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "missing-super", Category: lint.Core, Severity: diag.Error,
+		Name: "missing-super", Category: lint.Core, Severity: diag.Error, Convention: true,
 		Summary: "GetLifetimeReplicatedProps does not call its parent's",
 		Details: `The parent's function registers every inherited property. Without the call, up to Unreal 5.5 none of them
 replicates, Blueprint variables included. From 5.6 the engine registers them by itself but without their settings, so

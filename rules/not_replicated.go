@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/reference"
 )
 
 func init() {
@@ -20,7 +21,8 @@ func init() {
 server, and an actor's RPCs reach no other machine.
 
 A Blueprint can tick the Replicates box, so this is a warning only when all of the project's Blueprints could be read
-and the class is in use. It is also a note when a constructor switches replication off, when a call on an object of
+and the class is in use, or when clients need a value from an instance that no Blueprint can edit: one that C++ creates by its
+exact class during play, or keeps in a member that the editor does not show. It is a note when a constructor switches replication off, when a call on an object of
 unknown class may switch it on, and for a component that has only RPCs, which work if both sides build it with the actor.
 So is a class without RPCs whose values all reach clients another way, such as a multicast.`,
 		Silent: []string{
@@ -99,6 +101,40 @@ func madeOnClients(p *lint.Pass, c *sym.Class) *ir.Instr {
 	return nil
 }
 
+// madeBeyondBlueprints returns a call that creates exactly this class in such a way that no Blueprint can tick its box, or nil.
+// See assume.NoGraphSwitchesOn.
+func madeBeyondBlueprints(p *lint.Pass, c *sym.Class) *ir.Instr {
+	for _, made := range setting.Of(p.Program).Creations(c) {
+		if class, exact := setting.Created(made); class != c || !exact || usage.Of(p.Program).OnlyInTests(made.Function()) {
+			continue
+		}
+		if outsideConstructor(made) || isHiddenFromEditor(made) {
+			return made
+		}
+	}
+	return nil
+}
+
+// isHiddenFromEditor reports whether a constructor keeps a component in members that the editor does not show. Its settings are
+// then closed to Blueprints.
+func isHiddenFromEditor(made *ir.Instr) (hidden bool) {
+	for _, n := range made.Func().Instrs[made.ID:] {
+		if n.Op != ir.OpStore || n.Path.LastField() == nil || setting.CreationOf(n.Stored()) != made {
+			continue
+		}
+		if holder := n.Path.LastField(); !holder.InProject() || holder.Reflection().Has(reference.AboutUsage().ShownSpecifiers...) {
+			return false
+		}
+		hidden = true
+	}
+	return hidden
+}
+
+// losesValues reports whether clients are proven to read a property of the class that the server changes.
+func losesValues(p *lint.Pass, c *sym.Class) bool {
+	return slices.ContainsFunc(c.OwnReplicatedFields(), func(field *sym.Field) bool { return stakeIn(p, field).certain })
+}
+
 func neverSwitchedOn(p *lint.Pass, c *sym.Class, enabling setting.Enabling) diag.Finding {
 	fields, statement := c.OwnReplicatedFields(), "bReplicates = true;"
 	consequence := "calls of " + listOf(rpcNames(c.OwnRPCs())) + " reach no other machine"
@@ -120,6 +156,9 @@ func neverSwitchedOn(p *lint.Pass, c *sym.Class, enabling setting.Enabling) diag
 		f.Help = "switch it on instead, or remove the specifiers"
 		f.Related = []diag.Related{{Span: enabling.Instr.Span(), Message: "switched off here"}}
 		return f
+	case !blueprints.Complete && enabling.Instr == nil && madeBeyondBlueprints(p, c) != nil && losesValues(p, c):
+		f.Severity = diag.Warning
+		f.Related = []diag.Related{{Span: madeBeyondBlueprints(p, c).Span(), Message: "no Blueprint sets the defaults of this one"}}
 	case !blueprints.Complete:
 		f.Message = fmt.Sprintf("no C++ switches replication on for %s: unless a Blueprint does, %s", c.Name, consequence)
 		if c.InBlueprint() {

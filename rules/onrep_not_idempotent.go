@@ -3,10 +3,12 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/reference"
@@ -23,7 +25,7 @@ creates a widget therefore leaves each client in a different state. Overrides of
 
 It is a note if the bound handler only sets state, since the bindings pile up without changing the result. That does not
 hold for AddDynamic, where a duplicate fails an ensure. It is a note too in a controller's OnRep_PlayerState, since a
-controller normally keeps one player state.`,
+controller normally keeps one player state, and in a pawn's, unless the project possesses pawns that it has not just spawned.`,
 		Silent: []string{
 			"The target is a local, or the add is unique or by key.",
 			"The target is overwritten, unbound or destroyed first.",
@@ -37,15 +39,13 @@ controller normally keeps one player state.`,
 			"Broadcasts, sounds, particles and other cosmetics.",
 		},
 		Bad: `
-void AHero::OnRep_PlayerState()
+void AHero::OnRep_Stats()
 {
-	Super::OnRep_PlayerState();
 	Stats->OnChanged.AddUObject(this, &AHero::Refresh);
 }`,
 		Good: `
-void AHero::OnRep_PlayerState()
+void AHero::OnRep_Stats()
 {
-	Super::OnRep_PlayerState();
 	Stats->OnChanged.RemoveAll(this);
 	Stats->OnChanged.AddUObject(this, &AHero::Refresh);
 }`,
@@ -115,13 +115,26 @@ func reportRepeat(p *lint.Pass, notify *sym.Function, effect program.Reached, on
 	if onlyPilesUp {
 		f.Severity, f.Message = diag.Note, f.Message+"; today it only sets state, so that costs time and memory alone"
 	}
-	if engine := notify.EngineNotify(); !onlyPilesUp && engine != nil && engine.Once {
+	if !onlyPilesUp && isNotifiedOnce(p, notify) {
 		f.Severity, f.Message = diag.Note, f.Message+"; that is rare, since the engine normally sets this property once"
 	}
 	if effect.Via != nil {
 		f.Related = []diag.Related{{Span: effect.Start().Span(), Message: "reached from the notify here"}}
 	}
 	p.Report(lint.About{Function: notify, Instr: effect.Instr, Calls: effect.Calls()}, f)
+}
+
+// isNotifiedOnce reports whether the engine normally sets a notify's property once, and no code is seen to have it set again.
+func isNotifiedOnce(p *lint.Pass, notify *sym.Function) bool {
+	engine := notify.EngineNotify()
+	if engine == nil || !engine.Once {
+		return false
+	}
+	return engine.Unless == "" || !slices.ContainsFunc(engineCalls(p, engine.Unless), func(call *ir.Instr) bool {
+		given := call.ArgType(0).Object()
+		related := given == nil || given.Derives(notify.Class) || notify.Class.Derives(given)
+		return related && (call.Arg(0) == nil || !setting.Of(p.Program).IsNew(call.Arg(0)))
+	})
 }
 
 func describeRepeat(n *ir.Instr, target string) (harm, help string) {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/replint/replint/internal/analysis/assume"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -85,8 +84,7 @@ func (r *rerun) alternates(in *influences, a, b *ir.Instr) bool {
 		return false
 	}
 	flag := notified[0]
-	isBit := flag.Type().Name == "uint8" && strings.HasPrefix(flag.Name, "b") // assume.FlagName
-	if flag.Type().Name != "bool" && !isBit || registration.Of(r.p).Replication(flag.Class, flag).NotifyAlways {
+	if flag.Type().Name != "bool" && !isBitField(flag) || registration.Of(r.p).Replication(flag.Class, flag).NotifyAlways {
 		return false
 	}
 	first, guarded := in.valueGuard(a)

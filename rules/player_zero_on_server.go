@@ -78,7 +78,7 @@ func playerZeroHarm(r route) (diag.Severity, string) {
 	case r.startsIn(sym.ToServer):
 		return diag.Warning, ", not the player who sent " + r.start.Declared().Name
 	case r.start.Class.Is(reference.Authority().AIClasses...):
-		return diag.Warning, ": the AI ignores every other player"
+		return diag.Warning, ": this AI code always picks that one, whoever else is there"
 	case fn.Class.Is("AGameModeBase") && takesController(fn):
 		return diag.Warning, ", not the player that " + fn.Name + " is given"
 	}

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
@@ -83,4 +85,11 @@ func macroNames(kinds ...reference.MacroKind) (names []string) {
 		}
 	}
 	return names
+}
+
+// isBitField is the guess assume.FlagName.
+func isBitField(field *sym.Field) bool {
+	what, prefixed := strings.CutPrefix(field.Name, "b")
+	isUnsigned := field.Type().Name == "uint8" || field.Type().Name == "uint32"
+	return isUnsigned && prefixed && what != "" && unicode.IsUpper(rune(what[0]))
 }

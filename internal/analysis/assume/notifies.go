@@ -9,7 +9,7 @@ var (
 	SetterSetsState = define("setter-sets-state",
 		"a method named `Set...` leaves lasting state, and calling it again with the same arguments changes nothing")
 	FlagName = define("flag-name",
-		"a `uint8` property named `b...` is a bit field, and so has two values")
+		"a `uint8` or `uint32` property named `b...` is a bit field, and so has two values")
 	UnkeptActorPasses = define("unkept-actor-passes",
 		"an actor that a notify spawns and does not keep goes away by itself, if its class is chosen in data or is out of sight")
 	TickDrainsQueue = define("tick-drains-queue",

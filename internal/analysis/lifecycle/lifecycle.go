@@ -3,6 +3,7 @@ package lifecycle
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -85,7 +86,9 @@ func isDiagnostic(name string) bool {
 
 // IsSetterCall is the guess assume.SetterSetsState. A call that schedules code, as SetTimer does, is no setter.
 func IsSetterCall(n *ir.Instr) bool {
-	return strings.HasPrefix(n.Called(), "Set") && n.Effect() != reference.Defers
+	what, named := strings.CutPrefix(n.Called(), "Set")
+	wholeWord := named && (what == "" || !unicode.IsLower(rune(what[0]))) // not Setup or Settle
+	return wholeWord && n.Effect() != reference.Defers
 }
 
 // MayDo returns a summary: whether match accepts an instruction of a function or of what it leads to, the bodies of RPCs, of

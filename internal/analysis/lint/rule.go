@@ -47,9 +47,16 @@ type Rule struct {
 	NoModel string
 	// BreaksBuild is set if a finding matters wherever the code is compiled, even if no game runs it.
 	BreaksBuild bool
+	// Convention is set if users want the rule kept even where no player would notice.
+	Convention bool
 
 	// Run is nil for a rule that the driver itself reports.
 	Run func(*Pass)
+}
+
+// ConcernsPlayers reports whether the rule's findings matter only for what they do to a game.
+func (r *Rule) ConcernsPlayers() bool {
+	return !r.BreaksBuild && !r.Convention && r.Category != Build && r.Category != Housekeeping
 }
 
 var registry []*Rule

@@ -5,6 +5,8 @@
 package usage
 
 import (
+	"sync"
+
 	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -17,6 +19,8 @@ import (
 type Analysis struct {
 	acts  *dataflow.Solver[*sym.Function, bool]
 	joins func(*ir.Func) []int
+
+	networkedParts func() map[part]bool
 
 	p        *program.Program
 	access   *access.Analysis
@@ -33,5 +37,6 @@ var Of = program.Analysis(func(p *program.Program) *Analysis {
 	a.outsideTests, a.outsideEnding = dataflow.NewSolver(a.runsOutsideTests), dataflow.NewSolver(a.runsOutsideTeardown)
 	a.writes, a.reads = dataflow.Memo(a.findWrites), dataflow.Memo(a.findReads)
 	a.acts, a.joins = dataflow.NewSolver(a.bodyActsOnClients), dataflow.Memo((*ir.Func).Joins)
+	a.networkedParts = sync.OnceValue(a.findNetworkedParts)
 	return a
 })

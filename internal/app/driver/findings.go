@@ -51,6 +51,7 @@ func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 		case u.unnoticed(f): // after the suppressions, which so stay in use
 		default:
 			capFromBlueprint(&f.Finding)
+			capInEditorModule(file, &f.Finding)
 			if severity, overridden := u.Project.Config.Severity(f.Rule); overridden {
 				f.Severity = severity
 			}
@@ -75,11 +76,26 @@ func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 
 // unnoticed reports whether a finding is about code that can affect no networked game.
 func (u *Unit) unnoticed(f lint.Finding) bool {
-	if f.Instr == nil || !usage.Of(u.Program).Unnoticed(f.Instr) {
+	if f.Instr == nil {
 		return false
 	}
+	uses := usage.Of(u.Program)
 	rule, err := lint.Find(f.Rule)
-	return err != nil || !rule.BreaksBuild
+	if uses.Unnoticed(f.Instr) {
+		return err != nil || !rule.BreaksBuild
+	}
+	aboutMachines := err == nil && rule.Category == lint.Machines && !f.Field.Replicated()
+	return aboutMachines && uses.SinglePlayer(f.Instr) && uses.SinglePlayer(f.Calls...)
+}
+
+// capInEditorModule lowers a warning about what players would see, in a module that no packaged game has.
+func capInEditorModule(file *cpp.File, f *diag.Finding) {
+	if file == nil || file.Module == nil || !file.Module.EditorOnly || f.Severity != diag.Warning {
+		return
+	}
+	if rule, err := lint.Find(f.Rule); err == nil && rule.ConcernsPlayers() {
+		f.Severity, f.Message = diag.Note, f.Message+"; only the editor has this module"
+	}
 }
 
 func unusedSuppressions(u *Unit, f *cpp.File, all []*suppress.Suppression, ran []string) (findings []lint.Finding) {

@@ -23,6 +23,21 @@ type descriptor struct {
 	TargetPlatforms             []string
 	EnabledByDefault            *bool
 	Plugins                     []pluginReference
+	Modules                     []moduleReference
+}
+
+type moduleReference struct {
+	Name, Type                        string
+	TargetAllowList, WhitelistTargets []string
+}
+
+// keepsInEditor reports whether the descriptor, which may be nil, leaves a module out of every packaged game.
+func (d *descriptor) keepsInEditor(module string) bool {
+	return d != nil && slices.ContainsFunc(d.Modules, func(m moduleReference) bool {
+		targets := slices.Concat(m.TargetAllowList, m.WhitelistTargets)
+		editorType := oneOf(m.Type, "Editor", "EditorNoCommandlet", "EditorAndProgram", "UncookedOnly")
+		return strings.EqualFold(m.Name, module) && (editorType || len(targets) == 1 && oneOf(targets[0], "Editor"))
+	})
 }
 
 // readDescriptor never fails: a broken descriptor still marks a project, and says nothing about it.

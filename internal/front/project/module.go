@@ -10,6 +10,7 @@ type Module struct {
 	Plugin                *Plugin  // may be nil
 	Public, Private       []string // dependencies, including those added under a condition
 	Opaque                bool     // Build.cs may add dependencies in a way that cannot be read
+	EditorOnly            bool     // its descriptor leaves it out of packaged games
 
 	delegates bool // Build.cs runs code that is not in it
 	script    *script

@@ -59,6 +59,11 @@ func (d *discovery) divide(f *folder, u *unit, at place) {
 	at.vendor = at.vendor.at(f.path, f.outerConfig(), sign)
 	for _, path := range slices.Backward(f.files[buildFile]) {
 		at.module = &Module{Name: source.Stem(source.Stem(path)), Root: f.path, BuildFile: path, Plugin: at.plugin}
+		listing := u.descriptor
+		if at.plugin != nil {
+			listing = at.plugin.descriptor
+		}
+		at.module.EditorOnly = listing.keepsInEditor(at.module.Name)
 		u.modules = append(u.modules, at.module)
 	}
 	if at.plugin == nil {
