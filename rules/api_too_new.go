@@ -40,7 +40,7 @@ SetNetUpdateFrequency(10.f);
 }
 
 func apiTooNew(p *lint.Pass) {
-	for _, u := range migrate.EarlyUses(p.Index, supportOf(p)) {
+	for _, u := range migrate.EarlyUses(p.Index, supportOf(p), p.Program.WantsFile) {
 		added := u.Addition
 		f := diag.Finding{
 			Severity: diag.Error, Subject: strings.TrimPrefix(added.Owner+"::"+added.Name, "::"),

@@ -52,7 +52,7 @@ func authorityInConstructor(p *lint.Pass) {
 	constructors := slices.DeleteFunc(p.Program.MentionsInCpp("HasAuthority", "ROLE_Authority"), func(fn *sym.Function) bool {
 		return !fn.IsConstructor() || !fn.Class.Is("AActor") || who.Presence(fn)&reference.Clients == 0
 	})
-	for _, f := range p.Program.Bodies(constructors) {
+	for _, f := range p.Program.Bodies(p.Program.Wanted(constructors)) {
 		deciding := conditionsOf(f)
 		for _, n := range f.Instrs {
 			if branch := deciding[n]; branch != nil && !n.InClosure() && who.TestsOwnAuthority(n) {

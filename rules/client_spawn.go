@@ -46,7 +46,7 @@ func clientSpawn(p *lint.Pass) {
 	settings, switches := setting.Of(p.Program), newOffSwitches(p.Program)
 	fates := dataflow.Memo(findSpawnFates)
 	destroyed := dataflow.Memo(func(holder *sym.Field) bool { return isDestroyedAgain(p, holder) })
-	for _, n := range engineCallsInCpp(p, reference.CallNames(reference.SpawnsActor)...) {
+	for _, n := range p.Program.WantedAt(engineCallsInCpp(p, reference.CallNames(reference.SpawnsActor)...)) {
 		fate := fates(n.Func())[n]
 		class, exact := setting.Created(n)
 		if !exact && fate.expectsOneClass() && !settings.ReplicatesByDefault(class) {

@@ -119,7 +119,7 @@ func writesInPlayOnClients(p *lint.Pass) (writes []propertyWrite) {
 	for _, field := range fields {
 		for _, w := range accesses.WritesTo(field) {
 			_, property := w.Path.Property()
-			if property == nil || !w.Instr.Function().File.Reported {
+			if property == nil || !w.Instr.Function().File.Reported || !p.Program.WantsAt(w.Instr) {
 				continue
 			}
 			if changesSentState(p, w) && machines.Of(p.Program).ClientsInPlay(w.Instr) {

@@ -65,7 +65,11 @@ func asHelp(advice string) string {
 
 func deprecatedAPI(p *lint.Pass) {
 	engine := p.Project.Engine
-	uses := migrate.Uses(p.Index, migrate.Options{Support: supportOf(p), Migrating: p.Migration != nil})
+	opts := migrate.Options{Support: supportOf(p), Migrating: p.Migration != nil}
+	if engine.Known { // otherwise, a use in any file may say which engine it is
+		opts.Wanted = p.Program.WantsFile
+	}
+	uses := migrate.Uses(p.Index, opts)
 	telltale := earliestGone(p, uses)
 	for _, u := range uses {
 		change, status := u.Change, u.Change.StatusAt(engine.Version)

@@ -51,7 +51,7 @@ void AGong::ServerStrike_Implementation()
 func duplicatedEffect(p *lint.Pass) {
 	reported := map[*ir.Instr]bool{}
 	for _, rpc := range setting.Of(p.Program).RPCs() {
-		for _, n := range rpcCalls(p, rpc) {
+		for _, n := range wantedCalls(p, rpc) {
 			if rpc.Direction == sym.Multicast && p.Project.Topology.HasListen() {
 				checkPlayedBeside(p, n, reference.ListenHost, reported)
 			} else if rpc.Direction == sym.ToServer {

@@ -83,7 +83,7 @@ func effectOnServerOnly(p *lint.Pass) {
 		kinds = append(kinds, kind)
 	}
 	functions := slices.DeleteFunc(p.Program.MentionsInCpp(reference.GameEffectNames(kinds...)...), func(fn *sym.Function) bool {
-		return fn.IsConstructor() || fn.IsNotify() || !s.isInNetworkedActor(fn)
+		return !p.Program.Wants(fn) || fn.IsConstructor() || fn.IsNotify() || !s.isInNetworkedActor(fn)
 	})
 	seen := oncePerFunction{}
 	for _, f := range p.Program.Bodies(functions) {

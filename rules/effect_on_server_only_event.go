@@ -35,6 +35,9 @@ func (s serverEffects) checkEvent(field *sym.Field) {
 	if delegate.Hidden || len(delegate.Invocations) == 0 || field.Reflection().Has("BlueprintCallable") {
 		return
 	}
+	if !slices.ContainsFunc(delegate.Invocations, s.Program.WantsAt) {
+		return
+	}
 	listener := slices.IndexFunc(delegate.Closures, s.isOnlyUpdate)
 	if listener < 0 {
 		return

@@ -88,7 +88,9 @@ func TestFixtures(t *testing.T) {
 func checkFixture(t *testing.T, rule *lint.Rule, file string) []lint.Finding {
 	fixture := linttest.Load(t, file)
 	rules := append(strings.Fields(fixture.Option("also")), rule.Name)
-	findings := fixture.Analyse(t, rules...).Findings
+	unit := fixture.Analyse(t, rules...)
+	findings := unit.Findings
+	checkFocus(t, rule, unit)
 	wants := expectations(fixture.Archive)
 	for _, f := range findings {
 		if f.Severity > rule.Severity && f.Rule == rule.Name || f.Help == "" {

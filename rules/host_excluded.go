@@ -133,7 +133,7 @@ func serverRPCOpensUI(p *lint.Pass) {
 		}
 		return found
 	}, func(a, b [2]*ir.Instr) bool { return (a[0] == nil) == (b[0] == nil) })
-	for _, f := range p.Program.Bodies(serverRPCsNearUI(p)) {
+	for _, f := range p.Program.Bodies(p.Program.Wanted(serverRPCsNearUI(p))) {
 		if found := first.Get(f.Function); found[0] != nil {
 			name := found[1].Call.Name
 			routeTo(p, found[0], reference.Servers).report(p, nil, diag.Finding{
@@ -175,7 +175,7 @@ func keepsHostOut(p *lint.Pass, n *ir.Instr) bool {
 func inputAndUICalls(p *lint.Pass) (calls []*ir.Instr) {
 	names := reference.AboutMachines().PlayerSetUp
 	functions := slices.DeleteFunc(p.Program.MentionsInCpp(names...), func(fn *sym.Function) bool {
-		return !machines.Of(p.Program).MentionsMachineTest(fn)
+		return !p.Program.Wants(fn) || !machines.Of(p.Program).MentionsMachineTest(fn)
 	})
 	for _, f := range p.Program.Bodies(functions) {
 		for _, n := range f.Instrs {

@@ -21,7 +21,7 @@ func hostCannotAct(p *lint.Pass) {
 		if rpc.Direction != sym.ToServer {
 			continue
 		}
-		for _, send := range rpcCalls(p, rpc) {
+		for _, send := range wantedCalls(p, rpc) {
 			if send.InClosure() || !keepsHostOut(p, send) || hostWorksIn(who, send.Func()) {
 				continue
 			}

@@ -34,7 +34,7 @@ void ARower::ServerStroke_Implementation(bool bHard) // which the client reads
 
 func inputReadOnServer(p *lint.Pass) {
 	seen := oncePerFunction{}
-	for _, n := range engineCallsInCpp(p, reference.GameEffectNames(reference.EffectInput)...) {
+	for _, n := range p.Program.WantedAt(engineCallsInCpp(p, reference.GameEffectNames(reference.EffectInput)...)) {
 		r, serverAlone := onlyOnServer(p, n)
 		if !serverAlone || r.fromPlayer() || !admitsAll(p, n, r.calls, reference.DedicatedServer) {
 			continue

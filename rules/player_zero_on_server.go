@@ -118,6 +118,9 @@ func playerZeroCalls(p *lint.Pass) (calls []*ir.Instr) {
 		return !p.Program.FunctionMentions(fn, getters.Library)
 	})
 	functions = slices.DeleteFunc(append(functions, p.Program.Mentions(getters.First)...), func(fn *sym.Function) bool {
+		if !p.Program.WantsClassOf(fn) {
+			return true
+		}
 		runsAnywhere := who.Start(fn).Machines == 0 && p.Program.BlueprintsMayCall(fn)
 		return runsAnywhere || who.Presence(fn)&reference.DedicatedServer == 0
 	})

@@ -44,7 +44,7 @@ func reliableRPCEveryFrame(p *lint.Pass) {
 		if rpc.Direction == sym.ToServer {
 			senders = reference.OwningClient
 		}
-		for _, n := range rpcCalls(p, rpc) {
+		for _, n := range wantedCalls(p, rpc) {
 			repetition := cadence.Of(p.Program).Repeats(n, senders)
 			// A host's own Client RPC never leaves the machine.
 			toItself := rpc.Direction == sym.ToClient && repetition.Machines == reference.ListenHost

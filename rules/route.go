@@ -170,6 +170,14 @@ func rpcCalls(p *lint.Pass, rpc *sym.RPC) []*ir.Instr {
 	return slices.DeleteFunc(slices.Clone(p.Program.Senders(rpc)), func(n *ir.Instr) bool { return n.RPC() == nil })
 }
 
+// wantedCalls is rpcCalls for a rule that reports in the sender. See [program.Program.Wants].
+func wantedCalls(p *lint.Pass, rpc *sym.RPC) []*ir.Instr {
+	if !p.Program.WantsMention(rpc.Declaration.Name) {
+		return nil
+	}
+	return p.Program.WantedAt(rpcCalls(p, rpc))
+}
+
 // oncePerFunction remembers what has been reported in each function.
 type oncePerFunction map[[2]string]bool
 

@@ -51,7 +51,7 @@ void AHero::OnWavePressed()
 
 func rpcWrongSide(p *lint.Pass) {
 	for _, rpc := range setting.Of(p.Program).AllRPCs() {
-		for _, n := range rpcCalls(p, rpc) {
+		for _, n := range wantedCalls(p, rpc) {
 			if rpc.Direction == sym.ToServer {
 				checkNonOwnerCall(p, rpc, n)
 			} else if rpc.Direction != sym.Remote {

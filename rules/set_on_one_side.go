@@ -79,7 +79,7 @@ var (
 )
 
 func setOnOneSide(p *lint.Pass) {
-	fields := membersAtTheBorder(p)
+	fields := slices.DeleteFunc(membersAtTheBorder(p), func(field *sym.Field) bool { return !p.Program.WantsMention(field.Name) })
 	access.Of(p.Program).Prepare(fields)
 	for _, field := range fields {
 		for _, s := range [...]side{clientSide, serverSide} {

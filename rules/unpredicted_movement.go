@@ -46,6 +46,9 @@ void AJogger::OnSprintPressed()
 
 func unpredictedMovement(p *lint.Pass) {
 	for _, name := range reference.AboutMovement().Settings {
+		if !p.Program.WantsMention(name) {
+			continue
+		}
 		var changes []*ir.Instr
 		understood := true
 		functions := slices.DeleteFunc(p.Program.Mentions(name), (*sym.Function).IsConstructor)

@@ -28,6 +28,7 @@ func (a *Analysis) Reconsider(obligations []*Obligation, need Need) []Decision {
 
 // decide gives obligations their verdicts. Those with one goal in one function are explored together.
 func (a *Analysis) decide(obligations []*Obligation) {
+	obligations = a.inFocus(obligations)
 	groups := map[surveyKey][]access.Write{}
 	keyOf := func(o *Obligation) surveyKey { return surveyKey{o.Instr.Block.Entry(), o.goal} }
 	for _, o := range obligations {
@@ -41,6 +42,18 @@ func (a *Analysis) decide(obligations []*Obligation) {
 			o.Decision = a.concludeEscape(o)
 		}
 	}
+}
+
+// inFocus leaves undecided the obligations in functions that nobody has asked about.
+func (a *Analysis) inFocus(obligations []*Obligation) (wanted []*Obligation) {
+	for _, o := range obligations {
+		if a.p.WantsAt(o.Instr) {
+			wanted = append(wanted, o)
+		} else {
+			o.Decision = unknown("it is out of focus")
+		}
+	}
+	return wanted
 }
 
 func (a *Analysis) conclude(o *Obligation, local dataflow.Outcome) Decision {

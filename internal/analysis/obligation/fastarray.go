@@ -61,7 +61,7 @@ func (a *Analysis) marksOf(array *sym.FastArray) (all []*Obligation) {
 	}
 	a.decide(all)
 	for _, o := range all {
-		if o.Verdict == diag.Proven || o.goal.need != ItemMark || o.Escape != nil {
+		if o.Verdict == diag.Proven || o.goal.need != ItemMark || o.Escape != nil || !a.p.WantsAt(o.Instr) {
 			continue
 		}
 		if d, isNew := a.newness(o); isNew && d.Verdict < o.Verdict {

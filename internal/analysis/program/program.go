@@ -8,6 +8,7 @@ package program
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -42,6 +43,9 @@ type Program struct {
 	Project *project.Project
 	Config  *config.Config // may be nil
 	Workers *parallel.Pool
+	// An editor sets these two; see Wants and StopIfInterrupted.
+	Focus     *Focus
+	Interrupt *atomic.Bool
 
 	fronts   []FrontEnd
 	bodies   *sync.Map // *sym.Function to *body
@@ -73,7 +77,7 @@ func New(table *sym.Table, p *project.Project, cfg *config.Config, workers *para
 // Fork returns a program for another goroutine. It shares the symbols and the bodies, and has analyses of its own.
 func (p *Program) Fork() *Program {
 	fork := New(p.Table, p.Project, p.Config, p.Workers, p.fronts...)
-	fork.bodies = p.bodies
+	fork.bodies, fork.Focus, fork.Interrupt = p.bodies, p.Focus, p.Interrupt
 	return fork
 }
 
@@ -94,6 +98,7 @@ func (p *Program) Body(fn *sym.Function) *ir.Func {
 	if !fn.HasBody() {
 		return nil
 	}
+	p.StopIfInterrupted()
 	known, ok := p.bodies.Load(fn)
 	if !ok {
 		known, _ = p.bodies.LoadOrStore(fn, &body{})

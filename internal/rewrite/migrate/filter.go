@@ -13,20 +13,22 @@ import (
 // a function can reach the engine's only if it is a method of the owner, or spells something that leads to one.
 type filter struct {
 	ix           *cpp.Index
+	searched     func(*sym.File) bool
 	initialisers initialisers
 	overrides    map[string][]*sym.Class
 	leads        map[[2]string]bool // by identifier and owner
 }
 
-func newFilter(ix *cpp.Index) *filter {
-	return &filter{ix: ix, initialisers: newInitialisers(ix), leads: map[[2]string]bool{}}
+func newFilter(ix *cpp.Index, wanted func(*sym.File) bool) *filter {
+	searched := func(f *sym.File) bool { return f.Reported && (wanted == nil || wanted(f)) }
+	return &filter{ix: ix, searched: searched, initialisers: newInitialisers(ix, searched), leads: map[[2]string]bool{}}
 }
 
 func (f *filter) candidates(a api) []*sym.Function {
 	macros := f.ix.MacrosSpelling(a.name)
 	words := append(slices.Clip(macros), a.name)
 	return slices.DeleteFunc(append(f.ix.Mentions(words...), f.initialisers.mentioning(words)...), func(fn *sym.Function) bool {
-		return !fn.File.Reported || !f.mayUse(fn, a, macros)
+		return !f.searched(fn.File) || !f.mayUse(fn, a, macros)
 	})
 }
 

@@ -31,7 +31,7 @@ void Unrelated(FLobby& Lobby) { Log(Lobby.State); }
 	)
 	ix := cpp.New(&project.Project{}, []*cpp.File{file}, macros, nil)
 	var kept []string
-	for _, fn := range newFilter(ix).candidates(api{form: reference.FormField, owner: "UNetConnection", name: "State"}) {
+	for _, fn := range newFilter(ix, nil).candidates(api{form: reference.FormField, owner: "UNetConnection", name: "State"}) {
 		kept = append(kept, fn.Name)
 	}
 	if diff := cmp.Diff([]string{"Bare", "Parameter", "Alias", "ThroughField", "ThroughEngine"}, kept); diff != "" {

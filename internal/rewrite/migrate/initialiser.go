@@ -13,10 +13,10 @@ import (
 // initialisers finds the initial values of members and globals in reported files by the words in them.
 type initialisers map[string][]*sym.Function
 
-func newInitialisers(ix *cpp.Index) initialisers {
+func newInitialisers(ix *cpp.Index, searched func(*sym.File) bool) initialisers {
 	byWord := initialisers{}
 	for _, class := range ix.Classes() {
-		if class.InProject() && class.File.Reported {
+		if class.InProject() && searched(class.File) {
 			for _, v := range cpp.ClassDecl(class).Fields {
 				byWord.add(ix, v, class, cpp.FileOf(class.File))
 			}
@@ -24,7 +24,7 @@ func newInitialisers(ix *cpp.Index) initialisers {
 	}
 	for _, file := range ix.Files {
 		for _, v := range file.Syntax.Variables {
-			if file.Reported {
+			if searched(file.File) {
 				byWord.add(ix, v, ix.Class(v.Owner, file.File), file)
 			}
 		}

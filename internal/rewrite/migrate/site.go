@@ -61,7 +61,9 @@ type finder struct {
 	filter *filter
 }
 
-func newFinder(ix *cpp.Index) *finder { return &finder{ix, newFilter(ix)} }
+func newFinder(ix *cpp.Index, wanted func(*sym.File) bool) *finder {
+	return &finder{ix, newFilter(ix, wanted)}
+}
 
 // inBodies returns the expressions that use a field, call, macro or enumerator.
 func (f *finder) inBodies(a api) (sites []Site) {
@@ -233,7 +235,7 @@ func (f *finder) typeNames(a api) (sites []Site) {
 		return nil
 	}
 	for _, file := range f.ix.Files {
-		if file.Reported {
+		if f.filter.searched(file.File) {
 			sites = append(sites, f.typeNamesIn(file, a)...)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/reference"
 )
@@ -17,14 +18,14 @@ type EarlyUse struct {
 }
 
 // EarlyUses returns the uses in reported files of APIs that a supported engine lacks.
-func EarlyUses(ix *cpp.Index, support Support) (uses []EarlyUse) {
+func EarlyUses(ix *cpp.Index, support Support, wanted func(*sym.File) bool) (uses []EarlyUse) {
 	floor := support.Floor(nil)
 	for _, file := range ix.Files {
 		if v := support.Floor(file); v.Before(floor) {
 			floor = v
 		}
 	}
-	f := newFinder(ix)
+	f := newFinder(ix, wanted)
 	for _, addition := range reference.Additions() {
 		if floor.AtLeast(addition.Since) {
 			continue

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/rewrite/edit"
@@ -16,6 +17,8 @@ type Options struct {
 	Support
 	// Migrating adds the changes that are no deprecations, and what a deprecation pragma hides but cannot make build.
 	Migrating bool
+	// Wanted, unless nil, allows uses to be left out in the files for which it is false.
+	Wanted func(*sym.File) bool
 }
 
 // Use is one use of an API that is not current at the target.
@@ -55,7 +58,7 @@ type rewriter struct {
 
 // Uses returns the uses of old APIs in the reported files.
 func Uses(ix *cpp.Index, opts Options) []Use {
-	r, target := &rewriter{finder: newFinder(ix), Options: opts}, ix.Project.Engine.Version
+	r, target := &rewriter{finder: newFinder(ix, opts.Wanted), Options: opts}, ix.Project.Engine.Version
 	var uses []Use
 	for _, change := range reference.Changes() {
 		status := change.StatusAt(target)
