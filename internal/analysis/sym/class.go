@@ -37,6 +37,14 @@ type Class struct {
 	blueprintChildren []*Class // which Children leaves out
 	extends           *Class   // see [Table.Extend]
 
+	memberTables
+
+	fastArrayOnce sync.Once
+	fastArray     *FastArray
+}
+
+// memberTables is all that a class knows of its members, which [Table.Redeclare] forgets.
+type memberTables struct {
 	membersOnce   sync.Once
 	names         nameFilter
 	fields        []*Field
@@ -48,9 +56,6 @@ type Class struct {
 	foldOnce      sync.Once
 	methodFolded  map[string][]*Function // by name in lower case
 	engineMethods map[string]*reference.Member
-
-	fastArrayOnce sync.Once
-	fastArray     *FastArray
 }
 
 // SetParent declares the first base. If that is nil, or would close a cycle, the class's ancestry is unknown.

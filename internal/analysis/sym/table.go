@@ -68,6 +68,28 @@ func (t *Table) BodiesChanged() {
 	}
 }
 
+// Redeclare forgets the members of some classes and of their descendants, which get new symbols when they are next needed.
+// The Blueprints leave the table, since they refer to members. It returns all the classes whose members it forgot.
+// Nothing else may use the table meanwhile.
+func (t *Table) Redeclare(classes []*Class) map[*Class]bool {
+	forgotten := map[*Class]bool{}
+	for _, c := range classes {
+		if forgotten[c] {
+			continue
+		}
+		for _, heir := range append(c.Descendants(), c) {
+			heir.memberTables, forgotten[heir] = memberTables{}, true
+		}
+	}
+	for _, c := range t.blueprints {
+		for _, base := range c.Bases {
+			base.blueprintChildren = nil
+		}
+	}
+	t.blueprints, t.replicated, t.carried = nil, sync.OnceValue(t.findReplicated), sync.OnceValue(t.findCarried)
+	return forgotten
+}
+
 // Classes returns the project's classes, in the order of their declaration.
 func (t *Table) Classes() []*Class { return t.classes }
 

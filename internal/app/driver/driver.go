@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -61,9 +62,12 @@ type Driver struct {
 
 	workspace   *project.Workspace
 	adjusted    map[*config.Config]Options
-	known       map[string]bool // the workspace's C++ files
+	known       map[string]bool // the workspace's C++ files that are on disk
 	layoutSeed  maphash.Seed
 	layoutState uint64
+
+	request      request        // of the run under way
+	lastFindings []diag.Finding // see Preview
 
 	lock   sync.Mutex
 	caches map[string]*projectCache // by project root
@@ -79,10 +83,17 @@ func New(opts Options) *Driver {
 
 // Forget tells a driver with Reuse that a file changed on disk, appeared or vanished.
 func (d *Driver) Forget(path string) {
-	d.workspace = nil
+	if !d.known[path] || !isFile(path) { // the text of C++ has no bearing on what a project holds
+		d.workspace = nil
+	}
 	for _, cache := range d.caches {
 		delete(cache.files, path)
 	}
+}
+
+func isFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // Check runs the rules. Findings of every severity are in the result.
@@ -142,7 +153,7 @@ func (d *Driver) visit(overlay source.Overlay, visit func(*Unit)) (*diag.Result,
 	parallel.Each(d.workers, largestFirst, func(_ int, p *project.Project) {
 		u := d.load(p, overlay, progress)
 		d.runRules(u)
-		if d.opts.Reuse {
+		if d.opts.Reuse && d.request.isWhole() {
 			d.cacheOf(p).lowered = definitionsOf(u.Program.Lowered())
 		}
 		visit(u)
@@ -179,7 +190,8 @@ func (d *Driver) discover(overlay source.Overlay) error {
 		d.known = map[string]bool{}
 		for _, p := range workspace.Projects {
 			for _, f := range p.Files {
-				d.known[f.Path] = true
+				_, unsaved := overlay[f.Path]
+				d.known[f.Path] = !unsaved || isFile(f.Path)
 			}
 		}
 		d.layoutState = d.layoutOf(overlay)

@@ -33,7 +33,7 @@ func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 	suppressions := map[*source.File]*suppress.Set{}
 	sets := make([]*suppress.Set, len(u.Index.Files))
 	parallel.Each(d.workers, u.Index.Files, func(i int, f *cpp.File) {
-		if f.Reported {
+		if f.Reported && d.request.wants(f.Path) {
 			sets[i] = suppress.Read(f.Source, f.Syntax.Skipped)
 		}
 	})
@@ -43,6 +43,7 @@ func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 	keep := func(f lint.Finding) {
 		file := files[f.Span.File] // nil for a Build.cs or Target.cs
 		switch {
+		case !d.request.wants(f.Span.File.Path):
 		case file != nil && !file.Reported, f.Span.Node() != nil && !u.adaptToBlueprint(&f.Finding):
 		case suppressions[f.Span.File].Silences(f.Finding):
 			u.suppressed, u.Silenced = u.suppressed+1, append(u.Silenced, f)

@@ -52,6 +52,7 @@ func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 }
 
 func (u *Unit) runRule(rule *lint.Rule, on *program.Program) []lint.Finding {
+	on.StopIfInterrupted()
 	found := u.underEachSetting(on, func(p *project.Project) []lint.Finding {
 		pass := &lint.Pass{Project: p, Index: u.Index, Program: on, Migration: u.opts.Migration}
 		if rule.Run != nil {

@@ -129,8 +129,8 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	}
 	u.filesRead = len(cache.files)
 	u.findMissingHeaders(parsed)
-	kept, amended := amend(u, cache, files)
 	<-assetsRead
+	kept, amended := d.amend(u, cache, files)
 	if !amended {
 		u.Index = cpp.New(p, files, macros, d.workers)
 		u.Blueprints = blueprint.Declare(u.Index.Table, p, d.workers)
@@ -139,7 +139,8 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 	for _, f := range kept {
 		u.Program.Adopt(f)
 	}
-	if !amended && len(cache.lowered) > 0 { // rules would ask for them a few at a time
+	d.request.narrow(u)
+	if len(cache.lowered) > 0 && d.request.isWhole() { // rules would ask for them a few at a time
 		u.guard("reading functions ahead", func() { u.Program.Bodies(u.Index.FunctionsOf(cache.lowered)) })
 	}
 	if d.opts.InPlace {
@@ -171,22 +172,21 @@ func (d *Driver) outline(u *Unit, cache *projectCache, overlay source.Overlay, p
 	return macros
 }
 
-// amend brings the last run's index up to date, which works when only function bodies have changed. It returns the bodies
-// that still hold: those of the other files, since no body depends on another.
-func amend(u *Unit, cache *projectCache, files []*cpp.File) (kept []*ir.Func, ok bool) {
-	if cache.last == nil || cache.last.Index.Project != u.Project {
+// amend brings the last run's index up to date, which works unless types have changed. It returns the bodies that still hold.
+func (d *Driver) amend(u *Unit, cache *projectCache, files []*cpp.File) (kept []*ir.Func, ok bool) {
+	last := cache.last
+	cache.last = nil // a panic would leave its index half amended
+	if last == nil || last.Index.Project != u.Project {
 		return nil, false
 	}
-	moved, _, ok := cache.last.Index.Amend(files)
+	amendment, ok := last.Index.Amend(files)
 	if !ok {
 		return nil, false
 	}
-	outdated := map[*sym.Function]bool{}
-	for _, fn := range moved {
-		outdated[fn] = true
+	if u.Index, u.Blueprints = last.Index, last.Blueprints; amendment.Redeclared {
+		u.Blueprints = blueprint.Declare(u.Index.Table, u.Project, d.workers)
 	}
-	u.Index, u.Blueprints = cache.last.Index, cache.last.Blueprints
-	return slices.DeleteFunc(cache.last.Program.Lowered(), func(f *ir.Func) bool { return outdated[f.Function] }), true
+	return slices.DeleteFunc(last.Program.Lowered(), func(f *ir.Func) bool { return !amendment.Kept[f.Function] }), true
 }
 
 // definitionsOf returns the C++ behind the bodies that were understood.

@@ -101,6 +101,7 @@ func (d *Driver) merge(parts []*diag.Result) *diag.Result {
 	})
 	all.Incomplete = slices.Compact(all.Incomplete)
 	d.mergeCoverage(all, parts)
+	all.Findings = append(all.Findings, d.outOfFocus()...)
 	slices.SortStableFunc(all.Findings, diag.Compare)
 	fingerprint(all.Findings)
 	return all

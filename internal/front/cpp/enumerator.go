@@ -14,27 +14,37 @@ type enumerator struct {
 func (ix *Index) findEnumerators() map[string][]enumerator {
 	byName := map[string][]enumerator{}
 	for _, f := range ix.Files {
-		for _, enum := range f.Syntax.Enums {
-			outer := scopeOf(enum.Placement)
-			if enum.Outer != nil {
-				outer = sym.Qualify(classScope(enum.Outer), enum.Outer.Name)
-			}
-			var base sym.VariableOrigin
-			offset := 0
-			for _, decl := range enum.Enumerators() {
-				if decl.Initialiser != nil {
-					decl.Placement = cppparse.Placement{Namespace: sym.Qualify(outer, enum.Name)}
-					base, offset = &variable{ix: ix, decl: decl, file: f, isEnumerator: true}, 0
-				}
-				e := &sym.Enumerator{Name: decl.Name, Base: base, Offset: offset}
-				byName[e.Name] = append(byName[e.Name], enumerator{e, sym.Qualify(outer, enum.Name)})
-				if offset++; !enum.Scoped && enum.Name != "" {
-					byName[e.Name] = append(byName[e.Name], enumerator{e, outer})
-				}
-			}
+		for _, e := range ix.enumeratorsIn(f) {
+			byName[e.Name] = append(byName[e.Name], e)
 		}
 	}
 	return byName
+}
+
+func (ix *Index) enumeratorsIn(f *File) []enumerator {
+	if f.enumerators != nil {
+		return f.enumerators
+	}
+	for _, enum := range f.Syntax.Enums {
+		outer := scopeOf(enum.Placement)
+		if enum.Outer != nil {
+			outer = sym.Qualify(classScope(enum.Outer), enum.Outer.Name)
+		}
+		var base sym.VariableOrigin
+		offset := 0
+		for _, decl := range enum.Enumerators() {
+			if decl.Initialiser != nil {
+				decl.Placement = cppparse.Placement{Namespace: sym.Qualify(outer, enum.Name)}
+				base, offset = &variable{ix: ix, decl: decl, file: f, isEnumerator: true}, 0
+			}
+			e := &sym.Enumerator{Name: decl.Name, Base: base, Offset: offset}
+			f.enumerators = append(f.enumerators, enumerator{e, sym.Qualify(outer, enum.Name)})
+			if offset++; !enum.Scoped && enum.Name != "" {
+				f.enumerators = append(f.enumerators, enumerator{e, outer})
+			}
+		}
+	}
+	return f.enumerators
 }
 
 // Enumerator returns the project's enumerator that a name certainly means in a function, or nil.

@@ -18,6 +18,8 @@ type File struct {
 	Syntax *cppparse.File
 	// WritesThisClass reports whether the file gives ThisClass to a macro or a call as its first argument.
 	WritesThisClass func() bool
+
+	enumerators []enumerator // nil until they are needed
 }
 
 // NewFile joins a file with its text and its outline.

@@ -36,6 +36,7 @@ type body struct {
 	def      *cppparse.Function
 	file     *File
 	class    *sym.Class
+	inline   bool // in its class's definition
 	once     sync.Once
 	function *sym.Function
 }

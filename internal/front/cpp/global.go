@@ -20,10 +20,13 @@ func globalScope(g *global) string { return g.Scope }
 func onlyDeclares(v *cppparse.Variable) bool { return v.Extern && v.Initialiser == nil }
 
 // addGlobals declares the variables outside classes, and joins each extern declaration to its definition.
-func (ix *Index) addGlobals(files []*File) {
+func (ix *Index) addGlobals(files []*File, wanted func(name string) bool) {
 	var definitions []*variable
 	for _, f := range files {
 		for _, decl := range f.Syntax.Variables {
+			if !wanted(decl.Name) {
+				continue
+			}
 			v := &variable{ix: ix, decl: decl, file: f}
 			if !onlyDeclares(decl) {
 				definitions = append(definitions, v)

@@ -67,7 +67,7 @@ func New(p *project.Project, files []*File, macros *cppparse.Macros, workers *pa
 		ix.addDefinitions(f)
 		ix.addTraits(f)
 	}
-	ix.addGlobals(own)
+	ix.addGlobals(own, func(string) bool { return true })
 	ix.linkClasses()
 	ix.addLicensed(ofEngine)
 	return ix
@@ -83,13 +83,7 @@ func (ix *Index) addDeclarations(f *File) {
 		}
 		c := ix.addClass(decl.Name, decl, f)
 		c.Scope, c.FileLocal = classScope(decl), f.keepsLocal(decl.Placement, false)
-		c.OwnReflection = reflectionOf(decl.Reflection)
-		c.ScriptStruct = c.Reflected() && strings.HasPrefix(f.Span(decl.Reflection).Text(), "USTRUCT")
-		for _, method := range decl.Methods {
-			if c.ReflectsMethods = c.ReflectsMethods || method.Reflection != nil; method.Body != nil {
-				ix.addBody(&body{def: method, file: f, class: c})
-			}
-		}
+		ix.describe(c, decl, f)
 	}
 	for _, using := range f.Syntax.Usings {
 		if using.Alias != "" {
@@ -98,6 +92,17 @@ func (ix *Index) addDeclarations(f *File) {
 	}
 	for _, v := range f.Syntax.Aliases {
 		ix.aliases[v.Name] = append(ix.aliases[v.Name], &variable{ix: ix, decl: v, file: f})
+	}
+}
+
+// describe gives a class what its definition says besides names and bases.
+func (ix *Index) describe(c *sym.Class, decl *cppparse.Class, f *File) {
+	c.OwnReflection, c.ReflectsMethods = reflectionOf(decl.Reflection), false
+	c.ScriptStruct = c.Reflected() && strings.HasPrefix(f.Span(decl.Reflection).Text(), "USTRUCT")
+	for _, method := range decl.Methods {
+		if c.ReflectsMethods = c.ReflectsMethods || method.Reflection != nil; method.Body != nil {
+			ix.addBody(&body{def: method, file: f, class: c, inline: true})
+		}
 	}
 }
 

@@ -28,6 +28,7 @@ type Info struct {
 	lambdaParams map[*cppparse.Lambda][]*Local
 	parentsOnce  sync.Once
 	parents      map[cppparse.Node]cppparse.Node
+	lookups      *lookups // filled in by the first Amend that needs them
 }
 
 type exprInfo struct {
