@@ -205,7 +205,9 @@ func describeBody(u *driver.Unit, f *ir.Func) string {
 	lines := []string{f.String()}
 	for _, n := range f.Instrs {
 		lines = append(lines, fmt.Sprint(n.Span().Start, n.Type(), describeFunction(n.Callee())))
-		n.EachField(func(field *sym.Field) { lines = append(lines, fmt.Sprint(field.ID(), slices.Index(field.Class.Fields(), field))) })
+		n.EachField(func(field *sym.Field) {
+			lines = append(lines, fmt.Sprint(field.ID(), slices.Index(field.Class.Fields(), field)))
+		})
 		if root := n.Path.Prefix(0); root != nil && root.Global != nil {
 			lines = append(lines, fmt.Sprint(place(root.Global.Span()), u.Index.Global(root.Global.Name, f.Function.File) == root.Global))
 		}

@@ -23,7 +23,9 @@ const fixAllKind = protocol.CodeActionKindSourceFixAll + ".replint"
 // actions offers fixes, then suppressions, for the findings on the lines asked about, and then to fix the whole file.
 func (w *workspace) actions(path string, p *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
 	if changed := w.outdatedTargets(path); len(changed) > 0 {
-		w.refresh(changed)
+		if err := w.refresh(changed, nil); err != nil {
+			return nil, err
+		}
 	}
 	actions, suppressions := []protocol.CodeAction{}, []protocol.CodeAction(nil)
 	findings := w.findingsIn(path)
@@ -103,6 +105,7 @@ func isOnDisk(file *source.File) bool {
 // fixAll runs the fix loop of replint fix on one file's findings.
 func (w *workspace) fixAll(path string) ([]diag.Edit, error) {
 	s := w.owner(path)
+	s.state = stale // its index is about to hold the fixed text
 	return repair.Edits(w.client.ctx, func(fixed source.Overlay) (*diag.Result, error) {
 		overlay := w.overlay()
 		maps.Copy(overlay, fixed)

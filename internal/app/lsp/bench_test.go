@@ -16,7 +16,13 @@ import (
 
 // BenchmarkEdit types in the project that REPLINT_BENCH_PROJECT names, or in a generated one of 100,000 lines, and
 // waits for the diagnostics after each key. Nothing is written to the project. Run it with -benchtime 1000x.
-func BenchmarkEdit(b *testing.B) {
+// The figures named open are the times until those of the open documents came, and the others until all had.
+func BenchmarkEdit(b *testing.B) { benchmarkTyping(b, true) }
+
+// BenchmarkEditWithoutPause sends each key as soon as the open documents are published, and so interrupts the rest.
+func BenchmarkEditWithoutPause(b *testing.B) { benchmarkTyping(b, false) }
+
+func benchmarkTyping(b *testing.B, settles bool) {
 	gcpace.Set(gcpace.Resident) // as the command line sets it
 	dir := os.Getenv("REPLINT_BENCH_PROJECT")
 	if dir == "" {
@@ -37,11 +43,12 @@ func BenchmarkEdit(b *testing.B) {
 
 	// Each key goes before the last closing brace, so that most versions of the file are half-typed.
 	typed := []string{"if (HasAuthority()) { Spare = Count(TEXT(\"x\")); }\n", "UPROPERTY(Replicated) TArray<int32> Spare;\n"}
-	var latencies []time.Duration
+	var untilOpen, untilAll []time.Duration
 	var early float64
 	for which, keys := 0, 0; b.Loop(); {
 		path, line := files[which], typed[which]
-		if len(latencies) == 100 {
+		if len(untilOpen) == 100 {
+			e.settle()
 			early = liveHeap()
 		}
 		sent := time.Now()
@@ -54,19 +61,30 @@ func BenchmarkEdit(b *testing.B) {
 			e.splice(path, at, at, line[keys:keys+1])
 			keys++
 		}
-		e.settle()
-		latencies = append(latencies, time.Since(sent))
+		e.awaitDiagnostics(path)
+		if untilOpen = append(untilOpen, time.Since(sent)); settles {
+			e.settle()
+			untilAll = append(untilAll, time.Since(sent))
+		}
 	}
 	if shown := e.messages(); len(shown) > 0 {
 		b.Error(shown)
 	}
-	slices.Sort(latencies)
-	for name, share := range map[string]int{"p50-ms": 50, "p95-ms": 95, "max-ms": 100} {
-		b.ReportMetric(latencies[(len(latencies)-1)*share/100].Seconds()*1000, name)
-	}
+	reportLatencies(b, "open-", untilOpen)
+	reportLatencies(b, "", untilAll)
 	b.ReportMetric(startup.Seconds()*1000, "startup-ms")
 	b.ReportMetric(early, "heap-at-100-MB")
 	b.ReportMetric(liveHeap(), "heap-at-end-MB")
+}
+
+func reportLatencies(b *testing.B, prefix string, latencies []time.Duration) {
+	if len(latencies) == 0 {
+		return
+	}
+	slices.Sort(latencies)
+	for name, share := range map[string]int{"p50-ms": 50, "p95-ms": 95, "max-ms": 100} {
+		b.ReportMetric(latencies[(len(latencies)-1)*share/100].Seconds()*1000, prefix+name)
+	}
 }
 
 func liveHeap() float64 {

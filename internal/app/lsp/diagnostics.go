@@ -18,12 +18,23 @@ type publication struct {
 	diagnostics []protocol.Diagnostic
 }
 
-// publish sends the diagnostics that changed, and those of every new version of a document.
-func (w *workspace) publish() {
+// publishOpen publishes the open documents whose findings are known.
+func (w *workspace) publishOpen() {
+	w.publish(slices.DeleteFunc(slices.Collect(maps.Keys(w.documents)), func(path string) bool {
+		return slices.ContainsFunc(w.scopes, func(s *scope) bool { return !s.knows(path) })
+	}))
+}
+
+func (w *workspace) publishAll() {
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(w.published)), maps.Keys(w.documents))
 	for _, s := range w.scopes {
 		paths = slices.AppendSeq(paths, maps.Keys(s.findings))
 	}
+	w.publish(paths)
+}
+
+// publish sends the diagnostics of some files if they changed, and those of every new version of a document.
+func (w *workspace) publish(paths []string) {
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
 		before, now := w.published[path], publication{uri: w.uriOf(path), document: w.documents[path]}

@@ -70,6 +70,8 @@ type editor struct {
 
 	lock         sync.Mutex
 	diagnostics  map[string][]diagnostic // by URI
+	versions     map[string]int          // that those are for
+	published    *sync.Cond
 	publications int
 	shown        []string
 	watching     bool
@@ -84,6 +86,7 @@ func connect(t testing.TB, opts Options) *editor {
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	e := &editor{t: t, ended: make(chan error, 1), buffers: map[string]*buffer{}, diagnostics: map[string][]diagnostic{}}
+	e.versions, e.published = map[string]int{}, sync.NewCond(&e.lock)
 	e.inbox, opts.HoverWait = newInbox(), cmp.Or(opts.HoverWait, time.Hour)
 	go func() { e.ended <- serve(context.Background(), serverIn, serverOut, opts, e.inbox) }()
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(duplex{clientIn, clientOut}))
@@ -118,6 +121,7 @@ func folderList(folders ...string) []object {
 func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) {
 	var p struct {
 		URI, Message string
+		Version      int
 		Diagnostics  []diagnostic
 	}
 	err := json.Unmarshal(req.Params(), &p)
@@ -128,7 +132,9 @@ func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) 
 		if e.diagnostics[p.URI] = p.Diagnostics; p.Diagnostics == nil {
 			e.shown = append(e.shown, "diagnostics must be a list")
 		}
+		e.versions[p.URI] = p.Version
 		e.publications++
+		e.published.Broadcast()
 	case "window/showMessage":
 		e.shown = append(e.shown, p.Message)
 	case "client/registerCapability":
@@ -160,6 +166,17 @@ func (e *editor) notify(method string, params any) {
 // settle waits until everything sent so far has been analysed and published.
 func (e *editor) settle() {
 	e.call("textDocument/hover", object{"textDocument": object{"uri": "untitled:none"}, "position": position{}}, nil)
+}
+
+// awaitDiagnostics returns the first diagnostics that it sees for the latest version of an open document.
+func (e *editor) awaitDiagnostics(path string) []diagnostic {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	b := e.buffers[path]
+	for e.versions[b.uri] != b.version {
+		e.published.Wait()
+	}
+	return e.diagnostics[b.uri]
 }
 
 func (e *editor) uriOf(path string) string {

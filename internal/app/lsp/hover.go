@@ -30,6 +30,9 @@ type mention struct {
 // hover describes the replicated property or RPC at a position, or returns nil.
 func (w *workspace) hover(path string, at protocol.Position) *protocol.Hover {
 	for _, s := range w.scopes {
+		if s.state != analysed {
+			s.analyse(w.overlay(), nil)
+		}
 		u, file := s.file(path)
 		if file == nil {
 			continue

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -17,6 +18,8 @@ import (
 // inbox holds the editor's latest state. Edits overwrite one another here, so analyses never queue up.
 type inbox struct {
 	wake chan struct{}
+	// edited is set while a document is not as it was last taken, so that an analysis of the older text can stop.
+	edited atomic.Bool
 
 	lock  sync.Mutex
 	news  news
@@ -48,9 +51,18 @@ func (in *inbox) update(change func()) {
 	}
 }
 
+// edit is update for a change to the documents.
+func (in *inbox) edit(change func()) {
+	in.update(func() {
+		change()
+		in.edited.Store(true)
+	})
+}
+
 func (in *inbox) take() news {
 	in.lock.Lock()
 	defer in.lock.Unlock()
+	in.edited.Store(false)
 	taken := in.news
 	in.news = news{documents: maps.Clone(taken.documents), folders: slices.Clone(taken.folders), onDisk: map[string]bool{}}
 	return taken
@@ -67,14 +79,14 @@ func (in *inbox) open(item protocol.TextDocumentItem, spelling string) {
 	if !project.IsSource(path) && !project.Affects(path) {
 		return
 	}
-	in.update(func() {
+	in.edit(func() {
 		in.paths[item.URI] = path
 		in.news.documents[path] = &document{cmp.Or(uri.URI(spelling), item.URI), item.Version, bufferFile(path, item.Text)}
 	})
 }
 
 func (in *inbox) change(p *protocol.DidChangeTextDocumentParams) {
-	in.update(func() {
+	in.edit(func() {
 		if doc := in.news.documents[in.paths[p.TextDocument.URI]]; doc != nil {
 			in.news.documents[doc.file.Path] = doc.changed(p)
 		}
@@ -82,7 +94,7 @@ func (in *inbox) change(p *protocol.DidChangeTextDocumentParams) {
 }
 
 func (in *inbox) close(p *protocol.DidCloseTextDocumentParams) {
-	in.update(func() {
+	in.edit(func() {
 		delete(in.news.documents, in.paths[p.TextDocument.URI])
 		delete(in.paths, p.TextDocument.URI)
 	})

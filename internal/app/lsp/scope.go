@@ -3,9 +3,11 @@ package lsp
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/replint/replint/internal/app/driver"
@@ -29,16 +31,27 @@ type scope struct {
 	gate     *policy.Gate
 	driver   *driver.Driver // nil until the configuration has been read
 
-	stale, misread bool // the code, or the configuration, has changed
-	units          []*driver.Unit
-	findings       map[string][]diag.Finding // by path
-	complaint      string                    // about the configuration
-	failure        string                    // the last that was logged
-	failedInside   bool
+	state        state
+	misread      bool     // the configuration has changed
+	previewed    []string // the open documents, as of the preview
+	units        []*driver.Unit
+	findings     map[string][]diag.Finding // by path
+	complaint    string                    // about the configuration
+	failure      string                    // the last that was logged
+	failedInside bool
 }
 
+// state says how much of a scope's findings is up to date.
+type state uint8
+
+const (
+	stale state = iota
+	previewed
+	analysed
+)
+
 func newScope(path string, openOnly bool, c *client) *scope {
-	return &scope{path: path, openOnly: openOnly, created: time.Now(), client: c, stale: true, misread: true}
+	return &scope{path: path, openOnly: openOnly, created: time.Now(), client: c, misread: true}
 }
 
 // pathsIn returns a folder, or the games in it if it holds nothing else. An edit to one of those
@@ -126,34 +139,76 @@ func (s *scope) changedOnDisk(path string) {
 	isAsset := slices.Contains([]string{".uasset", ".umap"}, strings.ToLower(filepath.Ext(path)))
 	switch {
 	case slices.Contains(s.configFiles(), path) || config.IsFile(path) && s.reads(path):
-		s.stale, s.misread = true, true
+		s.state, s.misread = stale, true
 	case s.driver != nil && (project.IsSource(path) || project.Affects(path) || isAsset) && s.reads(path):
 		s.driver.Forget(path)
-		s.stale = true
+		s.state = stale
 	}
 }
 
-func (s *scope) analyse(overlay source.Overlay) {
+// knows reports whether the scope's findings in a file are up to date.
+func (s *scope) knows(path string) bool {
+	switch {
+	case s.state == analysed, s.state == previewed && slices.Contains(s.previewed, path):
+		return true
+	default:
+		return s.units != nil && !s.reads(path)
+	}
+}
+
+// preview works out the findings in the open documents alone. If anything goes wrong it is left to analyse, which says what.
+func (s *scope) preview(overlay source.Overlay) {
+	open := slices.Collect(maps.Keys(overlay))
+	if !slices.ContainsFunc(open, s.reads) {
+		return
+	}
 	if s.misread {
 		s.configure()
 	}
-	s.stale, s.misread, s.units, s.findings = false, false, nil, map[string][]diag.Finding{}
-	s.report(survive(func() error {
-		result, units, err := s.driver.Analyse(overlay)
-		if err != nil {
-			s.complain(s.settings.problem())
-			return err
+	_ = survive(func() error {
+		result, err := s.driver.Preview(overlay, open)
+		if err == nil && len(result.InternalErrors) == 0 {
+			_ = s.keep(result)
+			s.state, s.previewed = previewed, open
 		}
-		s.units = units
-		s.complain(errors.Join(s.settings.problem(), s.gate.Apply(result)))
-		for _, f := range result.Findings {
-			s.findings[f.Span.File.Path] = append(s.findings[f.Span.File.Path], f)
-		}
-		if len(result.InternalErrors) > 0 {
-			return fmt.Errorf("%w in %s", errInternal, result.InternalErrors[0])
-		}
-		return nil
-	}))
+		return err
+	})
+}
+
+// analyse works out all findings, unless it is interrupted.
+func (s *scope) analyse(overlay source.Overlay, interrupt *atomic.Bool) {
+	if s.misread {
+		s.configure()
+	}
+	var result *diag.Result
+	s.units = nil
+	err := survive(func() (err error) {
+		result, s.units, err = s.driver.AnalyseUntil(overlay, interrupt)
+		return err
+	})
+	if errors.Is(err, driver.ErrInterrupted) {
+		return
+	}
+	s.state, s.findings = analysed, nil
+	if err != nil {
+		s.complain(s.settings.problem())
+		s.report(err)
+		return
+	}
+	s.complain(errors.Join(s.settings.problem(), s.keep(result)))
+	if len(result.InternalErrors) > 0 {
+		s.report(fmt.Errorf("%w in %s", errInternal, result.InternalErrors[0]))
+	}
+}
+
+// keep stores the findings that the user wants to hear of. It returns what kept a baseline from being read.
+func (s *scope) keep(result *diag.Result) error {
+	err := s.gate.Apply(result)
+	s.findings = map[string][]diag.Finding{}
+	for _, f := range result.Findings {
+		s.findings[f.Span.File.Path] = append(s.findings[f.Span.File.Path], f)
+	}
+	return err
 }
 
 // report logs why an analysis fell short. A folder without C++ is ordinary in an editor, but a fault of replint's

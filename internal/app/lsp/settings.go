@@ -19,7 +19,7 @@ type settings struct {
 
 // configure starts afresh, so that the next analysis reads the configurations and baselines again.
 func (s *scope) configure() {
-	s.settings.problems = nil
+	s.settings.problems, s.misread = nil, false
 	configs := &config.Finder{Vet: s.settings.vet}
 	s.gate = &policy.Gate{Configs: configs, FilterOf: policy.FilterOf}
 	s.driver = driver.New(driver.Options{Paths: []string{s.path}, Configs: configs, Adjust: editorChecks, Reuse: true, InPlace: true})

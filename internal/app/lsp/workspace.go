@@ -3,10 +3,13 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
+	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/front/project"
 )
@@ -29,6 +32,7 @@ func newWorkspace(c *client, in *inbox) *workspace {
 
 func (w *workspace) run(ctx context.Context, pollEvery time.Duration) {
 	go poll(ctx, w.inbox, cmp.Or(pollEvery, 2*time.Second))
+	var questions []func(*workspace)
 	for {
 		select {
 		case <-ctx.Done():
@@ -36,40 +40,59 @@ func (w *workspace) run(ctx context.Context, pollEvery time.Duration) {
 		case <-w.inbox.wake:
 		}
 		latest := w.inbox.take()
-		if err := survive(func() error { w.catchUp(latest); return nil }); err != nil {
+		questions = append(questions, latest.questions...)
+		switch err := survive(func() error { return w.catchUp(latest) }); {
+		case errors.Is(err, driver.ErrInterrupted):
+			continue // the edit that did it has woken the next round
+		case err != nil:
 			w.client.log(err.Error())
 		}
-		for _, answer := range latest.questions {
+		for _, answer := range questions {
 			answer(w)
 		}
+		questions = nil
 	}
 }
 
-func (w *workspace) catchUp(latest news) {
+func (w *workspace) catchUp(latest news) error {
 	before := w.documents
 	w.documents = latest.documents
 	w.arrangeScopes(latest.folders)
 	for _, s := range w.scopes {
 		for _, documents := range []map[string]*document{before, w.documents} {
 			for path := range documents {
-				s.stale = s.stale || before[path] != w.documents[path] && s.reads(path)
+				if before[path] != w.documents[path] && s.reads(path) {
+					s.state = stale
+				}
 			}
 		}
 	}
-	w.refresh(slices.Collect(maps.Keys(latest.onDisk)))
+	return w.refresh(slices.Collect(maps.Keys(latest.onDisk)), &w.inbox.edited)
 }
 
-// refresh analyses whatever is stale, given the files that changed on disk, and publishes the outcome.
-func (w *workspace) refresh(onDisk []string) {
+// refresh analyses whatever is stale, given the files that changed on disk, and publishes the outcome: first for the open
+// documents, and then, unless it is interrupted, for all files.
+func (w *workspace) refresh(onDisk []string, interrupt *atomic.Bool) error {
+	overlay := w.overlay()
 	for _, s := range w.scopes {
 		for _, path := range onDisk {
 			s.changedOnDisk(path)
 		}
-		if s.stale {
-			s.analyse(w.overlay())
+		if s.state == stale {
+			s.preview(overlay)
 		}
 	}
-	w.publish()
+	w.publishOpen()
+	for _, s := range w.scopes {
+		if s.state == analysed {
+			continue
+		}
+		if s.analyse(overlay, interrupt); s.state != analysed {
+			return driver.ErrInterrupted
+		}
+	}
+	w.publishAll()
+	return nil
 }
 
 // arrangeScopes keeps a scope for each workspace folder, and one for each project that has a document open elsewhere.
