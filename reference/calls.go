@@ -61,25 +61,28 @@ const (
 	YieldsCopy                 // a copy of one
 	YieldsIndex                // the index of the one added
 	YieldsIterator
-	YieldsPointer        // the raw pointer in a smart one
-	YieldsArgument       // its first argument
-	YieldsValidity       // whether its argument, or else its receiver, is not null
-	YieldsCast           // its argument, or null if that is of another class
-	YieldsMoved          // its argument, which is left empty if it is a container
-	YieldsTruth          // whether its argument holds
-	YieldsContent        // a reference to what its receiver holds
-	YieldsContentPointer // a pointer to that, or null
-	YieldsBounded        // one of its arguments, or a number limited by them
-	YieldsLength         // how many elements its receiver has
-	YieldsEmptiness      // whether its receiver has none
-	YieldsIndexValidity  // whether its receiver has an element at the index
-	YieldsEquality       // whether its receiver and argument, or its first two arguments, are equal or nearly so
-	YieldsPresent        // something that is never null or false for an object that replicates with push model
-	YieldsMembership     // whether its receiver holds some element or binding
+	YieldsPointer         // the raw pointer in a smart one
+	YieldsArgument        // its first argument
+	YieldsValidity        // whether its argument, or else its receiver, is not null
+	YieldsCast            // its argument, or null if that is of another class
+	YieldsMoved           // its argument, which is left empty if it is a container
+	YieldsTruth           // whether its argument holds
+	YieldsContent         // a reference to what its receiver holds
+	YieldsContentPointer  // a pointer to that, or null
+	YieldsBounded         // one of its arguments, or a number limited by them
+	YieldsLength          // how many elements its receiver has
+	YieldsEmptiness       // whether its receiver has none
+	YieldsIndexValidity   // whether its receiver has an element at the index
+	YieldsEquality        // whether its receiver and argument, or its first two arguments, are equal or nearly so
+	YieldsPresent         // something that is never null or false for an object that replicates with push model
+	YieldsMembership      // whether its receiver holds some element or binding
+	YieldsFoundInArgument // a pointer to an element of its first argument, or null
+	YieldsReferences      // a tuple of references to its arguments
 )
 
 var yieldNames = strings.Fields("other element element-pointer copy index iterator pointer argument validity " +
-	"cast moved truth content content-pointer bounded length emptiness index-validity equality present membership")
+	"cast moved truth content content-pointer bounded length emptiness index-validity equality present membership " +
+	"found-in-argument references")
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (y *Yield) UnmarshalText(text []byte) error { return parseEnum(y, yieldNames, text) }

@@ -16,8 +16,9 @@ copy does not do it. Connected clients keep the old fields while late joiners ge
 mark of either kind, and is withheld until the next one.
 
 This is a warning when no replicated property is seen to hold the struct, or when only a return on a null pointer skips
-the mark. An edit is a note if clients run the same
-assignment, or if it follows a loop which fills the array, as in loading a save: the item may not have been sent yet.`,
+the mark. So it is when clients know the value from the RPC that assigns it: a multicast that they act on, or a Server RPC
+from the only client that is seen to read it. An edit is a note if clients run the same assignment, or if it follows a loop
+which fills the array, as in loading a save: the item may not have been sent yet.`,
 		Silent: []string{
 			"The mark is in a helper, in every caller, or in a later loop over the items.",
 			"An added item is covered by `MarkArrayDirty`, which sends it.",

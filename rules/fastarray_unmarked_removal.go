@@ -15,7 +15,8 @@ func init() {
 with no mark leaves the old items on connected clients until the next mark of any kind.
 
 This is a warning when no replicated property is seen to hold the struct. So it is when the only marks are in a loop
-that may have nothing to do, as when the array is emptied and refilled from an empty list.`,
+that may have nothing to do, as when the array is emptied and refilled from an empty list; when the object is then removed
+from a replicated list; and when an engine function fills the whole struct, as from JSON.`,
 		Silent: []string{
 			"The mark is in a helper or in every caller, or depends on whether anything was removed.",
 			"`MarkItemDirty` runs on some item, which marks the array too.",

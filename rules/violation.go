@@ -9,6 +9,8 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/obligation"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 )
 
@@ -67,11 +69,23 @@ func reportViolation(p *lint.Pass, o *obligation.Obligation, d obligation.Decisi
 		f.Message += fmt.Sprintf(" (if a null pointer makes it return at line %d, before the mark)", d.Exit.Span().From().Line)
 	case d.Hedge == obligation.SameValue:
 		f.Message += " (if the new item differs on the path that misses the earlier mark)"
+	case d.Hedge == obligation.Dropped:
+		f.Message += " (if clients still use the object after it is removed from its list)"
 	case d.Exit != nil:
 		f.Message += fmt.Sprintf(" (if it returns at line %d, before the mark)", d.Exit.Span().From().Line)
 	}
 	if d.Builds != 0 {
 		f.Message += " (the mark is missing in " + d.Builds.String() + ")"
 	}
+	if f.Severity == diag.Error {
+		if rpc := usage.Of(p.Program).ToldBy(o.Instr); rpc != nil {
+			f.Severity, f.Message = diag.Warning, f.Message+toldClauses[rpc.Direction]
+		}
+	}
 	p.Report(lint.About{Field: o.Field, Instr: o.Instr, Calls: callers}, f)
+}
+
+var toldClauses = map[sym.Direction]string{
+	sym.Multicast: "; the multicast tells them of the change, which may be all that they need",
+	sym.ToServer:  "; the owner sent the value, and no other client is seen to read it",
 }

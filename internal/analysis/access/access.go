@@ -118,7 +118,7 @@ func (a *Analysis) Changes(field *sym.Field) *Changes {
 
 // ChangesIn is Changes for a search that starts from some bodies, rather than from those that name the field.
 func (a *Analysis) ChangesIn(field *sym.Field, bodies []*ir.Func) *Changes {
-	changes, seen := &Changes{}, map[*ir.Func]bool{}
+	changes, seen, based := &Changes{}, map[*ir.Func]bool{}, map[*ir.Instr]bool{}
 	bodies = slices.Clip(bodies)
 	for i := 0; i < len(bodies); i++ {
 		f := bodies[i]
@@ -132,6 +132,10 @@ func (a *Analysis) ChangesIn(field *sym.Field, bodies []*ir.Func) *Changes {
 		writes, handsOut := len(changes.Writes), false
 		for _, n := range a.touching(f)[field] {
 			handsOut = a.record(changes, field, n) || handsOut
+		}
+		if len(changes.Writes) > writes && isGenericBase(f, field) {
+			changes.Writes = changes.Writes[:writes]
+			a.recordThroughBase(changes, field, f.Function, based)
 		}
 		// The callers of a getter, of a visitor or of a forwarder that a macro made write the field without naming it.
 		forwards := f.Function.Generated() && len(changes.Writes) > writes

@@ -49,6 +49,9 @@ func (a *Analysis) WritesWithin(f *ir.Func, target *ir.Path) (writes []Write) {
 func (a *Analysis) eachMutation(call *ir.Instr, visit func(m mutation, inCaller *ir.Path)) {
 	for _, target := range program.Targets(call) {
 		for _, m := range a.mutations.Get(target) {
+			if !program.Fits(call, m.path) {
+				continue
+			}
 			for _, path := range a.p.Resolve(program.ToCaller(call, m.path)) {
 				visit(m, path)
 			}

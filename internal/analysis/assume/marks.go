@@ -31,6 +31,8 @@ var (
 	ClientsAgree       = define("clients-agree", "clients that run the same write as the server arrive at the same value")
 	SubobjectLifeCycle = define("subobject-life-cycle",
 		"a plain subobject's method with `Init`, `Setup`, `Reset`, `Load` or `Fixup` in its name may run while it does not replicate")
+	FillingKeepsKey = define("filling-keeps-key",
+		"an engine function that fills a whole fast array, as from JSON, leaves its replication key as it was")
 	HandedOutIsWritten = define("handed-out-is-written",
 		"a getter that returns a writable reference, and that nothing in sight calls, is used to write")
 )

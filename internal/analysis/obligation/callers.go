@@ -1,6 +1,8 @@
 package obligation
 
 import (
+	"slices"
+
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
@@ -76,8 +78,10 @@ func (a *Analysis) above(n *ir.Instr, key exposureKey) exposure {
 func (a *Analysis) findExposure(key exposureKey) exposure {
 	start, result := a.machines.Start(key.fn), exposure{}
 	switch {
-	case start.Phase == reference.PhaseTearDown:
+	case start.Phase == reference.PhaseTearDown && start.Machines != 0 && start.Machines&reference.Servers == 0:
 		return notSentMore
+	case start.Phase == reference.PhaseTearDown:
+		return inTeardown(key)
 	case start.Phase == reference.PhaseSetUp && key.goal.owner.RootIs(ir.This) && !key.goal.fromStart:
 		return notSentYet
 	case start.Machines != 0 && start.Machines&reference.Servers == 0 || start.ForClients:
@@ -104,6 +108,32 @@ func (a *Analysis) findExposure(key exposureKey) exposure {
 		return exposed
 	}
 	return result
+}
+
+// inTeardown is the exposure of a hook that runs as its object goes. The object that it is handed is its successor, as in
+// CopyProperties, and the game state outlives a player.
+func inTeardown(key exposureKey) exposure {
+	g := key.goal
+	start := g.owner
+	for start.RootValue().Receiver() != nil { // a getter's result
+		start = start.RootValue().Receiver()
+	}
+	isHanded := start.RootVar() != nil && start.RootVar().Param >= 0
+	switch {
+	case isHanded && !g.fromStart:
+		return notSentYet
+	case isHanded, holderOf(g).Is("AGameStateBase") && key.fn.Class.Is("APawn", "AController", "APlayerState"):
+		return exposed
+	}
+	return notSentMore
+}
+
+// holderOf returns the class of the object that holds a goal's field, or nil.
+func holderOf(g goal) *sym.Class {
+	if member := g.owner.Select(g.field.Name, g.field).Find(func(f *sym.Field) bool { return f.Class.IsObject() }); member != nil {
+		return member.Field.Class
+	}
+	return nil
 }
 
 func via(site *ir.Instr, e exposure) exposure {
@@ -162,8 +192,14 @@ func (a *Analysis) whenInvoked(closure *ir.Instr, code *ir.Func, key exposureKey
 
 // hiddenCallerMayMeet reports whether a function that spells the name, and whose call could not be resolved, also marks.
 func (a *Analysis) hiddenCallerMayMeet(key exposureKey) bool {
+	mayCall := func(n *ir.Instr) bool {
+		return n.Op != ir.OpCall || n.Callee() == nil || slices.Contains(program.Targets(n), key.fn)
+	}
 	for marker := range a.markersOf(key.goal).functions {
-		if marker != key.fn && a.p.FunctionMentions(marker, key.fn.Name) {
+		if marker == key.fn || !a.p.FunctionMentions(marker, key.fn.Name) {
+			continue
+		}
+		if f := a.p.Body(marker); !f.Understood() || slices.ContainsFunc(f.Naming(key.fn.Name), mayCall) {
 			return true
 		}
 	}

@@ -63,6 +63,8 @@ func (a *Analysis) conclude(o *Obligation, local dataflow.Outcome) Decision {
 		return proven(clientsOnly.because)
 	case !local.Escapes():
 		return proven(done + " on every path on which a server changes it")
+	case a.forgetsDestroyed(o):
+		return proven("the actor that it points to has been destroyed, which empties a weak pointer on clients too")
 	}
 	e := a.above(o.Instr, exposureKey{goal: o.goal, results: local.Results, flags: local.Flags, resizes: resizes(o.Write)})
 	if !e.exposed && e.because == "" { // it is called only from itself
@@ -81,7 +83,7 @@ func (a *Analysis) conclude(o *Obligation, local dataflow.Outcome) Decision {
 		return assumed(assume.TickRuns)
 	default:
 		d := Decision{Verdict: diag.Violated, Reason: "a server can change it without its being " + done, Guess: o.Store().Guess}
-		d.Hedge = map[dataflow.Excuse]Hedge{calleeMay: CalleeMay, loopSkipped: LoopSkipped}[excuse]
+		d.Hedge = map[dataflow.Excuse]Hedge{calleeMay: CalleeMay, loopSkipped: LoopSkipped, objectDropped: Dropped}[excuse]
 		d.Exit, d.callers = a.earlyExit(o, local.Exit), e.callers
 		if local.Builds != reference.ServerBuilds && buildsOf(o.Instr)&^local.Builds != 0 {
 			d.Builds = local.Builds
@@ -168,6 +170,8 @@ func (a *Analysis) concludeEscape(o *Obligation) Decision {
 	switch kind := o.Escape.Kind; {
 	case unneeded, met && kind == access.Returned, met && kind == access.Called:
 		return d
+	case kind == access.Kept && a.handleMarks(o):
+		return proven("the handle that refers to it marks it when it goes out of scope")
 	case kind == access.Kept:
 		return unknown("its address is kept, so it can be changed from anywhere")
 	case kind == access.Returned:

@@ -25,6 +25,28 @@ func (a *Analysis) unregisterStep(call *ir.Instr, g goal) dataflow.Step {
 	return meetsIf(a.compare(object.Target(), g.owner), assume.LeavesReplication)
 }
 
+// dropsObject reports whether an instruction removes the pointer to a goal's object from a replicated container.
+func (a *Analysis) dropsObject(n *ir.Instr, g goal) bool {
+	if n.Op != ir.OpStore || n.How != ir.Remove || g.need.flushes() || !n.Path.LastField().Replicated() {
+		return false
+	}
+	return g.owner != nil && n.ArgType(0).IsPointer() && a.p.Place(n.Arg(0).Target()) == g.owner.Object()
+}
+
+// forgetsDestroyed reports whether a write only empties a weak pointer to an actor that has just been destroyed. A notify would
+// miss the change.
+func (a *Analysis) forgetsDestroyed(o *Obligation) bool {
+	t := o.Field.Type()
+	isWeak := o.Path.LastField() == o.Field && t.Name == "TWeakObjectPtr" && t.Object().Is("AActor")
+	empties := o.Inner == nil && (o.How == ir.Reset || o.Instr.Stored().IsZero())
+	if o.goal.need != PropertyMark || !isWeak || !empties || o.Field.NotifyName() != "" {
+		return false
+	}
+	return slices.ContainsFunc(a.candidates(o.Instr.Func()), func(n *ir.Instr) bool {
+		return n.Effect() == reference.Destroys && a.p.Place(n.Receiver()) == o.Path.Deref() && n.Dominates(o.Instr)
+	})
+}
+
 // hasNoRecipient reports whether an outcome means that the server is the object's own player, and the property goes to no other.
 func (a *Analysis) hasNoRecipient(edge ir.Edge, g goal) bool {
 	cond := edge.Cond()

@@ -102,13 +102,14 @@ func (s *survey) guardedBy(edge ir.Edge) bool {
 // loopExit is cross for the end of a loop that holds a mark, and none of the changes.
 func (a *Analysis) loopExit(s *survey, loop *ir.Loop, changes map[*ir.Instr]dataflow.Change) dataflow.Step {
 	f := loop.Header.Func
-	marks, adds := false, false
+	marks, adds, marksEach := false, false, false
 	for _, b := range f.Blocks[loop.Header.Index : loop.Last.Index+1] {
 		for _, n := range b.Instrs {
 			if _, changed := changes[n]; changed {
 				return passes
 			}
 			marks = marks || s.steps[n] != passes && !s.steps[n].AfterChange && !s.steps[n].Undoes
+			marksEach = marksEach || s.steps[n].Stops && n.Effect() == reference.MarksItem && visitsAll(n, a.p.Place(n.Call.Ref(0)))
 			adds = adds || n.Op == ir.OpStore && n.Path.Field == s.goal.field
 		}
 	}
@@ -116,6 +117,7 @@ func (a *Analysis) loopExit(s *survey, loop *ir.Loop, changes map[*ir.Instr]data
 	switch {
 	case !marks:
 		return passes
+	case s.goal.adds && marksEach && !adds:
 	case adds || s.goal.need != ItemMark:
 		step.Excuse = loopSkipped
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/access"
+	"github.com/replint/replint/internal/analysis/assume"
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/registration"
@@ -52,6 +53,12 @@ func (a *Analysis) marksOf(array *sym.FastArray) (all []*Obligation) {
 		add(escaping(diag.ArrayMark, e, goal{}))
 	}
 	for _, holder := range holders {
+		for _, w := range a.access.WritesTo(holder) {
+			if replacesSerializer(w, holder) {
+				w.Path = w.Path.Select(array.Items.Name, array.Items)
+				add(&Obligation{Write: w, replacesKey: true})
+			}
+		}
 		for _, e := range a.access.Changes(holder).Escapes {
 			if e.Kind == access.Passed && e.Path.Field == holder { // other uses of the serializer must name its items
 				e.Path = e.Path.Select(array.Items.Name, array.Items)
@@ -61,6 +68,9 @@ func (a *Analysis) marksOf(array *sym.FastArray) (all []*Obligation) {
 	}
 	a.decide(all)
 	for _, o := range all {
+		if o.replacesKey && o.Verdict == diag.Violated {
+			o.Decision = withKeyReplaced(o)
+		}
 		if o.Verdict == diag.Proven || o.goal.need != ItemMark || o.Escape != nil || !a.p.WantsAt(o.Instr) {
 			continue
 		}
@@ -69,6 +79,32 @@ func (a *Analysis) marksOf(array *sym.FastArray) (all []*Obligation) {
 		}
 	}
 	return append(all, unread(diag.ArrayMark, array.Items, changes)...)
+}
+
+// replacesSerializer reports whether a write assigns or fills a fast array's property as a whole, after it has been constructed.
+func replacesSerializer(w access.Write, holder *sym.Field) bool {
+	return w.Path.Field == holder && w.Store().Call == nil && !w.Instr.Function().IsConstructor()
+}
+
+// withKeyReplaced decides an unmarked write to a whole serializer, which holds the key that a mark advances.
+func withKeyReplaced(o *Obligation) Decision {
+	if o.How == ir.Assign {
+		return unknown("it is assigned as a whole with no mark, and is sent only if the key that comes with it differs")
+	}
+	o.Guess = assume.FillingKeepsKey
+	return o.Decision
+}
+
+// handleMarks reports whether an item is kept in a member of a struct whose destructor always marks that member.
+func (a *Analysis) handleMarks(o *Obligation) bool {
+	kept, handle := o.Instr.Path, o.Instr.Function().Class
+	if o.goal.need != ItemMark || !o.Instr.Function().IsConstructor() || kept.Member() == nil || handle.IsObject() {
+		return false
+	}
+	destructor := a.p.Body(handle.OwnMethod("~" + handle.Name))
+	return destructor != nil && slices.ContainsFunc(a.candidates(destructor), func(n *ir.Instr) bool {
+		return n.Effect() == reference.MarksItem && n.Call.Ref(0).Member() == kept.Member() && !n.IsConditional()
+	})
 }
 
 // mayBeSent leaves out the struct's own copying, private copies, and arrays whose property is disabled in every class.
@@ -91,10 +127,10 @@ func (a *Analysis) mayBeSent(o *Obligation, holders []*sym.Field) bool {
 // setGoal says what a change to a fast array needs, and reports whether it needs anything.
 func (a *Analysis) setGoal(o *Obligation) bool {
 	item := o.Item()
-	o.Kind, o.goal = diag.ItemMark, goal{need: AnyMark, field: o.Field, owner: o.Owner}
+	o.Kind, o.goal = diag.ItemMark, goal{need: AnyMark, field: o.Field, owner: o.Owner, adds: o.Adds()}
 	switch {
 	case item == nil:
-		if o.goal.fromStart = o.Escape == nil && o.How != ir.Remove && o.How != ir.Reset; !o.Adds() {
+		if o.goal.fromStart = o.Escape == nil && mayGrow(o); !o.Adds() {
 			o.Kind = diag.ArrayMark
 		}
 		return o.How != ir.Reorder // the order is never sent
@@ -106,6 +142,11 @@ func (a *Analysis) setGoal(o *Obligation) bool {
 	o.goal.need, o.goal.item, o.goal.named = ItemMark, item, true
 	member := o.Path.Prefix(item.Depth + 1)
 	return member == nil || member.LastField().SentInStruct() && a.access.IsSent(o.Path.Below(item)) || a.sendsByHand(member)
+}
+
+// mayGrow reports whether a write to the array as a whole may give it items that carry no key.
+func mayGrow(o *Obligation) bool {
+	return o.How != ir.Remove && o.How != ir.Reset && (!o.replacesKey || o.How != ir.Assign)
 }
 
 // sendsByHand reports whether an item's own serializer sends a member that reflection would not.

@@ -41,6 +41,8 @@ type goal struct {
 	// fromStart is set if the need holds even before the object first replicates, as it does for adding to a fast array: one
 	// that was never marked withholds its first contents too.
 	fromStart bool
+	// adds is set if the change adds items, so that nothing is left of it if the array turns out to be empty.
+	adds bool
 }
 
 func (a *Analysis) inCallee(g goal, call *ir.Instr, callee *ir.Func) goal {

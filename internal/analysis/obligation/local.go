@@ -174,6 +174,13 @@ type through struct {
 	tries bool // some way may
 }
 
+// takenToMeet reports whether every way through meets the goal, or is assumed to.
+func (t through) takenToMeet() bool {
+	return t.tries && (!t.Escapes() || t.Excuse.Level == dataflow.Assumed)
+}
+
+func sameThrough(x, y through) bool { return x.tries == y.tries && sameOutcome(x.Outcome, y.Outcome) }
+
 type throughKey struct {
 	entry *ir.Block
 	goal  goal
@@ -200,8 +207,9 @@ func (a *Analysis) findThrough(key throughKey) through {
 	if len(s.tries) == 0 {
 		return through{Outcome: dataflow.Outcome{Results: dataflow.AnyResult}}
 	}
+	tries := slices.ContainsFunc(s.tries, func(n *ir.Instr) bool { return !a.onlyRecurses(s, n) })
 	if slices.ContainsFunc(s.tries, func(n *ir.Instr) bool { return n.Block == key.entry && s.steps[n].Stops }) {
-		return through{tries: true}
+		return through{tries: tries}
 	}
 	q, given := a.query(s, nil), a.givens[key.given]
 	q.Given = func(param *ir.Var) *ir.Instr {
@@ -210,7 +218,16 @@ func (a *Analysis) findThrough(key throughKey) through {
 		}
 		return nil
 	}
-	return through{dataflow.Explore(q).Through, true}
+	return through{dataflow.Explore(q).Through, tries}
+}
+
+// onlyRecurses reports whether a call stops a path only because no way through its callee is known yet. A cycle of calls is no
+// evidence that something in it meets the goal.
+func (a *Analysis) onlyRecurses(s *survey, call *ir.Instr) bool {
+	if !s.steps[call].Stops || call.Callee() == nil || a.directStep(call, s.goal) != passes {
+		return false
+	}
+	return !slices.ContainsFunc(targetsOnServer(call), func(fn *sym.Function) bool { return a.throughCall(call, fn, s.goal).tries })
 }
 
 // leakKey asks how a callee can make one of its stores to some storage that it is lent, and return without meeting a goal.

@@ -51,7 +51,7 @@ var Of = program.Analysis(func(p *program.Program) *Analysis {
 	a.postpones, a.growers = dataflow.Memo(a.isPostponed), dataflow.Memo(a.findGrowers)
 	a.flushesIn, a.tickMarks = dataflow.Memo(a.findFlushesIn), dataflow.Memo(a.tickingOf)
 	a.unregistrations = sync.OnceValue(func() []*ir.Instr { return a.callsOrUnknown(reference.CallNames(unregistering...)) })
-	a.through = dataflow.NewSolverFunc(a.findThrough, func(x, y through) bool { return sameOutcome(x.Outcome, y.Outcome) })
+	a.through = dataflow.NewSolverFunc(a.findThrough, sameThrough)
 	a.leaks = dataflow.NewSolverFunc(a.findLeak, sameOutcome)
 	a.exposures = dataflow.NewSolverFunc(a.findExposure, func(x, y exposure) bool { return x.rank() == y.rank() })
 	return a
@@ -74,6 +74,8 @@ type Obligation struct {
 	Decision
 
 	goal goal
+	// replacesKey is set for a write to a fast array's whole serializer.
+	replacesKey bool
 }
 
 // Span returns the code that has the obligation.
@@ -109,6 +111,7 @@ const (
 	NullExit          // it is met unless the function returns because a pointer is null, which may never be so
 	SameValue         // it is met unless a test of the old value skips it, so the assignment may change nothing
 	TickMay           // the tick of the class marks the property under a condition, which the write may bring about
+	Dropped           // the object is then taken out of a replicated list, so clients may have no more use for it
 )
 
 // LongestChain limits Callers, since a message shows only the nearest.

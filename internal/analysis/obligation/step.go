@@ -29,8 +29,9 @@ func doubting(why string) dataflow.Step {
 
 // The excuses of the hedges.
 var (
-	calleeMay   = dataflow.Excuse{Level: dataflow.Hedged, Why: "a callee does so on some of its paths only"}
-	loopSkipped = dataflow.Excuse{Level: dataflow.Hedged, Why: "the loop that does so may have nothing to do"}
+	calleeMay     = dataflow.Excuse{Level: dataflow.Hedged, Why: "a callee does so on some of its paths only"}
+	loopSkipped   = dataflow.Excuse{Level: dataflow.Hedged, Why: "the loop that does so may have nothing to do"}
+	objectDropped = dataflow.Excuse{Level: dataflow.Hedged, Why: "the object is then taken out of a replicated list"}
 )
 
 func meetsIf(relation sameness, guess assume.Name) dataflow.Step {
@@ -44,6 +45,8 @@ func (a *Analysis) step(n *ir.Instr, g goal) dataflow.Step {
 		return doubting("code on the way was not understood: " + n.Text)
 	case n.Op == ir.OpClosure:
 		return a.closureStep(n, g)
+	case a.dropsObject(n, g):
+		return dataflow.Step{Excuse: objectDropped, AfterChange: true}
 	case n.Op == ir.OpStore && g.need == ItemMark && (n.How == ir.Remove || n.How == ir.Reset):
 		return a.removalStep(n, g)
 	case n.Op == ir.OpStore:
@@ -165,31 +168,42 @@ func canBreak(loop *ir.Loop) bool {
 	})
 }
 
-// calleeStep is step for a call of one of the project's functions.
-func (a *Analysis) calleeStep(call *ir.Instr, g goal) dataflow.Step {
+// targetsOnServer returns the bodies that a server may run during a call.
+func targetsOnServer(call *ir.Instr) []*sym.Function {
 	targets := program.Targets(call)
 	if rpc := call.RPC(); rpc != nil && rpc.Direction != sym.ToClient && program.Remote(call) != nil {
 		targets = []*sym.Function{program.Remote(call)} // on the server it runs at once
 	}
-	if len(targets) == 0 {
-		return a.bodilessStep(call, g)
-	}
-	if len(targets[0].Variants()) > 0 {
+	if len(targets) > 0 && len(targets[0].Variants()) > 0 {
 		builds := buildsOf(call)
 		if slices.ContainsFunc(targets, func(fn *sym.Function) bool { return fn.InBuilds(builds) }) {
 			targets = slices.DeleteFunc(targets, func(fn *sym.Function) bool { return !fn.InBuilds(builds) })
 		}
 	}
+	return targets
+}
+
+// throughCall returns the summary of one of a call's targets.
+func (a *Analysis) throughCall(call *ir.Instr, target *sym.Function, g goal) through {
+	if !a.markersOf(g).functions[target] || a.isOtherInstance(call, target, g) {
+		return through{Outcome: dataflow.Outcome{Results: dataflow.AnyResult}}
+	}
+	f := a.p.Body(target)
+	return a.through.Get(throughKey{f.Entry(), a.inCallee(g, call, f), a.givenBy(call)})
+}
+
+// calleeStep is step for a call of one of the project's functions.
+func (a *Analysis) calleeStep(call *ir.Instr, g goal) dataflow.Step {
+	targets := targetsOnServer(call)
+	if len(targets) == 0 {
+		return a.bodilessStep(call, g)
+	}
 	var all dataflow.Outcome
 	someMeet, someMay := false, false
 	for _, target := range targets {
-		summary := through{Outcome: dataflow.Outcome{Results: dataflow.AnyResult}}
-		if a.markersOf(g).functions[target] && !a.isOtherInstance(call, target, g) {
-			f := a.p.Body(target)
-			summary = a.through.Get(throughKey{f.Entry(), a.inCallee(g, call, f), a.givenBy(call)})
-		}
+		summary := a.throughCall(call, target, g)
 		all, someMay = all.Or(summary.Outcome), someMay || summary.tries
-		someMeet = someMeet || !summary.Escapes() || summary.Excuse.Level == dataflow.Assumed
+		someMeet = someMeet || summary.takenToMeet()
 	}
 	switch {
 	case !all.Escapes():
@@ -257,7 +271,7 @@ func (a *Analysis) closureStep(closure *ir.Instr, g goal) dataflow.Step {
 	if closure.Closure.Bound != nil {
 		g = acrossDelegate(g, closure.Func(), code.Func)
 	}
-	if summary := a.through.Get(throughKey{entry: code, goal: g}); !summary.Escapes() || summary.Excuse.Level == dataflow.Assumed {
+	if a.through.Get(throughKey{entry: code, goal: g}).takenToMeet() {
 		return guessing(assume.DelegateBound)
 	}
 	return passes

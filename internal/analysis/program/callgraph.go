@@ -89,6 +89,8 @@ func mayRun(n *ir.Instr, fn *sym.Function) (runs, hidden bool) {
 		return (related || mayBeMixedIn) && dispatches(call.Callee, fn, call.Qualified), false
 	case call.Name == interfacePrefix+fn.Declared().Name:
 		return true, false
+	case len(n.DerivedCallees()) > 0:
+		return slices.Contains(n.DerivedCallees(), fn), false
 	default:
 		return false, call.Class == nil && call.Effect == reference.NoEffect && call.Receiver != nil && fn.Class != nil
 	}

@@ -1,6 +1,11 @@
 package program
 
-import "github.com/replint/replint/internal/analysis/ir"
+import (
+	"cmp"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/sym"
+)
 
 // LongestPath limits how many steps a path may gain along calls, as it does without end in Next->Refill(). A longer one is
 // unknown.
@@ -35,6 +40,29 @@ func ToCaller(call *ir.Instr, p *ir.Path) *ir.Path {
 		}
 		return call // some element that the call chose
 	})
+}
+
+// Fits reports whether a path in a callee can exist in the call's object. A base that reaches into the classes which derive from
+// it has the members of them all.
+func Fits(call *ir.Instr, p *ir.Path) bool {
+	member := p.Member()
+	if member == nil || p.Func.Function.Class.Derives(member.Class) {
+		return true
+	}
+	class := ReceiverClass(call)
+	return class == nil || class.Derives(member.Class) || member.Class.Derives(class)
+}
+
+// ReceiverClass returns the declared class of a call's object, whatever base the method's name is qualified with. It may be nil.
+func ReceiverClass(call *ir.Instr) *sym.Class {
+	object := cmp.Or(call.Receiver().Pointer(), call.Receiver())
+	switch {
+	case object.IsThis():
+		return call.Function().Class
+	case object.Local() != nil:
+		return cmp.Or(object.Var.Type.Object(), call.Call.Class)
+	}
+	return cmp.Or(object.LastField().Type().Object(), call.Call.Class)
 }
 
 // ToCallee translates a path of the function that makes a call into one of its targets. It returns nil if it has no name

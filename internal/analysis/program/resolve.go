@@ -121,19 +121,27 @@ func (p *Program) handedOver(path *ir.Path) (prefix *ir.Path, alternatives []*ir
 	if path.Prefix(1).Is(ir.Deref) {
 		prefix, key.kind = path.Prefix(1), pointee
 	}
-	if call.Callee() == nil {
+	callee, targets := call.Callee(), call.DerivedCallees()
+	switch {
+	case callee != nil:
+		targets = Targets(call)
+	case len(targets) > 0:
+		callee = targets[0]
+	default:
 		part := engineResult(call, key.kind)
 		return prefix, []*ir.Path{part}, part != nil
 	}
-	if result := call.Callee().Result(); key.lambda == 0 && key.kind == referent && !result.Ref && !result.IsView() {
+	if result := callee.Result(); key.lambda == 0 && key.kind == referent && !result.Ref && !result.IsView() {
 		return nil, nil, false // a copy
 	}
-	targets := Targets(call)
 	complete = len(targets) > 0
 	for _, key.fn = range targets {
 		result := p.results.Get(key)
 		complete = complete && !result.partial
 		for _, inner := range result.paths {
+			if !Fits(call, inner) {
+				continue
+			}
 			outer := ToCaller(call, inner)
 			alternatives, complete = append(alternatives, outer), complete && outer != nil
 		}

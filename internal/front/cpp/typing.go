@@ -186,9 +186,21 @@ func (r *resolver) call(e *cppparse.Call, info *exprInfo) {
 	case engine != nil:
 		info.typ = r.ix.engineResult(engine)
 	}
+	if info.function == nil && SearchesArgument(e) {
+		searched := r.TypeOf(e.Args[0])
+		info.typ = searched.Element().Pointer()
+		info.typ.Const = info.typ.Const || searched.Const
+	}
 	if call := reference.LookupCall(e.CalledName()); call.PassesArgument() && info.typ.Name == "" && len(e.Args) > 0 {
 		info.typ = r.TypeOf(e.Args[0])
 	}
+}
+
+// SearchesArgument reports whether a call is spelt like an engine function that returns a pointer into its first argument.
+func SearchesArgument(e *cppparse.Call) bool {
+	name, ok := e.Fn.(*cppparse.Name)
+	return ok && name.Scope != "" && len(e.Args) > 0 &&
+		reference.LookupCall(name.Scope+"::"+name.Name).Yields == reference.YieldsFoundInArgument
 }
 
 func (ix *Index) engineResult(method *reference.Member) sym.Type {

@@ -39,6 +39,8 @@ func (w *walk) call(f *frame, n *ir.Instr, isWaypoint bool, beyond []*ir.Instr) 
 		w.enter(f, n, beyond[0].Func(), f.place(n.Receiver()), beyond)
 	case n.Effect() == reference.Invokes:
 		w.invoke(f, n)
+	case len(n.DerivedCallees()) > 0:
+		w.callDerived(f, n)
 	case n.Callee() == nil:
 		if w.bind(f, n); w.watchesLocals() {
 			w.localEffect(f, n)
@@ -93,6 +95,21 @@ func (w *walk) dispatch(f *frame, n *ir.Instr) *sym.Function {
 		}
 	}
 	return chosen
+}
+
+// callDerived runs the method that a template calls on the class which derives from it.
+func (w *walk) callDerived(f *frame, n *ir.Instr) {
+	self, class := f.place(n.Receiver()), w.class
+	if !self.IsThis() {
+		class = self.LastField().Type().Class
+	}
+	for _, callee := range n.DerivedCallees() {
+		if class.Derives(callee.Class) {
+			w.enter(f, n, w.program.Body(callee), self, nil)
+			return
+		}
+	}
+	w.doubt(fmt.Sprintf("The call of %s at %s, on an object of unknown class, does nothing.", n.Call.Name, where(n.Span())))
 }
 
 // isWorthFollowing reports whether a callee can bear on the run, or tell something for free.

@@ -45,13 +45,23 @@ func (l *lowerer) construct(list *cppparse.List, t sym.Type) *ir.Instr {
 	return made
 }
 
-// referenceTo returns the address of a member, and the value of anything else.
+// referenceTo returns the address of a member or of what a getter refers to, and the value of anything else.
 func (l *lowerer) referenceTo(e cppparse.Expr) *ir.Instr {
 	o := l.eval(e)
-	if o.path.Is(ir.Field) || o.path.Is(ir.Element) {
+	if o.path.Is(ir.Field) || o.path.Is(ir.Element) || o.path.Is(ir.Result) && o.value.Callee() != nil {
 		return l.emit(e, ir.Instr{Op: ir.OpAddr, Path: o.path})
 	}
 	return l.load(e, o)
+}
+
+// assigned returns the value on the right of an assignment. The initialiser of a writable reference member gives it an address.
+func (l *lowerer) assigned(e *cppparse.Assign) *ir.Instr {
+	t := l.info.TypeOf(e.Target)
+	list, initialises := e.Value.(*cppparse.List)
+	if !initialises || len(list.Items) != 1 || !t.Ref || t.Const || l.info.Field(e.Target) == nil || !l.Func.Function.IsConstructor() {
+		return l.converted(e.Value, t)
+	}
+	return l.referenceTo(list.Items[0])
 }
 
 // bindsReference reports whether a new value of a type may refer to its i-th initialiser, and change it.

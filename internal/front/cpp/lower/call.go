@@ -6,6 +6,7 @@ import (
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/reference"
 )
 
@@ -195,6 +196,8 @@ func (l *lowerer) engineResult(c *invocation, n *ir.Instr) operand {
 		return operand{value: l.emit(c.expr, ir.Instr{Op: ir.OpAddr, Path: p, Nullable: true})}
 	}
 	switch yields := c.known.Yields; {
+	case c.Callee == nil && c.Ref(0) != nil && cpp.SearchesArgument(c.expr):
+		return address(c.Ref(0).Index(n))
 	case c.before == operand{} && c.holder.Name == "" || c.holder.Class.IsObject():
 	case yields == reference.YieldsContent && len(c.args) == 0:
 		return operand{path: c.Receiver}
@@ -210,7 +213,11 @@ func (l *lowerer) engineResult(c *invocation, n *ir.Instr) operand {
 }
 
 func (l *lowerer) resultOf(n *ir.Instr) operand {
-	if callee := n.Call.Callee; callee != nil && (callee.Result().Ref || callee.Result().IsView()) {
+	callee := n.Call.Callee
+	if derived := n.DerivedCallees(); len(derived) > 0 {
+		callee = derived[0]
+	}
+	if callee != nil && (callee.Result().Ref || callee.Result().IsView()) {
 		return operand{value: n, path: l.Func.Result(n)}
 	}
 	return operand{value: n}

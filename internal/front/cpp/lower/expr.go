@@ -6,6 +6,7 @@ import (
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/reference"
 )
 
 // operand is the result of an expression: a value, storage that has not been read, or both.
@@ -287,9 +288,24 @@ func (l *lowerer) step(e *cppparse.Unary) operand {
 }
 
 func (l *lowerer) assign(e *cppparse.Assign) operand {
-	v := l.converted(e.Value, l.info.TypeOf(e.Target))
+	v := l.assigned(e)
+	if parts := l.tied(e.Target); parts != nil {
+		for _, part := range parts {
+			l.update(e, part, 0, l.opaque(e, v))
+		}
+		return operand{value: v}
+	}
 	_, result := l.update(e, e.Target, operators[strings.TrimSuffix(e.Op, "=")], v)
 	return result
+}
+
+// tied returns what an assignment to Tie(A, B) assigns, or nil for any other target.
+func (l *lowerer) tied(target cppparse.Expr) []cppparse.Expr {
+	call, ok := cppparse.Unparen(target).(*cppparse.Call)
+	if !ok || l.info.Callee(call) != nil || reference.LookupCall(call.CalledName()).Yields != reference.YieldsReferences {
+		return nil
+	}
+	return call.Args
 }
 
 // update assigns a value to a target, or with an operator combines the two. It returns the old value in that case.

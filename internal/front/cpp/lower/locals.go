@@ -95,6 +95,9 @@ func (l *lowerer) eachAssigned(code cppparse.Node, visit func(cppparse.Expr)) {
 		switch n := n.(type) {
 		case *cppparse.Assign:
 			check(n.Target)
+			for _, part := range l.tied(n.Target) {
+				check(part)
+			}
 		case *cppparse.Unary:
 			if n.Op == "++" || n.Op == "--" {
 				check(n.X)
