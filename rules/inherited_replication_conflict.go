@@ -57,9 +57,9 @@ func switchedComponent(p *program.Program, n *ir.Instr) *ir.Path {
 }
 
 func inheritedReplicationConflict(p *lint.Pass) {
-	reported := map[*ir.Path]bool{}
+	reported, maySwitch := map[*ir.Path]bool{}, p.Program.FamiliesMentioning(reference.AroundNotifies().Activation...)
 	for _, notify := range p.Program.Notifies() {
-		if notify.EngineNotify() != nil {
+		if notify.EngineNotify() != nil || !maySwitch(notify.Class) {
 			continue
 		}
 		p.Program.Walk(notify, func(at program.Reached) bool {

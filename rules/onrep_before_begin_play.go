@@ -75,6 +75,9 @@ func onRepBeforeBeginPlay(p *lint.Pass) {
 				reportEarlyUse(p, notify, use)
 			}
 		}
+		if !slices.ContainsFunc(f.Instrs, func(n *ir.Instr) bool { return n.Op == ir.OpIf }) {
+			continue // nothing in it can wait
+		}
 		work := lifecycle.Of(p.Program).Work(notify)
 		if wait := early.wait(notify, work.Effects); wait != nil && !work.Partial && !early.catchesUp(notify, work.Effects) {
 			reportLostNotify(p, notify, wait, work.Effects)

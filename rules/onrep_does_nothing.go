@@ -92,7 +92,7 @@ func selfComparison(p *program.Program, notify *sym.Function, field *sym.Field) 
 				differs, at, found, done = ir.Edge{If: n}, r, true, true
 			}
 		}
-		return lifecycle.IsHelperCall(n) && len(program.Targets(n)) == 1
+		return lifecycle.IsHelperCall(n) && len(program.Targets(n)) == 1 && !n.IsQuery()
 	})
 	return differs, at, found
 }

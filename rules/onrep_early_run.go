@@ -58,6 +58,9 @@ type earlyUse struct {
 
 // nullUses returns, for each member that only BeginPlay sets, the first place where a notify dereferences it.
 func (e *earlyRun) nullUses(notify *sym.Function) (uses []earlyUse) {
+	if !e.setsOwnPointer(notify.Class) {
+		return nil
+	}
 	seen := map[*sym.Field]bool{}
 	e.p.Walk(notify, func(at program.Reached) bool {
 		n := at.Instr
@@ -80,6 +83,18 @@ func (e *earlyRun) nullUses(notify *sym.Function) (uses []earlyUse) {
 		return false
 	})
 	return uses
+}
+
+// setsOwnPointer reports whether code may set a pointer that does not replicate in an object of a class.
+func (e *earlyRun) setsOwnPointer(class *sym.Class) bool {
+	for _, c := range append(slices.Collect(class.Lineage()), class.Descendants()...) {
+		for _, field := range c.Fields() {
+			if field.InProject() && field.Type().IsPointer() && !field.Replicated() && access.Of(e.p).MayBeSet(field) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // unsetMember returns the pointer or the flag that a value is, if only the project's code can give it its first value.

@@ -54,9 +54,12 @@ void AHero::OnRep_Stats()
 }
 
 func onRepNotIdempotent(p *lint.Pass) {
-	reported := map[*ir.Instr]bool{}
+	reported, mayAdd := map[*ir.Instr]bool{}, p.Program.FamiliesMentioning(reference.CallNames(additions...)...)
 	for _, f := range p.Program.Bodies(p.Program.Notifies()) {
 		notify := f.Function
+		if !mayAdd(notify.Class) && !mayBuildUp(p.Program, notify) {
+			continue
+		}
 		var lastBind *ir.Instr
 		effects, _ := newRerun(p.Program, notify, true).repeated(func(n *ir.Instr) bool {
 			return isAddition(n) || buildsUp(n) && isOwnState(p.Program.Place(n.Path))
@@ -84,9 +87,18 @@ func onRepNotIdempotent(p *lint.Pass) {
 	}
 }
 
-// isAddition reports whether a call adds a binding, an actor or a widget to those that there are.
-func isAddition(n *ir.Instr) bool {
-	return n.Effect() == reference.Binds || n.Effect() == reference.SpawnsActor || n.Effect() == reference.CreatesWidget
+// additions are what the calls do that add a binding, an actor or a widget to those that there are.
+var additions = []reference.CallEffect{reference.Binds, reference.SpawnsActor, reference.CreatesWidget}
+
+func isAddition(n *ir.Instr) bool { return slices.Contains(additions, n.Effect()) }
+
+// mayBuildUp reports whether a notify or a helper has a store that goes further each time.
+func mayBuildUp(p *program.Program, notify *sym.Function) (found bool) {
+	p.Walk(notify, func(at program.Reached) bool {
+		found = found || buildsUp(at.Instr)
+		return !found && staysInRun(at.Instr) && !at.Instr.IsQuery()
+	})
+	return found
 }
 
 // buildsUp reports whether an instruction is a store that goes further each time.

@@ -79,7 +79,9 @@ var (
 )
 
 func setOnOneSide(p *lint.Pass) {
-	fields := slices.DeleteFunc(membersAtTheBorder(p), func(field *sym.Field) bool { return !p.Program.WantsMention(field.Name) })
+	fields := slices.DeleteFunc(membersAtTheBorder(p), func(field *sym.Field) bool {
+		return !p.Program.WantsMention(field.Name) || !access.Of(p.Program).MayBeSet(field)
+	})
 	access.Of(p.Program).Prepare(fields)
 	for _, field := range fields {
 		for _, s := range [...]side{clientSide, serverSide} {

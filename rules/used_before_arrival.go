@@ -67,7 +67,8 @@ func usedBeforeArrival(p *lint.Pass) {
 			}
 		}
 	}
-	seen := oncePerFunction{}
+	seen, exposed := oncePerFunction{}, arrival.Of(p.Program).Exposed()
+	starts = slices.DeleteFunc(starts, func(fn *sym.Function) bool { return !exposed(fn.Class) })
 	for _, f := range p.Program.Bodies(starts) {
 		for _, use := range arrival.Of(p.Program).Late(f.Function) {
 			reportLateUse(p, f.Function, use, seen)

@@ -96,6 +96,18 @@ func (a *Analysis) Prepare(fields []*sym.Field) {
 	a.p.Bodies(functions)
 }
 
+// MayBeSet reports, without lowering anything, whether a function may write a field. It takes const methods at their word, so it can
+// tell where to look for a write, and cannot prove that there is none.
+func (a *Analysis) MayBeSet(field *sym.Field) bool {
+	if field.Mutable || field.CArray || field.Type().HoldsPointee() || field.IsAttribute() {
+		return true
+	}
+	users := a.usersOf(field.Name)
+	return users.setByOthers || slices.ContainsFunc(append(field.Class.Descendants(), field.Class), func(c *sym.Class) bool {
+		return users.setInClass[c]
+	})
+}
+
 // Changes returns what may change a field, through aliases, getters, callbacks, mutating methods and out-arguments.
 func (a *Analysis) Changes(field *sym.Field) *Changes {
 	if a.fields[field] == nil {
@@ -157,12 +169,22 @@ type fieldUsers struct {
 	ownObject map[*sym.Class][]*sym.Function // not read yet; they can only mean their own object's
 	byField   map[*sym.Field][]*ir.Func
 	unread    []*ir.Func
+
+	setByOthers bool                // anyObject had some
+	setInClass  map[*sym.Class]bool // ownObject had one that is not const
 }
 
 func (a *Analysis) usersOf(name string) *fieldUsers {
 	if a.users[name] == nil {
 		anyObject, ownObject := a.p.MayChange(name)
-		a.users[name] = &fieldUsers{anyObject: anyObject, ownObject: ownObject, byField: map[*sym.Field][]*ir.Func{}}
+		users := &fieldUsers{
+			anyObject: anyObject, ownObject: ownObject, byField: map[*sym.Field][]*ir.Func{},
+			setByOthers: len(anyObject) > 0, setInClass: map[*sym.Class]bool{},
+		}
+		for c, functions := range ownObject {
+			users.setInClass[c] = slices.ContainsFunc(functions, func(fn *sym.Function) bool { return !fn.Const })
+		}
+		a.users[name] = users
 	}
 	return a.users[name]
 }

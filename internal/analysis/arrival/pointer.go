@@ -1,6 +1,7 @@
 package arrival
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
@@ -37,6 +38,22 @@ func lateActor(name string) (reference.LateActor, bool) {
 		}
 	}
 	return reference.LateActor{}, false
+}
+
+// Exposed returns a test for the classes with a method that spells something which may be late: one of the engine's actors, or a
+// replicated property that is more than a number. Late finds nothing in the others, whose functions need not be read.
+func (a *Analysis) Exposed() func(*sym.Class) bool {
+	var names []string
+	for _, late := range reference.Authority().LateActors {
+		names = append(names, late.Name, "Get"+late.Name)
+	}
+	for _, field := range slices.Concat(a.p.AllReplicatedFields(), a.p.EngineProperties()) {
+		if t := field.Type(); t.IsPointer() || !t.IsScalar() {
+			names = append(names, field.Name, "Get"+field.Name) // as Name has it
+		}
+	}
+	slices.Sort(names)
+	return a.p.FamiliesMentioning(slices.Compact(names)...)
 }
 
 // mayBeSent reports whether a path is stored in a replicated property of the function's object, or in something that a caller

@@ -8,6 +8,8 @@ var (
 		"code that writes a member or calls a function of the same name as a notify does stands in for that notify")
 	SetterSetsState = define("setter-sets-state",
 		"a method named `Set...` leaves lasting state, and calling it again with the same arguments changes nothing")
+	QueryChangesNothing = define("query-changes-nothing",
+		"a const method that a notify calls for its result does none of that notify's work")
 	FlagName = define("flag-name",
 		"a `uint8` or `uint32` property named `b...` is a bit field, and so has two values")
 	UnkeptActorPasses = define("unkept-actor-passes",

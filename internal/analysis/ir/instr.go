@@ -278,6 +278,9 @@ func (n *Instr) Callee() *sym.Function {
 	return n.Call.Callee
 }
 
+// IsQuery reports whether the instruction calls a const method of the project for its result. See assume.QueryChangesNothing.
+func (n *Instr) IsQuery() bool { return n.Callee() != nil && n.Callee().Const && !n.Call.Discarded }
+
 // Receiver returns the object that the instruction calls a method of, or nil.
 func (n *Instr) Receiver() *Path {
 	if n == nil || n.Call == nil {

@@ -40,7 +40,7 @@ func (a *Analysis) findWork(fn *sym.Function) (work Work) {
 	a.p.Walk(fn, func(r program.Reached) bool {
 		work.Partial = work.Partial || !r.Instr.Func().Understood()
 		if IsHelperCall(r.Instr) {
-			return true
+			return !r.Instr.IsQuery()
 		}
 		if a.EffectName(r.Instr) != "" {
 			work.Effects = append(work.Effects, r)

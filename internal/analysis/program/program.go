@@ -189,6 +189,27 @@ func (p *Program) FamilyMentions(c *sym.Class, identifiers ...string) (functions
 	return functions
 }
 
+// FamiliesMentioning returns a test for the classes for which FamilyMentions finds something. Use it to ask of many classes.
+func (p *Program) FamiliesMentioning(identifiers ...string) func(*sym.Class) bool {
+	own, atOrBelow := map[*sym.Class]bool{}, map[*sym.Class]bool{}
+	for _, fn := range p.Mentions(identifiers...) {
+		if !own[fn.Class] {
+			own[fn.Class] = true
+			for c := range fn.Class.Lineage() {
+				atOrBelow[c] = true
+			}
+		}
+	}
+	return func(class *sym.Class) bool {
+		for c := range class.Lineage() {
+			if own[c] {
+				return true
+			}
+		}
+		return atOrBelow[class]
+	}
+}
+
 // MayChange is FrontEnd.MayChange for all languages.
 func (p *Program) MayChange(name string) (anyObject []*sym.Function, ownObject map[*sym.Class][]*sym.Function) {
 	ownObject = map[*sym.Class][]*sym.Function{}

@@ -89,7 +89,7 @@ func (c *Class) ExtraMembers() (extra []*Field) {
 func (a *FastArray) Holders() (holders []*Field) {
 	properties := a.Class.table.ReplicatedFields()
 	if a.Class.Engine != nil {
-		properties = slices.Concat(a.Class.table.engineProperties(), properties)
+		properties = slices.Concat(a.Class.table.EngineProperties(), properties)
 	}
 	for _, f := range properties {
 		if t := f.Type(); t.Pointers == 0 && t.Class.Derives(a.Class) {
@@ -99,7 +99,8 @@ func (a *FastArray) Holders() (holders []*Field) {
 	return holders
 }
 
-func (t *Table) engineProperties() (properties []*Field) {
+// EngineProperties returns the replicated properties of the engine's classes.
+func (t *Table) EngineProperties() (properties []*Field) {
 	for _, c := range t.engineClasses {
 		for _, property := range c.Engine.Properties {
 			properties = append(properties, c.Field(property.Name))

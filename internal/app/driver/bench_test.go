@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/source"
+	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/testing/gengame"
 )
 
@@ -26,6 +27,22 @@ func BenchmarkCheck(b *testing.B) {
 		if _, err := driver.New(driver.Options{Paths: []string{dir}, Rules: lint.Rules(), IncludeThirdParty: true}).Check(nil); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// Time and memory follow the number of bodies that are lowered, so a rule that reads them all must not slip in.
+func TestFewBodiesOfAGameAreLowered(t *testing.T) {
+	dir := t.TempDir()
+	if err := gengame.Write(dir, 20_000); err != nil {
+		t.Fatal(err)
+	}
+	_, units, err := driver.New(driver.Options{Paths: []string{dir}, Rules: lint.Rules(), Coverage: true}).Analyse(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lowered, all := len(units[0].Program.Lowered()), len(units[0].Index.FunctionsIn(func(*cpp.File) bool { return true }))
+	if lowered == 0 || lowered > all/15 {
+		t.Errorf("%d of %d functions were lowered", lowered, all)
 	}
 }
 
