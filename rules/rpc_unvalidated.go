@@ -26,6 +26,7 @@ replint.toml, damage and classes are notes too. ` + "`replint map`" + ` lists wh
 		Silent: []string{
 			"The argument is clamped, or tested on the way or in `_Validate`, however loosely.",
 			"The argument only selects among the server's own values, or goes through a function that may limit it.",
+			"The value is a member of a struct that is not sent: it has no `UPROPERTY`, or is `NotReplicated`.",
 			"The index is an enumerator or a flag.",
 			"What reaches replicated state is a flag, an enumerator, an object or a struct.",
 		},

@@ -152,6 +152,7 @@ func (a *Analysis) Arguments(rpc *sym.RPC, class *sym.Class) (arguments []Argume
 			used = a.uses.Get(parameter{body, i})
 		}
 		arg := Argument{Param: param, Sinks: slices.Clone(used.sinks)}
+		arg.Sinks = slices.DeleteFunc(arg.Sinks, func(s Sink) bool { return staysBehind(param.Type.Single().Class, s.Part) })
 		switch f := a.p.Body(validator); {
 		case a.Validation(rpc, class) != MayReject:
 		case f == nil || !f.Understood():
@@ -169,6 +170,11 @@ func (a *Analysis) Arguments(rpc *sym.RPC, class *sym.Class) (arguments []Argume
 		arguments = append(arguments, arg)
 	}
 	return arguments
+}
+
+// staysBehind reports whether the engine leaves a member out when it sends a struct, so that the server has its default value.
+func staysBehind(class *sym.Class, member string) bool {
+	return member != "" && class.IsReflectedStruct() && !class.SerialisesItself() && class.Field(member).UnsentInStruct()
 }
 
 func overlap(part, other string) bool { return part == "" || other == "" || part == other }
