@@ -66,7 +66,8 @@ func authorityInConstructor(p *lint.Pass) {
 
 // judgeConstructorTest goes by what a branch was meant to keep to one side. A finding with no severity is not to be reported.
 func judgeConstructorTest(who *machines.Analysis, branch *ir.Instr) diag.Finding {
-	var binds, skips, builds bool
+	var binding *ir.Instr
+	var skips, builds bool
 	for _, n := range branch.Func().Instrs[branch.ID+1:] {
 		decided := func(arm *ir.Block) bool { return len(arm.Preds) == 1 && arm.Dominates(n.Block) }
 		if !slices.ContainsFunc(branch.Block.Succs, decided) {
@@ -77,7 +78,10 @@ func judgeConstructorTest(who *machines.Analysis, branch *ir.Instr) diag.Finding
 			skips = skips || doesWork(n)
 		case passes&reference.Clients == 0:
 			creator, _ := reference.LookupCreator(n.Called())
-			binds, builds = binds || n.Op == ir.OpClosure, builds || creator.Part
+			builds = builds || creator.Part
+			if binding == nil && n.Op == ir.OpClosure {
+				binding = n
+			}
 		}
 	}
 	f := diag.Finding{
@@ -85,7 +89,10 @@ func judgeConstructorTest(who *machines.Analysis, branch *ir.Instr) diag.Finding
 		Message: "every actor has authority while it is constructed: clients take the server's side of this test too",
 	}
 	switch {
-	case binds:
+	case binding != nil:
+		if handler := binding.Closure.Bound; handler != nil {
+			f.Message += ", and so run " + handler.Name
+		}
 		f.Help = "make the binding in BeginPlay, and test for authority there"
 	case skips:
 		f.Help = "move what is meant for clients to BeginPlay, and test for authority there"

@@ -26,6 +26,7 @@ value that later arrives, the notify is skipped as well.
 It is a warning in these cases:
 
 - The server never runs the write, and it comes from a player's input, or counts, toggles or appends.
+- A client makes the write itself because it cannot pass the tests before the Server RPC that was to make it.
 - A widget leads to the write, with no Server RPC on the way.
 - A multicast counts, toggles or appends. A client gets the change twice if the property overtakes the multicast.
 - BeginPlay, which a client runs after the first values have arrived, always replaces a lasting value that clients may read.

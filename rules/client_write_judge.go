@@ -7,6 +7,7 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/registration"
 	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -87,8 +88,39 @@ func (w propertyWrite) judgeOnClientAlone(p *lint.Pass, uses *propertyUses) diag
 		w.onlyPlayerReads(p)
 	if !meantToBeLocal && (w.fromPlayer() || w.buildsOnOldValue(uses)) {
 		f.Severity = diag.Warning
+		if read := w.serversRead(p); read != nil {
+			f.Related = []diag.Related{{Span: read.Span(), Message: "the server reads its own value here"}}
+		}
+	}
+	if send := w.missedRequest(p); send != nil && !w.predicts(p) {
+		f.Severity, f.Help = diag.Warning, "let clients through to "+send.Called()
+		f.Related = append(f.Related, diag.Related{Span: send.Span(), Message: "this would ask the server, but no client passes the tests before it"})
 	}
 	return f
+}
+
+// serversRead returns a read of the property that a dedicated server is proven to make, or nil.
+func (w propertyWrite) serversRead(p *lint.Pass) *ir.Instr {
+	for _, read := range usage.Of(p.Program).Reads(w.field) {
+		if machines.Of(p.Program).ReachAmong(read, reference.DedicatedServer).Proven != 0 {
+			return read
+		}
+	}
+	return nil
+}
+
+// missedRequest returns a call, in a function on the route, of a Server RPC that would have the server make this very write, if
+// no client can get to that call. Otherwise it is nil.
+func (w propertyWrite) missedRequest(p *lint.Pass) *ir.Instr {
+	leadsHere := p.Program.May(func(n *ir.Instr) bool { return n == w.Instr }, program.Targets)
+	for _, step := range w.path() {
+		for _, send := range step.Func().Instrs {
+			if sendsServerRPC(send) && !guardsAdmit(p, send, reference.Clients) && leadsHere(program.Remote(send)) {
+				return send
+			}
+		}
+	}
+	return nil
 }
 
 func (w propertyWrite) goesToOwnerAlone(p *lint.Pass) bool {

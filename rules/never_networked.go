@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/effect"
-	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -100,17 +99,6 @@ func unsentFieldLoss(p *lint.Pass, kind *reference.LocalClass, field *sym.Field)
 	return diag.Note
 }
 
-// drivesLocalObject reports whether a function has an object that each player's machine keeps for itself do some work.
-func drivesLocalObject(p *lint.Pass, fn *sym.Function) bool {
-	return slices.ContainsFunc(p.Program.Body(fn).Instrs, func(n *ir.Instr) bool {
-		if n.Callee() == nil || n.Receiver().IsThis() {
-			return false
-		}
-		kind := localKindOf(n.Callee().Class)
-		return kind != nil && !kind.ServerOnly && effect.Of(p.Program).At(n).Has(effect.Local)
-	})
-}
-
 // unsentRPCLoss is unsentFieldLoss for an RPC.
 func unsentRPCLoss(p *lint.Pass, kind *reference.LocalClass, rpc *sym.RPC) diag.Severity {
 	body, needed := rpc.Declaration.Implementation(nil), effect.Local
@@ -127,7 +115,7 @@ func unsentRPCLoss(p *lint.Pass, kind *reference.LocalClass, rpc *sym.RPC) diag.
 	switch work := effect.Of(p.Program).Does(body) & needed; {
 	case work == 0:
 		return 0
-	case work.Only(effect.Unknown) && !drivesLocalObject(p, body):
+	case work.Only(effect.Unknown):
 		return diag.Note
 	}
 	return diag.Warning

@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/reference"
 )
@@ -20,7 +21,9 @@ func init() {
 		Summary: "An RPC reads a property that was written just before it was sent",
 		Details: `A Client RPC or a reliable multicast leaves when it is called. A property leaves later, when its actor is next considered
 for replication. So the RPC arrives first, and on clients it reads the value from before the write. The host of a listen server
-reads the new one.`,
+reads the new one.
+
+It is a note if the RPC is also given the new value and uses it, since it may read the property only to undo the old state.`,
 		Silent: []string{
 			"The multicast is unreliable, and so waits for the actor's next update.",
 			"The RPC writes the property itself, or the clients that read it do.",
@@ -57,6 +60,8 @@ func rpcOvertakesProperty(p *lint.Pass) {
 }
 
 func checkOvertaking(p *lint.Pass, send *ir.Instr, seen oncePerFunction) {
+	var gravest diag.Finding
+	var about lint.About
 	for _, write := range send.Func().Instrs[:send.ID] {
 		owner, property := p.Program.Place(write.Path).Property()
 		if write.Op != ir.OpStore || property == nil || owner != p.Program.Place(send.Receiver()) || !precedes(write, send) {
@@ -69,17 +74,42 @@ func checkOvertaking(p *lint.Pass, send *ir.Instr, seen oncePerFunction) {
 		if routeTo(p, send, reference.Servers).phase(p) == reference.PhaseSetUp || setting.Of(p.Program).InNewObject(write.Path, write) {
 			continue
 		}
-		if seen.first(read, send.Called()) {
-			p.Report(lint.About{Field: property, Instr: read}, diag.Finding{
-				Severity: diag.Warning, Subject: property.Name,
-				Help: "pass the value as an argument, or do the work in the property's notify",
-				Message: send.Called() + " arrives before the " + property.Name + " that was written just before it: " +
-					"clients use the previous value",
-				Related: []diag.Related{{Span: write.Span(), Message: "written here"}, {Span: send.Span(), Message: "sent here"}},
-			})
+		if f := overtaken(p, write, send, property); f.Severity > gravest.Severity {
+			gravest, about = f, lint.About{Field: property, Instr: read}
 		}
-		return
+		if gravest.Severity == diag.Warning {
+			break
+		}
 	}
+	if gravest.Severity != 0 && seen.first(about.Instr, send.Called()) {
+		p.Report(about, gravest)
+	}
+}
+
+func overtaken(p *lint.Pass, write, send *ir.Instr, property *sym.Field) diag.Finding {
+	f := diag.Finding{
+		Severity: diag.Warning, Subject: property.Name,
+		Help: "pass the value as an argument, or do the work in the property's notify",
+		Message: send.Called() + " arrives before the " + property.Name + " that was written just before it: " +
+			"clients use the previous value",
+		Related: []diag.Related{{Span: write.Span(), Message: "written here"}, {Span: send.Span(), Message: "sent here"}},
+	}
+	if worksFromArgument(p, write, send) {
+		f.Severity, f.Help = diag.Note, "use the argument here too, unless the previous value is meant"
+	}
+	return f
+}
+
+// worksFromArgument reports whether an RPC is passed the value that a write stores, and uses that parameter.
+func worksFromArgument(p *lint.Pass, write, send *ir.Instr) bool {
+	for i, arg := range send.Args {
+		source := arg.Bare().Source()
+		same := arg.Bare() == write.Stored().Bare() || source != nil && (source == write.Path || source == write.Stored().Bare().Source())
+		if same && !usage.Of(p.Program).IgnoresParameter(program.Remote(send), i) {
+			return true
+		}
+	}
+	return false
 }
 
 // staleRead returns the first use that an RPC makes of a property on a client which has no other way to its value, or nil.
