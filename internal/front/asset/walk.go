@@ -23,6 +23,11 @@ type root struct{ dir, pkg string }
 
 func isLevel(path string) bool { return strings.EqualFold(filepath.Ext(path), levelExtension) }
 
+// IsPackage reports whether a file is named like an asset or a level.
+func IsPackage(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), assetExtension) || isLevel(path)
+}
+
 // walk lists packages while others read them.
 type walk struct {
 	queue chan<- []*candidate
@@ -88,7 +93,7 @@ func (w *walk) folder(dir, resolved, pkg string) {
 		}
 		extension := filepath.Ext(name)
 		own := pkg + "/" + strings.TrimSuffix(name, extension)
-		switch isPackage := strings.EqualFold(extension, assetExtension) || isLevel(name); {
+		switch isPackage := IsPackage(name); {
 		case mode.IsDir():
 			w.link(path, pkg+"/"+name)
 		case isPackage && mode.IsRegular():

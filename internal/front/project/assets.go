@@ -3,6 +3,8 @@ package project
 import (
 	"slices"
 	"strings"
+
+	"github.com/replint/replint/internal/front/asset"
 )
 
 // content is a Content folder, and what decides whether its assets are reported on.
@@ -45,6 +47,35 @@ func (d *discovery) assetsOf(p *Project, g *group) func(string) File {
 		}
 		return File{Path: path, ThirdParty: from.path != "", Reported: at.owned && !excluded && slices.ContainsFunc(scopes, asks)}
 	}
+}
+
+// countBlueprints counts the project's Blueprints in each PATH that holds some, and reports whether any does. Reading them here
+// would hold up the C++, so that is done only for a project or a PATH that has nothing else to report on.
+func (d *discovery) countBlueprints(p *Project, g *group, hasCpp bool) (found bool) {
+	for _, s := range d.scopes {
+		if hasCpp && s.reported > 0 || !slices.ContainsFunc(g.members, s.reachesContent) {
+			continue
+		}
+		asked := func(path string) bool { return within(s.path, path) && p.Asset(path).Reported }
+		if slices.ContainsFunc(p.Blueprints().Classes(), func(c *asset.Class) bool { return asked(c.Asset.Path) }) {
+			s.reported, found = s.reported+1, true
+			continue
+		}
+		for _, unread := range p.Blueprints().Census().Unread {
+			if s.unread == nil && asked(unread.Path) {
+				s.unread = unread
+			}
+		}
+		s.inContent = true
+	}
+	return found
+}
+
+// reachesContent reports whether PATH holds one of a unit's Content folders, or lies in one.
+func (s *scope) reachesContent(u *unit) bool {
+	return slices.ContainsFunc(u.places, func(at place) bool {
+		return at.folder.content != "" && (within(s.path, at.folder.content) || within(at.folder.content, s.path))
+	})
 }
 
 // stepsTo yields the folders between dir and a path below it, and then the path.

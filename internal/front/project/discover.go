@@ -28,7 +28,7 @@ type discovery struct {
 }
 
 // Discover finds the projects that paths lie in or hold; no paths means the working directory.
-// It fails for a path that is missing or has no C++ to report on.
+// It fails for a path that is missing or has no C++ or Blueprints to report on.
 func Discover(paths []string, opts Options) (*Workspace, error) {
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -139,7 +139,15 @@ func (d *discovery) assemble(g *group) *Project {
 			p.Root = cmp.Or(above(p.Root, func(dir string) bool { return within(dir, u.root.path) }), p.Root)
 		}
 	}
-	if !slices.ContainsFunc(p.Files, func(f File) bool { return f.Reported }) {
+	for _, u := range slices.Concat(g.members, g.context) {
+		p.Modules = append(p.Modules, u.modules...)
+		p.Plugins = append(p.Plugins, u.plugins...)
+		p.Targets = append(p.Targets, u.targets...)
+	}
+	p.blueprints = sync.OnceValue(func() *asset.Library { return d.library(p, lead) })
+	p.asset = d.assetsOf(p, g)
+	hasCpp := slices.ContainsFunc(p.Files, func(f File) bool { return f.Reported })
+	if hasBlueprints := d.countBlueprints(p, g, hasCpp); !hasCpp && !hasBlueprints {
 		return nil
 	}
 	for _, u := range g.context {
@@ -152,19 +160,12 @@ func (d *discovery) assemble(g *group) *Project {
 	if lead.descriptor != nil && (lead.kind == gameUnit || len(g.members) == 1) {
 		p.Name, p.Descriptor = source.Stem(lead.descriptor.path), lead.descriptor.path
 	}
-	for _, u := range slices.Concat(g.members, g.context) {
-		p.Modules = append(p.Modules, u.modules...)
-		p.Plugins = append(p.Plugins, u.plugins...)
-		p.Targets = append(p.Targets, u.targets...)
-	}
 	for _, m := range slices.Backward(p.Modules) {
 		p.modules[strings.ToLower(m.Name)] = m
 	}
 	d.omitNeighbours(p)
 	slices.Sort(p.Targets)
 	p.Engine = d.engine(g)
-	p.blueprints = sync.OnceValue(func() *asset.Library { return d.library(p, lead) })
-	p.asset = d.assetsOf(p, g)
 	d.readSettings(p, g) // last, since each build copies the project
 	return p
 }

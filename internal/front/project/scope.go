@@ -5,18 +5,23 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+
+	"github.com/replint/replint/internal/front/asset"
 )
 
 // scope is one PATH of the command line.
 type scope struct {
 	given      string
-	path       string // a C++ file or a folder
+	path       string // a C++ file, an asset or a folder
 	resolved   string
 	descriptor string // when PATH named one
 	root       string // the folder to walk
 	shallow    bool
 
-	found, reported int // C++ files
+	found, reported int // C++ files; Blueprints add to those reported
+	// inContent is set if assets were searched in vain, and unread is then the first that might have held a Blueprint.
+	inContent bool
+	unread    *asset.Unread
 }
 
 func newScope(d *disk, given string) (*scope, error) {
@@ -37,8 +42,9 @@ func newScope(d *disk, given string) (*scope, error) {
 		dir = path
 	case kind == projectFile || kind == pluginFile:
 		s.descriptor, s.path = path, dir
-	case kind != cppFile:
-		return nil, fmt.Errorf("%s: no C++ found: expected a folder, a .uproject, a .uplugin or a C++ file that is not generated", given)
+	case kind != cppFile && !asset.IsPackage(path):
+		return nil, fmt.Errorf("%s: no C++ found: expected a folder, a .uproject, a .uplugin, an asset "+
+			"or a C++ file that is not generated", given)
 	}
 	s.resolved = resolve(s.path)
 	if s.root = enclosingRoot(d, dir); s.root == "" {
@@ -102,12 +108,16 @@ func (s *scope) check(w *walker, othersReport bool) error {
 		return nil
 	}
 	switch excluder := s.excluder(w); {
-	case othersReport && (s.found > 0 || excluder != ""):
+	case othersReport && (s.found > 0 || excluder != "" || s.inContent):
 		return nil
 	case s.found > 0:
 		return fmt.Errorf("%s: all the C++ found is third-party code: pass --include-third-party to check it", s.given)
 	case excluder != "":
 		return fmt.Errorf("%s: no C++ found that %s does not exclude", s.given, excluder)
+	case s.unread != nil:
+		return fmt.Errorf("%s: no C++ found, and no Blueprint: %w", s.given, s.unread)
+	case s.inContent:
+		return fmt.Errorf("%s: no C++ found, and no Blueprint", s.given)
 	}
 	for _, problem := range w.disk.sortedProblems() {
 		if within(s.path, problem.Path) || within(problem.Path, s.path) {
@@ -115,7 +125,7 @@ func (s *scope) check(w *walker, othersReport bool) error {
 		}
 	}
 	if w.folders[s.resolved] == nil {
-		return fmt.Errorf("%s: no C++ found: it is in a folder that is skipped, such as Intermediate, Saved or Content", s.given)
+		return fmt.Errorf("%s: no C++ found: it is in a folder that is skipped, such as Intermediate or Saved", s.given)
 	}
 	return fmt.Errorf("%s: no C++ found", s.given)
 }

@@ -8,6 +8,18 @@ import (
 
 func hasAssets(assets diag.Assets) bool { return assets.Blueprints+len(assets.Unknown) > 0 }
 
+// whatWasChecked counts the C++ files, or the Blueprints if there are none.
+func whatWasChecked(result *diag.Result) string {
+	blueprints := 0
+	for _, p := range result.Projects {
+		blueprints += p.Assets.Blueprints
+	}
+	if result.Files == 0 && blueprints > 0 {
+		return plural(blueprints, "Blueprint")
+	}
+	return plural(result.Files, "file")
+}
+
 // assets writes a project's lines about its Blueprints. A checkout with no assets has none.
 func (w *writer) assets(assets diag.Assets) {
 	if hasAssets(assets) {

@@ -122,7 +122,7 @@ func (w *writer) project(p diag.Project) {
 // totals returns one line that counts the findings. It holds no text of the user's.
 func totals(result *diag.Result) string {
 	t := tallyOf(result.Findings)
-	files := plural(result.Files, "file")
+	files := whatWasChecked(result)
 	line := "No findings in " + files + blindSpots(result) + "."
 	if len(result.Findings) > 0 {
 		var counts []string
