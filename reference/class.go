@@ -18,6 +18,8 @@ type Class struct {
 	// Networkable is whether an instance made at run time supports networking with no override of
 	// IsSupportedForNetworking. Any asset can be sent by reference, whatever this says.
 	Networkable bool
+	// NeverPlaced is set for what the engine spawns during play, such as a game state, and for the components made for it.
+	NeverPlaced bool
 	Properties  []Property
 	Notifies    []Notify
 	Members     []Member

@@ -12,6 +12,7 @@ type classRow struct {
 	Names                             []string
 	Parent                            string
 	Replicates, Movement, Networkable *bool
+	NeverPlaced                       *bool `toml:"never_placed"`
 	Relevancy                         *Relevancy
 	Frequency                         *float64
 	Presence                          *Presence
@@ -73,6 +74,7 @@ func (row classRow) class(name string, parent *Class) *Class {
 	override(&class.Replicates, row.Replicates)
 	override(&class.ReplicatesMovement, row.Movement)
 	override(&class.Networkable, row.Networkable)
+	override(&class.NeverPlaced, row.NeverPlaced)
 	override(&class.Relevancy, row.Relevancy)
 	override(&class.UpdateFrequency, row.Frequency)
 	override(&class.Presence, row.Presence)

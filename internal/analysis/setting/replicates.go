@@ -118,9 +118,19 @@ func enabler(c *sym.Class, change Change) Enabler {
 // ReplicatesWithBlueprints is Replicates, but asks the project's Blueprints when the C++ does not switch it on.
 // Blueprints(c).Complete then says whether ByNothing is final.
 func (a *Analysis) ReplicatesWithBlueprints(c *sym.Class) Enabling {
+	return a.replicatesWith(c, a.Blueprints)
+}
+
+// ReplicatesUnlessPlaced is ReplicatesWithBlueprints, but spares reading the files of external actors, which may yet switch
+// it on.
+func (a *Analysis) ReplicatesUnlessPlaced(c *sym.Class) Enabling {
+	return a.replicatesWith(c, a.withoutExternalActors)
+}
+
+func (a *Analysis) replicatesWith(c *sym.Class, evidence func(*sym.Class) asset.Evidence) Enabling {
 	result := a.Replicates(c)
 	if !result.On() && c != nil && c.InProject() {
-		if blueprint, found := a.Blueprints(c).Mentioning(asset.Replicates); found {
+		if blueprint, found := evidence(c).Mentioning(asset.Replicates); found {
 			return Enabling{By: ByBlueprint, Blueprint: blueprint.Path}
 		}
 		if path := a.switchedByName(c); path != "" {
@@ -133,7 +143,14 @@ func (a *Analysis) ReplicatesWithBlueprints(c *sym.Class) Enabling {
 // Blueprints returns the Blueprints that derive from a class or hold it as a component. It reads the project's assets
 // on first use, so ask only when a finding depends on it.
 func (a *Analysis) Blueprints(c *sym.Class) asset.Evidence {
+	if engine := c.EngineBase(); engine != nil && engine.NeverPlaced {
+		return a.withoutExternalActors(c)
+	}
 	return a.p.Project.Blueprints().Of(familyNames(c)...)
+}
+
+func (a *Analysis) withoutExternalActors(c *sym.Class) asset.Evidence {
+	return a.p.Project.Blueprints().OfWithoutExternal(familyNames(c)...)
 }
 
 // familyNames returns the names of a class and its descendants.

@@ -8,7 +8,8 @@
 //
 //	Library.Classes     Class → Variables, Functions, Components, Timelines, Defaults
 //	Class.Graphs        Graph → Node → Pin ⇄ Pin, decoded on first use
-//	Library.ActorFiles  Asset → Actor → Overrides and Components, read on first use
+//	Library.Levels      Asset → Actor → Overrides and Components, decoded on first use
+//	Library.ActorFiles  the same for external actors, whose files are also read only then
 //	Library.Naming      the classes whose graphs may use an identifier, without decoding any
 //	Library.Census      what could not be read, and whether "no Blueprint does this" can be a fact
 //	Library.Of          who switches the replication settings of a C++ class; it needs ActorFiles too

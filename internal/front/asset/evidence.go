@@ -55,6 +55,15 @@ func (e Evidence) Mentioning(settings Mentions) (Blueprint, bool) {
 // Packages do not record native ancestry, so pass a class together with its native descendants.
 func (l *Library) Of(nativeClasses ...string) Evidence {
 	l = l.ready()
+	return l.evidence(nativeClasses, l.inExternal())
+}
+
+// OfWithoutExternal is Of without the actors that levels keep in files of their own, which can outnumber all other assets.
+func (l *Library) OfWithoutExternal(nativeClasses ...string) Evidence {
+	return l.ready().evidence(nativeClasses, switches{})
+}
+
+func (l *Library) evidence(nativeClasses []string, external switches) Evidence {
 	q := question{Library: l, found: l.switches()}
 	for _, name := range nativeClasses {
 		if strings.HasSuffix(name, classSuffix) {
@@ -63,7 +72,7 @@ func (l *Library) Of(nativeClasses ...string) Evidence {
 			q.wanted = append(q.wanted, name[1:])
 		}
 	}
-	e := Evidence{Reason: cmp.Or(l.census.Reason, q.found.reason)}
+	e := Evidence{Reason: cmp.Or(l.census.Reason, q.found.reason, external.reason)}
 	for _, c := range l.classes {
 		held, holds := q.changesTo(q.found.inClass[c])
 		if q.isWanted(c.Ref) {
@@ -75,11 +84,12 @@ func (l *Library) Of(nativeClasses ...string) Evidence {
 			e.Reason = q.doubt(c)
 		}
 	}
-	for _, level := range q.found.placed {
+	for _, level := range slices.Concat(q.found.placed, external.placed) {
 		if changed, _ := q.changesTo(level.changes); changed != 0 {
 			e.Placed = append(e.Placed, Blueprint{level.path, changed})
 		}
 	}
+	slices.SortFunc(e.Placed, func(a, b Blueprint) int { return cmp.Compare(a.Path, b.Path) })
 	e.Complete = e.Reason == ""
 	return e
 }

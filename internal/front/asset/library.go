@@ -1,7 +1,6 @@
 package asset
 
 import (
-	"cmp"
 	"maps"
 	"runtime"
 	"slices"
@@ -36,13 +35,15 @@ type Library struct {
 
 	external   []root
 	actorFiles func() ([]*Asset, []*Unread)
-	switches   func() switches
+	switches   func() switches // but for external actors
+	inExternal func() switches
 }
 
 // NewLibrary returns the library of some Content folders.
 func NewLibrary(mounts []Mount, redirects []Redirect) *Library {
 	l := &Library{mounts: mounts, renames: newRenames(redirects), byRef: map[Ref]*Class{}, unread: map[string]*Unread{}}
 	l.actorFiles, l.switches = sync.OnceValues(l.findActorFiles), sync.OnceValue(l.findSwitches)
+	l.inExternal = sync.OnceValue(l.findExternalSwitches)
 	return l
 }
 
@@ -57,13 +58,15 @@ func (l *Library) ready() *Library {
 // Census says what was read and what was not. It leaves out external actors, which hold no Blueprints: see ActorFiles.
 func (l *Library) Census() Census { return l.ready().census }
 
-// ActorFiles returns the readable levels, and the files of their external actors, which are read on first use. Unread is
-// what that adds to the Census's list.
+// Levels returns the readable levels, sorted by path.
+func (l *Library) Levels() []*Asset { return l.ready().levels }
+
+// ActorFiles returns the readable files of external actors, which are read on first use. Unread is what that adds to the
+// Census's list.
 func (l *Library) ActorFiles() (files []*Asset, unread []*Unread) { return l.ready().actorFiles() }
 
 func (l *Library) findActorFiles() (files []*Asset, unread []*Unread) {
 	found, _ := scan(l.external, l.renames)
-	files = slices.Clone(l.levels)
 	for _, c := range found {
 		if c.failure != nil {
 			unread = append(unread, c.failure)
@@ -71,7 +74,6 @@ func (l *Library) findActorFiles() (files []*Asset, unread []*Unread) {
 			files = append(files, c.asset)
 		}
 	}
-	slices.SortFunc(files, func(a, b *Asset) int { return cmp.Compare(a.Path, b.Path) })
 	return files, sortedByPath(append(unread, slices.Collect(maps.Values(l.findMissing(found)))...))
 }
 

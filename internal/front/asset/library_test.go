@@ -95,8 +95,8 @@ func TestLevelsAndPlacedActors(t *testing.T) {
 	equal(t, wiring(graphsOf(t, classOf(t, l, "Map"))), "EventGraph\nReceiveBeginPlay:\n")
 	equal(t, l.Census(), Census{Presence: Whole, Files: 2, Blueprints: 1, Levels: 1})
 	files, unread := l.ActorFiles()
-	equal(t, []int{len(files), len(unread)}, []int{2, 0})
-	for _, a := range files {
+	equal(t, []int{len(files), len(unread)}, []int{1, 0})
+	for _, a := range append(files, l.Levels()[0]) {
 		actors, err := a.Actors()
 		equal(t, err, nil)
 		equal(t, actors, []Actor{{

@@ -52,9 +52,9 @@ type switches struct {
 
 // findSwitches decodes only the graphs and actors of the files that name a setting.
 func (l *Library) findSwitches() switches {
-	var properties, setters []string
+	var setters []string
 	for _, s := range settings {
-		properties, setters = append(properties, s.property), append(setters, s.setters...)
+		setters = append(setters, s.setters...)
 	}
 	found := switches{onSelf: map[*Class]Mentions{}, inClass: map[*Class][]change{}}
 	for _, c := range l.classes {
@@ -67,17 +67,30 @@ func (l *Library) findSwitches() switches {
 		found.note(err)
 		found.addCalls(l, c, slices.DeleteFunc(slices.Clone(graphs), isInMacro))
 	}
-	hashes := l.renames.hashes(properties)
-	levels, unread := l.ActorFiles()
+	found.addPlaced(l, l.levels)
+	return found
+}
+
+func (l *Library) findExternalSwitches() (found switches) {
+	files, unread := l.ActorFiles()
 	if len(unread) > 0 {
 		found.note(unread[0])
 	}
-	levels = slices.DeleteFunc(slices.Clone(levels), func(a *Asset) bool { return !a.hasName(hashes) })
-	inParallel(levels, func(_ int, a *Asset) { _, _ = a.Actors() })
-	for _, a := range levels {
-		found.addActors(a)
-	}
+	found.addPlaced(l, files)
 	return found
+}
+
+func (s *switches) addPlaced(l *Library, files []*Asset) {
+	var properties []string
+	for _, s := range settings {
+		properties = append(properties, s.property)
+	}
+	hashes := l.renames.hashes(properties)
+	files = slices.DeleteFunc(slices.Clone(files), func(a *Asset) bool { return !a.hasName(hashes) })
+	inParallel(files, func(_ int, a *Asset) { _, _ = a.Actors() })
+	for _, a := range files {
+		s.addActors(a)
+	}
 }
 
 func (s *switches) note(err error) {
