@@ -8,6 +8,8 @@ type BlueprintFacts struct {
 	LoopEnd       string   `toml:"loop_end"`
 	PassiveInputs []string `toml:"passive_inputs"`
 	Counters      []string
+	Absorbing     []string
+	TakingInput   []string `toml:"taking_input"`
 	Events        map[string][]string
 	Functions     map[string]string
 	Containers    map[string]string

@@ -87,6 +87,9 @@ func clientWrite(p *lint.Pass) {
 		if f.Severity == 0 {
 			continue
 		}
+		if w.field.InBlueprint() && !w.fromInput() {
+			f.Severity = diag.Note // working variables are often marked Replicated for no reason
+		}
 		if w.addsItem() {
 			subject += "[]"
 			f.Message += "; an item that a client adds stays there beside the server's"

@@ -86,6 +86,9 @@ func (w propertyWrite) judgeOnClientAlone(p *lint.Pass, uses *propertyUses) diag
 	f := w.finding(diag.Note, "is written on a client: that player sees the change, and "+unaware)
 	meantToBeLocal := use.playersOwn || w.predicts(p) || w.extrapolates(p, uses) || w.concernsNobodyElse(p, uses) ||
 		w.onlyPlayerReads(p)
+	if w.throughBlueprint() {
+		meantToBeLocal = meantToBeLocal || !w.fromInput() || w.inputMayNeverArrive(p) || !othersWaitFor(p, w.field)
+	}
 	if !meantToBeLocal && (w.fromPlayer() || w.buildsOnOldValue(uses)) {
 		f.Severity = diag.Warning
 		if read := w.serversRead(p); read != nil {

@@ -67,6 +67,9 @@ func neverNetworked(p *lint.Pass) {
 		if severity == 0 {
 			continue
 		}
+		if c.InBlueprint() && !slices.ContainsFunc(rpcs, func(rpc *sym.RPC) bool { return widgetAsksServer(p, rpc) }) {
+			severity = diag.Note
+		}
 		var consequences []string
 		if len(fields) > 0 {
 			consequences = append(consequences, "no other machine receives "+listOf(fieldNames(fields)))

@@ -65,7 +65,9 @@ func notReplicated(p *lint.Pass) {
 		if len(fields) == 0 && hasStableName(p, c) {
 			continue
 		}
-		if enabling := setting.Of(p.Program).ReplicatesWithBlueprints(c); !enabling.On() {
+		if c.InBlueprint() {
+			checkUnreplicatedBlueprint(p, c)
+		} else if enabling := setting.Of(p.Program).ReplicatesWithBlueprints(c); !enabling.On() {
 			p.Report(lint.About{Class: c}, neverSwitchedOn(p, c, enabling))
 		}
 	}
@@ -161,9 +163,6 @@ func neverSwitchedOn(p *lint.Pass, c *sym.Class, enabling setting.Enabling) diag
 		f.Related = []diag.Related{{Span: madeBeyondBlueprints(p, c).Span(), Message: "no Blueprint sets the defaults of this one"}}
 	case !blueprints.Complete:
 		f.Message = fmt.Sprintf("no C++ switches replication on for %s: unless a Blueprint does, %s", c.Name, consequence)
-		if c.InBlueprint() {
-			f.Message = fmt.Sprintf("%s does not replicate by default: unless another Blueprint switches it on, %s", c.Name, consequence)
-		}
 		f.Help += " (Blueprints were not all read: " + blueprints.Reason + ")"
 	case enabling.Instr != nil:
 		f.Message = fmt.Sprintf("%s does not replicate by default: unless other code switches it on, %s", c.Name, consequence)

@@ -82,6 +82,9 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	} else if rpc.Direction == sym.Multicast && runsOnOneClient(p, r) && !refreshesOwnScreen(p, r) {
 		f.Severity = diag.Warning
 	}
+	if f.Severity == diag.Warning && r.throughBlueprint() && (isAlsoRequested(p, rpc) || r.inputMayNeverArrive(p)) {
+		f.Severity = diag.Note
+	}
 	r.report(p, nil, f)
 }
 

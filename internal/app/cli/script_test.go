@@ -22,6 +22,7 @@ func TestMain(m *testing.M) {
 //
 //	exits STATUS PROGRAM ARGS...   run a program and require that exit status
 //	example FOLDER                 copy the example game there
+//	blueprint FILE KEYS...         write a Blueprint with one finding for each key
 func TestScripts(t *testing.T) {
 	example, err := filepath.Abs("../../../testdata/example")
 	if err != nil {
@@ -30,7 +31,8 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", UpdateScripts: *update,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
+			"exits":     exits,
+			"blueprint": writeBlueprint,
 			"example": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(example)))
 			},

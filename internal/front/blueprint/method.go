@@ -16,6 +16,9 @@ const (
 	implementation = "_Implementation"
 	// binderName is no name that a user can give.
 	binderName = "(event bindings)"
+
+	authorityOnly = "BlueprintAuthorityOnly"
+	cosmetic      = "BlueprintCosmetic"
 )
 
 // role is what a method's body is made from.
@@ -142,8 +145,8 @@ func functionSpecifiers(flags asset.FunctionFlags) *sym.Reflection {
 			names = append(names, name)
 		}
 	}
-	add(flags.Has(asset.AuthorityOnly), "BlueprintAuthorityOnly")
-	add(flags.Has(asset.Cosmetic), "BlueprintCosmetic")
+	add(flags.Has(asset.AuthorityOnly), authorityOnly)
+	add(flags.Has(asset.Cosmetic), cosmetic)
 	if flags.IsRPC() {
 		add(flags.Has(asset.Server), "Server")
 		add(flags.Has(asset.Client), "Client")

@@ -58,7 +58,7 @@ func TestInputThatSetsReplicatedState(t *testing.T) {
 			c.wire(p, g, g.InputKey("F").Exec("Pressed"))
 			var want []string
 			if c.warned {
-				want = []string{"note Input F (Pressed)"}
+				want = []string{"warning Input F (Pressed)"}
 			}
 			expect(t, project(t, "", p), "client-write", want...)
 		})
@@ -73,7 +73,7 @@ func TestCallsCrossLanguages(t *testing.T) {
 		entry(g).Then(g.Call("Reload"))
 		return project(t, "", p)
 	}
-	expect(t, caller(func(g *at.Graph) *at.Node { return g.InputKey("R") }), "client-write", "note AHero::Reload")
+	expect(t, caller(func(g *at.Graph) *at.Node { return g.InputKey("R") }), "client-write", "warning AHero::Reload")
 
 	fromServer := caller(func(g *at.Graph) *at.Node { return g.Event("OnScored") })
 	expect(t, fromServer, "client-write")

@@ -229,6 +229,7 @@ const (
 
 	hasAuthority      = "HasAuthority"
 	isDedicatedServer = "IsDedicatedServer"
+	isServer          = "IsServer"
 )
 
 // emitStep runs a node and branches to its exits, whose blocks blockOf gives.
@@ -255,8 +256,33 @@ func (l *lowerer) emitStep(s *step, blockOf func(*asset.Pin) *ir.Block) {
 	case strings.HasPrefix(n.Class, "K2Node_Switch") && n.In("Selection") != nil:
 		l.emitSwitch(s, blockOf)
 	default:
+		l.skipWhereAbsorbed(u, to(thenPin))
 		l.chooseExit(s, l.remember(u, l.run(u)), blockOf)
 	}
+}
+
+// skipWhereAbsorbed branches round a call of an authority-only function on a client, and of a cosmetic one on a dedicated
+// server. The engine drops those when a graph makes them, though not when C++ does.
+func (l *lowerer) skipWhereAbsorbed(u use, after *ir.Block) {
+	n := u.node
+	if n.Kind != asset.Call {
+		return
+	}
+	class := l.front.classOf(n.Member.Owner)
+	if n.Member.Self || n.Member.Owner.IsZero() {
+		class = l.class.symbol
+	}
+	specifiers := l.front.findMethod(class, n.Member).Reflection()
+	if !specifiers.Has(authorityOnly, cosmetic) || !class.Is(reference.AboutBlueprints().Absorbing...) {
+		return
+	}
+	runs := l.NewBlock()
+	if l.at(u, nil); specifiers.Has(authorityOnly) {
+		l.If(l.engineCall(isServer, nil), runs, after)
+	} else {
+		l.If(l.engineCall(isDedicatedServer, nil), after, runs)
+	}
+	l.Start(runs)
 }
 
 func (l *lowerer) authority(u use) *ir.Instr {

@@ -17,6 +17,7 @@ const (
 	Multicast     Flags = 0x4040
 	Reliable      Flags = 0x80
 	AuthorityOnly Flags = 0x4
+	Cosmetic      Flags = 0x8
 	Pure          Flags = 0x10000000
 )
 
