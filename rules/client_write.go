@@ -115,10 +115,10 @@ func clientWrite(p *lint.Pass) {
 
 // writesInPlayOnClients returns the writes to sent state that a client may make, those of each function in order.
 func writesInPlayOnClients(p *lint.Pass) (writes []propertyWrite) {
-	fields := slices.DeleteFunc(p.Program.AllReplicatedFields(), func(field *sym.Field) bool {
-		return ownerKeepsCopy(p, field) || isUnsentVariable(field)
-	})
 	accesses := access.Of(p.Program)
+	fields := slices.DeleteFunc(p.Program.AllReplicatedFields(), func(field *sym.Field) bool {
+		return !accesses.Wants(field) || ownerKeepsCopy(p, field) || isUnsentVariable(field)
+	})
 	accesses.Prepare(fields)
 	for _, field := range fields {
 		for _, w := range accesses.WritesTo(field) {

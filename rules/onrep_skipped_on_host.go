@@ -63,7 +63,7 @@ func onRepSkippedOnHost(p *lint.Pass) {
 	host := newHostWrites(p.Program)
 	for _, field := range p.Program.AllReplicatedFields() {
 		notify := field.Notify()
-		if !notify.HasBody() || field.IsAttribute() || !wantsWrite(p, field) {
+		if !notify.HasBody() || field.IsAttribute() || !access.Of(p.Program).Wants(field) {
 			continue
 		}
 		if !registration.Of(p.Program).Replication(field.Class, field).Condition.Sends(reference.Connection{Owner: true}) {
@@ -90,11 +90,6 @@ func onRepSkippedOnHost(p *lint.Pass) {
 			})
 		}
 	}
-}
-
-func wantsWrite(p *lint.Pass, field *sym.Field) bool {
-	wanted := func(w access.Write) bool { return p.Program.WantsAt(w.Instr) }
-	return p.Program.Focus == nil || slices.ContainsFunc(access.Of(p.Program).WritesTo(field), wanted)
 }
 
 // hostWrites finds the writes that a listen-server host makes during play, and no client does.

@@ -30,12 +30,16 @@ func (a *Analysis) fastArrayMarks() func() []*Obligation {
 	marksOf := dataflow.Memo(a.marksOf)
 	return func() (all []*Obligation) {
 		for _, array := range a.p.FastArrays() {
-			if array.IsDeltaSent(a.p.Project.Settings.Iris.On) {
+			if array.IsDeltaSent(a.p.Project.Settings.Iris.On) && a.wantsArray(array) {
 				all = append(all, marksOf(array)...)
 			}
 		}
 		return all
 	}
+}
+
+func (a *Analysis) wantsArray(array *sym.FastArray) bool {
+	return a.access.Wants(array.Items) || slices.ContainsFunc(array.Holders(), a.access.Wants)
 }
 
 func (a *Analysis) marksOf(array *sym.FastArray) (all []*Obligation) {

@@ -8,10 +8,11 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 )
 
-// Focus is the part of a program whose findings are wanted. It only spares work: every question has the answer that it has
+// Focus is the part of a program whose findings are wanted. It only spares work: the findings there are the same as
 // without a focus, and the driver drops what is reported elsewhere.
 type Focus struct {
-	files map[*sym.File]bool
+	files     map[*sym.File]bool
+	functions []*sym.Function
 	// Rules that report once for each function go by its name, which overloads in other files share.
 	names   map[functionName]bool
 	classes map[*sym.Class]bool // nil stands for the free functions
@@ -28,7 +29,7 @@ func nameOf(fn *sym.Function) functionName {
 
 // NewFocus returns the focus on some files, given the functions that they define.
 func NewFocus(files []*sym.File, functions []*sym.Function) *Focus {
-	focus := &Focus{files: map[*sym.File]bool{}, names: map[functionName]bool{}, classes: map[*sym.Class]bool{}}
+	focus := &Focus{map[*sym.File]bool{}, functions, map[functionName]bool{}, map[*sym.Class]bool{}}
 	for _, f := range files {
 		focus.files[f] = true
 	}
@@ -42,6 +43,15 @@ func NewFocus(files []*sym.File, functions []*sym.Function) *Focus {
 // it finds there bears on what it reports in a function of another name.
 func (p *Program) Wants(fn *sym.Function) bool {
 	return p.Focus == nil || p.Focus.files[fn.File] || p.Focus.names[nameOf(fn)]
+}
+
+// AllWanted returns the functions that are wanted, some of them twice. The program must have a focus.
+func (p *Program) AllWanted() []*sym.Function {
+	var names []string
+	for _, fn := range p.Focus.functions {
+		names = append(names, fn.Name)
+	}
+	return append(p.Wanted(p.MentionsInCpp(names...)), p.Focus.functions...)
 }
 
 // WantsFile is Wants for a rule that judges each file by itself.

@@ -23,12 +23,13 @@ type Table struct {
 	engineType    func(spelling string) Type
 	replicated    func() []*Field
 	carried       func() []Carried
+	notifies      func() []*Function
 }
 
 // NewTable returns a table of the engine's classes. engineType resolves a type as the reference spells it.
 func NewTable(workers *parallel.Pool, engineType func(spelling string) Type) *Table {
 	t := &Table{byName: map[string][]*Class{}, engine: map[string]*Class{}, workers: workers, engineType: engineType}
-	t.replicated, t.carried = sync.OnceValue(t.findReplicated), sync.OnceValue(t.findCarried)
+	t.forgetMemberLists()
 	for _, engine := range reference.Classes() {
 		t.engine[engine.Name] = &Class{Name: engine.Name, Engine: engine, table: t}
 		t.engineClasses = append(t.engineClasses, t.engine[engine.Name])
@@ -86,8 +87,13 @@ func (t *Table) Redeclare(classes []*Class) map[*Class]bool {
 			base.blueprintChildren = nil
 		}
 	}
-	t.blueprints, t.replicated, t.carried = nil, sync.OnceValue(t.findReplicated), sync.OnceValue(t.findCarried)
+	t.blueprints = nil
+	t.forgetMemberLists()
 	return forgotten
+}
+
+func (t *Table) forgetMemberLists() {
+	t.replicated, t.carried, t.notifies = sync.OnceValue(t.findReplicated), sync.OnceValue(t.findCarried), sync.OnceValue(t.findNotifies)
 }
 
 // Classes returns the project's classes, in the order of their declaration.
@@ -141,7 +147,9 @@ func (t *Table) ReflectedMethods() (methods []*Function) {
 }
 
 // Notifies returns the project's notifies that have a body, overrides included.
-func (t *Table) Notifies() (notifies []*Function) {
+func (t *Table) Notifies() []*Function { return slices.Clone(t.notifies()) }
+
+func (t *Table) findNotifies() (notifies []*Function) {
 	for _, c := range t.classes {
 		if !c.Reflected() {
 			continue
