@@ -49,6 +49,9 @@ void AGong::ServerStrike_Implementation()
 }
 
 func duplicatedEffect(p *lint.Pass) {
+	if !p.Program.WantsAny(func(n *ir.Instr) bool { return isPlayed(n) || n.RPC() != nil }) {
+		return
+	}
 	reported := map[*ir.Instr]bool{}
 	for _, rpc := range setting.Of(p.Program).RPCs() {
 		for _, n := range wantedCalls(p, rpc) {

@@ -14,6 +14,9 @@ import (
 
 // checkEvents reports the delegates of replicated classes that widgets listen to and only the server broadcasts.
 func (s serverEffects) checkEvents() {
+	if !s.Program.WantsAny(func(n *ir.Instr) bool { return program.Invoked(n) != nil }) {
+		return
+	}
 	for _, class := range s.Program.Classes() {
 		if !class.InProject() || !class.Is("AActor", "UActorComponent") || !setting.Of(s.Program).MeantToReplicate(class) {
 			continue
@@ -21,7 +24,7 @@ func (s serverEffects) checkEvents() {
 		for _, field := range class.Fields() {
 			t := field.Type()
 			mayBeDelegate := t.Class == nil && !t.IsPointer() && !t.IsContainer() && !t.IsScalar()
-			if mayBeDelegate && slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), isOnScreen) {
+			if mayBeDelegate && s.Program.WantsMention(field.Name) && slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), isOnScreen) {
 				s.checkEvent(field)
 			}
 		}
@@ -33,9 +36,6 @@ func isOnScreen(fn *sym.Function) bool { return fn.Class.Is("UUserWidget", "AHUD
 func (s serverEffects) checkEvent(field *sym.Field) {
 	delegate := s.Program.Delegate(field)
 	if delegate.Hidden || len(delegate.Invocations) == 0 || field.Reflection().Has("BlueprintCallable") {
-		return
-	}
-	if !slices.ContainsFunc(delegate.Invocations, s.Program.WantsAt) {
 		return
 	}
 	listener := slices.IndexFunc(delegate.Closures, s.isOnlyUpdate)

@@ -54,6 +54,9 @@ void AHero::OnRep_Stats()
 }
 
 func onRepNotIdempotent(p *lint.Pass) {
+	if !p.Program.WantsAny(func(n *ir.Instr) bool { return isAddition(n) || buildsUp(n) }) {
+		return
+	}
 	reported, mayAdd := map[*ir.Instr]bool{}, p.Program.FamiliesMentioning(reference.CallNames(additions...)...)
 	for _, f := range p.Program.Bodies(p.Program.Notifies()) {
 		notify := f.Function

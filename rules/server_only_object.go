@@ -87,7 +87,7 @@ func serverOnlyObject(p *lint.Pass) {
 func machineAssertions(p *lint.Pass) (assertions []*ir.Instr) {
 	who := machines.Of(p.Program)
 	functions := slices.DeleteFunc(p.Program.MentionsInCpp(reference.CallNames(reference.Asserts)...), func(fn *sym.Function) bool {
-		return !who.MentionsMachineTest(fn)
+		return !p.Program.Wants(fn) || !who.MentionsMachineTest(fn)
 	})
 	for _, f := range p.Program.Bodies(functions) {
 		for _, n := range f.Instrs {

@@ -70,6 +70,9 @@ func sleepOf(c *sym.Class, dormant map[*sym.Class]*dormancy.Dormancy) *Sleep {
 
 func (a *Analysis) dormantWrites(dormant map[*sym.Class]*dormancy.Dormancy) (all []*Obligation) {
 	for _, field := range a.p.AllReplicatedFields() {
+		if !a.access.Wants(field) {
+			continue
+		}
 		condition := registration.Of(a.p).Replication(field.Class, field).Condition
 		if sleepOf(field.Class, dormant) == nil || condition == reference.CondNever || condition == reference.CondInitialOnly {
 			continue

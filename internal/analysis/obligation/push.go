@@ -26,7 +26,9 @@ func needsMarks(r registration.Replication) bool {
 }
 
 func (a *Analysis) findPushMarks() (all []*Obligation) {
-	fields := slices.DeleteFunc(slices.Clone(a.p.AllReplicatedFields()), func(f *sym.Field) bool { return a.PushStep(f) == nil })
+	fields := slices.DeleteFunc(slices.Clone(a.p.AllReplicatedFields()), func(f *sym.Field) bool {
+		return !a.access.Wants(f) || a.PushStep(f) == nil
+	})
 	a.access.Prepare(fields)
 	for _, field := range fields {
 		all = append(all, slices.DeleteFunc(a.PushMarksOf(field), func(o *Obligation) bool {

@@ -54,6 +54,13 @@ func (p *Program) AllWanted() []*sym.Function {
 	return append(p.Wanted(p.MentionsInCpp(names...)), p.Focus.functions...)
 }
 
+// WantsAny reports whether a function that is wanted has an instruction that match accepts. A rule that follows calls cannot
+// skip the functions where it starts, but need not start if none is of the kind that it reports.
+func (p *Program) WantsAny(match func(*ir.Instr) bool) bool {
+	has := func(f *ir.Func) bool { return slices.ContainsFunc(f.Instrs, match) }
+	return p.Focus == nil || slices.ContainsFunc(p.Bodies(p.AllWanted()), has)
+}
+
 // WantsFile is Wants for a rule that judges each file by itself.
 func (p *Program) WantsFile(f *sym.File) bool { return p.Focus == nil || p.Focus.files[f] }
 

@@ -19,6 +19,10 @@ func (info *Info) lookedAt(classes map[*sym.Class]bool, names map[string]bool) b
 	if len(classes)+len(names) == 0 {
 		return false
 	}
+	// These bodies are resolved again after each key, so it pays to find them out without listing all that they look at.
+	if info.lookups == nil && slices.ContainsFunc(info.exprs, func(e exprInfo) bool { return classes[e.receiver] }) {
+		return true
+	}
 	if info.lookups == nil {
 		info.lookups = info.findLookups()
 	}

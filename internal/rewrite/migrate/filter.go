@@ -96,7 +96,7 @@ func (f *filter) overriders(name string) []*sym.Class {
 	if f.overrides == nil {
 		f.overrides = map[string][]*sym.Class{}
 		for _, class := range f.ix.Classes() {
-			for i := 0; class.InProject() && i < len(cpp.ClassDecl(class).Methods); i++ {
+			for i := 0; class.InProject() && f.searched(class.File) && i < len(cpp.ClassDecl(class).Methods); i++ {
 				if method := cpp.ClassDecl(class).Methods[i]; method.Override && !slices.Contains(f.overrides[method.Name], class) &&
 					len(reference.LookupChanges(method.Name))+len(reference.LookupAdditions(method.Name)) > 0 {
 					f.overrides[method.Name] = append(f.overrides[method.Name], class)
