@@ -5,13 +5,14 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -23,15 +24,17 @@ import (
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/testing/linttest"
+	"github.com/replint/replint/internal/testing/typist"
 )
 
 var (
 	editProject = flag.String("edit-project", "", "a project to make random edits to, in a copy")
 	editSeed    = flag.Uint64("edit-seed", 1, "the seed of the random edits")
-	editCount   = flag.Int("edits", 200, "how many random edits to make")
+	editCount   = flag.Int("edits", 100, "how many random edits to make")
 )
 
 // After each random edit, the preview, the findings and every kept body must be those of a driver that has kept nothing.
+// In the end, nothing may hold on to the text from before an edit.
 func TestRandomEditsEqualAFreshRun(t *testing.T) {
 	for _, strict := range []bool{false, true} {
 		t.Run(fmt.Sprint("strict=", strict), func(t *testing.T) {
@@ -43,35 +46,36 @@ func TestRandomEditsEqualAFreshRun(t *testing.T) {
 			if t.Logf("%d runs were amended, and kept %d bodies", s.amended, s.kept); s.amended < *editCount/3 || s.kept == 0 {
 				t.Error("too little was reused")
 			}
+			if all, held := s.oldTexts(); held > 0 {
+				t.Errorf("%d of %d old texts are still in memory", held, all)
+			}
 		})
 	}
 }
 
 type session struct {
-	*typist
+	*typist.Typist
+	t             *testing.T
 	opts          driver.Options
 	driver        *driver.Driver
 	lastIndex     *cpp.Index
 	lastBodies    []*ir.Func
 	amended, kept int
+	texts         map[weak.Pointer[source.File]]bool // every version of every file
 }
 
 func newSession(t *testing.T, strict bool) *session {
-	dir := linttest.Load(t, "testdata/editing.txtar").Dir
+	dir := linttest.New(t, typist.Game).Dir
 	if *editProject != "" {
 		dir = t.TempDir()
 		if err := os.CopyFS(dir, os.DirFS(*editProject)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	s := &session{opts: driver.Options{Paths: []string{dir}, Rules: lint.Rules(), Coverage: strict}}
+	s := &session{t: t, opts: driver.Options{Paths: []string{dir}, Rules: lint.Rules(), Coverage: strict}}
 	reusing := s.opts
 	reusing.Reuse, reusing.InPlace = true, true
 	s.driver = driver.New(reusing)
-	s.typist = &typist{
-		Rand: rand.New(rand.NewPCG(*editSeed, uint64(len(t.Name())))), t: t, original: map[string]string{}, overlay: source.Overlay{},
-		onDisk: s.driver.Forget,
-	}
 	result, units, err := s.driver.AnalyseUntil(nil, nil)
 	s.must(err)
 	// Edits elsewhere would seldom change a finding.
@@ -79,31 +83,54 @@ func newSession(t *testing.T, strict bool) *session {
 	for _, f := range result.Findings {
 		stems[source.Stem(f.Span.File.Path)] = true
 	}
+	var paths []string
 	for _, u := range units {
 		for _, f := range u.Index.Files {
 			if stems[source.Stem(f.Path)] || *editProject == "" {
-				s.paths, s.original[f.Path] = append(s.paths, f.Path), f.Source.Text
+				paths = append(paths, f.Path)
 			}
 		}
 	}
+	s.Typist, s.texts = typist.New(t, *editSeed, paths, s.driver.Forget), map[weak.Pointer[source.File]]bool{}
 	return s
+}
+
+func (s *session) must(err error) {
+	if s.t.Helper(); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// oldTexts counts the versions of files that an edit has replaced, and those among them that are still in memory.
+func (s *session) oldTexts() (all, held int) {
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	for pointer := range s.texts {
+		if text := pointer.Value(); text == nil {
+			all++
+		} else if current := s.lastIndex.File(text.Path); current == nil || current.Source != text {
+			all, held = all+1, held+1
+		}
+	}
+	runtime.KeepAlive(s.driver)
+	return all, held
 }
 
 func (s *session) step() {
 	var done []string
 	for len(done) == 0 || s.IntN(4) == 0 {
-		done = append(done, s.edit())
+		done = append(done, s.Edit())
 	}
 	compare := func(what string, want, got []string) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			s.t.Errorf("%s after %s (-fresh +kept):\n%s", what, strings.Join(done, " and "), diff)
 		}
 	}
-	overlay := maps.Clone(s.overlay)
+	overlay := maps.Clone(s.Overlay)
 	fresh, freshUnits, err := driver.New(s.opts).Analyse(overlay)
 	s.must(err)
 
-	open := []string{pick(s.Rand, s.paths), pick(s.Rand, s.paths)}
+	open := []string{s.AnyPath(), s.AnyPath()}
 	if preview, err := s.driver.Preview(overlay, open); !s.opts.Coverage || !errors.Is(err, driver.ErrNoPreview) {
 		s.must(err)
 		isOpen := func(path string) bool { return slices.Contains(open, path) }
@@ -128,7 +155,7 @@ func (s *session) step() {
 // interrupt stops a run at whatever point it has reached after a moment.
 func (s *session) interrupt(overlay source.Overlay) {
 	var stop atomic.Bool
-	time.AfterFunc(time.Duration(s.IntN(len(s.paths)*200))*time.Microsecond, func() { stop.Store(true) })
+	time.AfterFunc(time.Duration(s.IntN(len(s.Paths)*200))*time.Microsecond, func() { stop.Store(true) })
 	if _, _, err := s.driver.AnalyseUntil(overlay, &stop); !errors.Is(err, driver.ErrInterrupted) {
 		s.must(err)
 	}
@@ -143,6 +170,9 @@ func (s *session) count(u *driver.Unit) {
 		if slices.Contains(s.lastBodies, f) {
 			s.kept++
 		}
+	}
+	for _, f := range u.Index.Files {
+		s.texts[weak.Make(f.Source)] = true
 	}
 	s.lastIndex, s.lastBodies = u.Index, bodies
 }

@@ -14,15 +14,12 @@ import (
 	"github.com/replint/replint/internal/front/project"
 )
 
-// BenchmarkEdit types in the project that REPLINT_BENCH_PROJECT names, or in a generated one of 100,000 lines, and
-// waits for the diagnostics after each key. Nothing is written to the project. Run it with -benchtime 1000x.
-// The figures named open are the times until those of the open documents came, and the others until all had.
-func BenchmarkEdit(b *testing.B) { benchmarkTyping(b, true) }
-
-// BenchmarkEditWithoutPause sends each key as soon as the open documents are published, and so interrupts the rest.
-func BenchmarkEditWithoutPause(b *testing.B) { benchmarkTyping(b, false) }
-
-func benchmarkTyping(b *testing.B, settles bool) {
+// BenchmarkEdit types in the project that REPLINT_BENCH_PROJECT names, or in a generated one of 100,000 lines. Nothing is
+// written to the project. Run it with -benchtime 188x, which types each line twice.
+//
+// Each key is timed from before it is sent: until the client has the diagnostics of that version of the edited file, and until
+// those of all files are current. The next key follows at once; without a pause, it follows the first of the two.
+func BenchmarkEdit(b *testing.B) {
 	gcpace.Set(gcpace.Resident) // as the command line sets it
 	dir := os.Getenv("REPLINT_BENCH_PROJECT")
 	if dir == "" {
@@ -32,9 +29,18 @@ func benchmarkTyping(b *testing.B, settles bool) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	e := &editor{t: b}
+	replicating := [2]string{busiest(e, dir, ".cpp", "DOREPLIFETIME"), busiest(e, dir, ".h", "UPROPERTY(Replicated")}
+	longest := [2]string{busiest(e, dir, ".cpp", "\n"), busiest(e, dir, ".h", "\n")}
+	b.Run("most-replicated", func(b *testing.B) { benchmarkTyping(b, dir, replicating, true) })
+	b.Run("most-replicated-without-pause", func(b *testing.B) { benchmarkTyping(b, dir, replicating, false) })
+	b.Run("longest", func(b *testing.B) { benchmarkTyping(b, dir, longest, true) })
+}
+
+// benchmarkTyping types a statement in a source file and a property in a header, by turns.
+func benchmarkTyping(b *testing.B, dir string, files [2]string, settles bool) {
 	began := time.Now()
 	e := startEditor(b, dir)
-	files := []string{busiest(e, dir, "DOREPLIFETIME"), busiest(e, dir, "UPROPERTY(Replicated")}
 	for _, path := range files {
 		e.openAs(path, e.uriOf(path), strings.ToValidUTF8(e.read(path), "?"))
 	}
@@ -43,11 +49,11 @@ func benchmarkTyping(b *testing.B, settles bool) {
 
 	// Each key goes before the last closing brace, so that most versions of the file are half-typed.
 	typed := []string{"if (HasAuthority()) { Spare = Count(TEXT(\"x\")); }\n", "UPROPERTY(Replicated) TArray<int32> Spare;\n"}
-	var untilOpen, untilAll []time.Duration
+	var untilFile, untilAll []time.Duration
 	var early float64
 	for which, keys := 0, 0; b.Loop(); {
 		path, line := files[which], typed[which]
-		if len(untilOpen) == 100 {
+		if len(untilFile) == 100 {
 			e.settle()
 			early = liveHeap()
 		}
@@ -62,7 +68,7 @@ func benchmarkTyping(b *testing.B, settles bool) {
 			keys++
 		}
 		e.awaitDiagnostics(path)
-		if untilOpen = append(untilOpen, time.Since(sent)); settles {
+		if untilFile = append(untilFile, time.Since(sent)); settles {
 			e.settle()
 			untilAll = append(untilAll, time.Since(sent))
 		}
@@ -70,8 +76,8 @@ func benchmarkTyping(b *testing.B, settles bool) {
 	if shown := e.messages(); len(shown) > 0 {
 		b.Error(shown)
 	}
-	reportLatencies(b, "open-", untilOpen)
-	reportLatencies(b, "", untilAll)
+	reportLatencies(b, "file-", untilFile)
+	reportLatencies(b, "all-", untilAll)
 	b.ReportMetric(startup.Seconds()*1000, "startup-ms")
 	b.ReportMetric(early, "heap-at-100-MB")
 	b.ReportMetric(liveHeap(), "heap-at-end-MB")
@@ -95,16 +101,16 @@ func liveHeap() float64 {
 	return float64(stats.HeapAlloc) / (1 << 20)
 }
 
-// busiest returns the C++ file that spells a text most often.
-func busiest(e *editor, dir, text string) (path string) {
+// busiest returns the file with an extension that spells a text most often.
+func busiest(e *editor, dir, extension, text string) (path string) {
 	most := 0
 	for _, candidate := range slices.Sorted(slices.Values(project.Inputs(dir))) {
-		if count := strings.Count(e.read(candidate), text); count > most && project.IsSource(candidate) {
+		if count := strings.Count(e.read(candidate), text); count > most && filepath.Ext(candidate) == extension {
 			path, most = candidate, count
 		}
 	}
 	if path == "" {
-		e.t.Fatalf("nothing in %s has %s", dir, text)
+		e.t.Fatalf("nothing in %s has %q", dir, text)
 	}
 	return path
 }

@@ -18,9 +18,19 @@ type publication struct {
 	diagnostics []protocol.Diagnostic
 }
 
-// publishOpen publishes the open documents whose findings are known.
-func (w *workspace) publishOpen() {
-	w.publish(slices.DeleteFunc(slices.Collect(maps.Keys(w.documents)), func(path string) bool {
+// edited returns the open documents of whose latest version the client has had no diagnostics.
+func (w *workspace) edited() (paths []string) {
+	for path, doc := range w.documents {
+		if w.published[path].document != doc {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// publishKnown publishes those of some files whose findings are up to date.
+func (w *workspace) publishKnown(paths []string) {
+	w.publish(slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		return slices.ContainsFunc(w.scopes, func(s *scope) bool { return !s.knows(path) })
 	}))
 }

@@ -168,15 +168,14 @@ func (e *editor) settle() {
 	e.call("textDocument/hover", object{"textDocument": object{"uri": "untitled:none"}, "position": position{}}, nil)
 }
 
-// awaitDiagnostics returns the first diagnostics that it sees for the latest version of an open document.
-func (e *editor) awaitDiagnostics(path string) []diagnostic {
+// awaitDiagnostics waits for the first diagnostics of the latest version of an open document.
+func (e *editor) awaitDiagnostics(path string) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	b := e.buffers[path]
 	for e.versions[b.uri] != b.version {
 		e.published.Wait()
 	}
-	return e.diagnostics[b.uri]
 }
 
 func (e *editor) uriOf(path string) string {

@@ -3,7 +3,6 @@ package lsp
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,7 +32,7 @@ type scope struct {
 
 	state        state
 	misread      bool     // the configuration has changed
-	previewed    []string // the open documents, as of the preview
+	previewed    []string // the documents that the preview was for
 	units        []*driver.Unit
 	findings     map[string][]diag.Finding // by path
 	complaint    string                    // about the configuration
@@ -156,20 +155,19 @@ func (s *scope) knows(path string) bool {
 	}
 }
 
-// preview works out the findings in the open documents alone. If anything goes wrong it is left to analyse, which says what.
-func (s *scope) preview(overlay source.Overlay) {
-	open := slices.Collect(maps.Keys(overlay))
-	if !slices.ContainsFunc(open, s.reads) {
+// preview works out the findings in some documents alone. If anything goes wrong it is left to analyse, which says what.
+func (s *scope) preview(overlay source.Overlay, edited []string) {
+	if !slices.ContainsFunc(edited, s.reads) {
 		return
 	}
 	if s.misread {
 		s.configure()
 	}
 	_ = survive(func() error {
-		result, err := s.driver.Preview(overlay, open)
+		result, err := s.driver.Preview(overlay, edited)
 		if err == nil && len(result.InternalErrors) == 0 {
 			_ = s.keep(result)
-			s.state, s.previewed = previewed, open
+			s.state, s.previewed = previewed, edited
 		}
 		return err
 	})

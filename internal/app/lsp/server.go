@@ -1,7 +1,7 @@
 // Package lsp is the language server: a front end over the driver that speaks the Language Server Protocol.
 //
 // Messages are handled in order on the connection's goroutine, which only records them in the inbox. One other
-// goroutine owns the workspace: it takes everything that has arrived, publishes the findings in the open documents, analyses
+// goroutine owns the workspace: it takes everything that has arrived, publishes the findings in the edited documents, analyses
 // the rest unless an edit interrupts it, and answers.
 package lsp
 

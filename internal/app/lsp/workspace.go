@@ -70,19 +70,19 @@ func (w *workspace) catchUp(latest news) error {
 	return w.refresh(slices.Collect(maps.Keys(latest.onDisk)), &w.inbox.edited)
 }
 
-// refresh analyses whatever is stale, given the files that changed on disk, and publishes the outcome: first for the open
+// refresh analyses whatever is stale, given the files that changed on disk, and publishes the outcome: first for the edited
 // documents, and then, unless it is interrupted, for all files.
 func (w *workspace) refresh(onDisk []string, interrupt *atomic.Bool) error {
-	overlay := w.overlay()
+	overlay, edited := w.overlay(), w.edited()
 	for _, s := range w.scopes {
 		for _, path := range onDisk {
 			s.changedOnDisk(path)
 		}
 		if s.state == stale {
-			s.preview(overlay)
+			s.preview(overlay, edited)
 		}
 	}
-	w.publishOpen()
+	w.publishKnown(edited)
 	for _, s := range w.scopes {
 		if s.state == analysed {
 			continue

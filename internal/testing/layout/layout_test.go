@@ -41,7 +41,7 @@ var layers = []string{
 	"internal/analysis/lint internal/rewrite/migrate",
 	"rules internal/gate/policy",
 	"internal/app/driver",
-	"internal/testing/linttest internal/model/replay",
+	"internal/testing/linttest internal/testing/typist internal/model/replay",
 	"internal/output/netmap",
 	"internal/output/checklist",
 	"internal/app/lsp internal/output/mappage internal/rewrite/convert",

@@ -1,6 +1,8 @@
-package driver_test
+// Package typist makes seeded random edits to any project, for the tests of what is kept from one run to the next.
+package typist
 
 import (
+	_ "embed"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,14 +16,32 @@ import (
 	"github.com/replint/replint/internal/base/source"
 )
 
-// typist makes random edits to any project. They reuse the project's own lines and names, so that they change what code means.
-type typist struct {
+// Game is the archive of a small project in which every file depends on others.
+//
+//go:embed game.txtar
+var Game string
+
+// Typist edits files. The edits reuse the project's own lines and names, so that they change what code means.
+type Typist struct {
 	*rand.Rand
-	t        *testing.T
-	paths    []string // those that it edits
+	Paths   []string // those that it edits
+	Overlay source.Overlay
+
+	t        testing.TB
 	original map[string]string
-	overlay  source.Overlay
-	onDisk   func(path string) // is told of each file that was written or deleted
+	onDisk   func(path string)
+}
+
+// New returns a typist of some files, who tells onDisk of each one that is written or deleted.
+func New(t testing.TB, seed uint64, paths []string, onDisk func(path string)) *Typist {
+	ty := &Typist{
+		Rand: rand.New(rand.NewPCG(seed, uint64(len(t.Name())))), Paths: slices.Clone(paths), Overlay: source.Overlay{},
+		t: t, original: map[string]string{}, onDisk: onDisk,
+	}
+	for _, path := range paths {
+		ty.original[path] = ty.text(path)
+	}
+	return ty
 }
 
 var (
@@ -41,63 +61,69 @@ var (
 
 func pick[T any](r *rand.Rand, items []T) T { return items[r.IntN(len(items))] }
 
-func (ty *typist) text(path string) string {
-	if text, open := ty.overlay[path]; open {
+func (ty *Typist) text(path string) string {
+	if text, open := ty.Overlay[path]; open {
 		return string(text)
 	}
-	text, _ := os.ReadFile(path) // it may have been deleted
-	return string(text)
+	file, err := source.Overlay(nil).Read(path)
+	if err != nil { // it has been deleted
+		return ""
+	}
+	return file.Text
 }
 
 // neighbour returns the original text of some file, most often of one that is named like path.
-func (ty *typist) neighbour(path string) string {
-	namesakes := slices.DeleteFunc(slices.Clone(ty.paths), func(other string) bool { return source.Stem(other) != source.Stem(path) })
-	return ty.original[pick(ty.Rand, pick(ty.Rand, [][]string{namesakes, ty.paths}))]
+func (ty *Typist) neighbour(path string) string {
+	namesakes := slices.DeleteFunc(slices.Clone(ty.Paths), func(other string) bool { return source.Stem(other) != source.Stem(path) })
+	return ty.original[pick(ty.Rand, pick(ty.Rand, [][]string{namesakes, ty.Paths}))]
 }
 
-func (ty *typist) name(path string) string {
+func (ty *Typist) name(path string) string {
 	return pick(ty.Rand, append(identifier.FindAllString(ty.neighbour(path), -1), "Spare"))
 }
 
-// edit changes one file, and says how.
-func (ty *typist) edit() string {
-	path := pick(ty.Rand, ty.paths)
+// AnyPath returns one of the files.
+func (ty *Typist) AnyPath() string { return pick(ty.Rand, ty.Paths) }
+
+// Edit changes one file, and says how.
+func (ty *Typist) Edit() string {
+	path := ty.AnyPath()
 	switch text := ty.text(path); ty.IntN(24) {
 	case 0:
-		delete(ty.overlay, path)
+		delete(ty.Overlay, path)
 		return "close " + path
 	case 1:
 		ty.must(os.WriteFile(path, []byte(text), 0o666))
 		ty.onDisk(path)
 		return "save " + path
 	case 2:
-		delete(ty.overlay, path)
+		delete(ty.Overlay, path)
 		ty.must(os.RemoveAll(path))
 		ty.onDisk(path)
 		return "delete " + path
 	case 3:
 		added := filepath.Join(filepath.Dir(path), "Added.cpp")
-		if !slices.Contains(ty.paths, added) {
-			ty.paths = append(ty.paths, added)
+		if !slices.Contains(ty.Paths, added) {
+			ty.Paths = append(ty.Paths, added)
 		}
-		ty.overlay[added] = []byte(ty.definition(path))
+		ty.Overlay[added] = []byte(ty.definition(path))
 		return "add " + added
 	case 4, 5, 6, 7, 8:
-		ty.overlay[path] = []byte(ty.original[path])
+		ty.Overlay[path] = []byte(ty.original[path])
 		return "restore " + path
 	default:
 		start, end, typed := ty.change(path, text)
-		ty.overlay[path] = []byte(text[:start] + typed + text[end:])
+		ty.Overlay[path] = []byte(text[:start] + typed + text[end:])
 		return fmt.Sprintf("replace %q with %q at byte %d of %s", text[start:end], typed, start, path)
 	}
 }
 
-func (ty *typist) definition(path string) string {
+func (ty *Typist) definition(path string) string {
 	return pick(ty.Rand, append(definition.FindAllString(ty.neighbour(path), -1), "\n"))
 }
 
 // change returns a part of a text, and what to put there.
-func (ty *typist) change(path, text string) (start, end int, typed string) {
+func (ty *Typist) change(path, text string) (start, end int, typed string) {
 	before, _, _ := strings.Cut(text[ty.IntN(len(text)+1):], "\n")
 	line := strings.LastIndexByte(text[:ty.IntN(len(text)+1)], '\n') + 1
 	match := func(pattern *regexp.Regexp) []int {
@@ -124,7 +150,7 @@ func (ty *typist) change(path, text string) (start, end int, typed string) {
 	return at[0], pick(ty.Rand, at), pick(ty.Rand, []string{"", ty.definition(path)})
 }
 
-func (ty *typist) must(err error) {
+func (ty *Typist) must(err error) {
 	if err != nil {
 		ty.t.Fatal(err)
 	}
