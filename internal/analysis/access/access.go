@@ -19,7 +19,7 @@ type Analysis struct {
 	mutations *dataflow.Solver[*sym.Function, []mutation]
 	doubts    *dataflow.Solver[*sym.Function, []mutation]
 	sent      func(*sym.Field) bool
-	inFocus   map[*sym.Field]bool
+	inFocus   *reach
 }
 
 // Of returns a program's analysis.

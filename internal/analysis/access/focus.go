@@ -6,6 +6,13 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 )
 
+// reach is what the functions in focus may change.
+type reach struct {
+	fields map[*sym.Field]bool
+	// structs have a method called, which may be a generic base's and so change any field of an heir.
+	structs []*sym.Class
+}
+
 // Wants reports whether a write or an escape of a field may lie in a function whose findings are wanted. It spares a search of
 // the whole program for each of the other fields. See program.Focus.
 func (a *Analysis) Wants(field *sym.Field) bool {
@@ -13,13 +20,13 @@ func (a *Analysis) Wants(field *sym.Field) bool {
 		return true
 	}
 	if a.inFocus == nil {
-		a.inFocus = a.touchedInFocus()
+		a.inFocus = a.reachOf(a.p.AllWanted())
 	}
-	return a.inFocus[field]
+	return a.inFocus.fields[field] || field != nil && slices.ContainsFunc(a.inFocus.structs, field.Class.Derives)
 }
 
-func (a *Analysis) touchedInFocus() map[*sym.Field]bool {
-	touched, functions := map[*sym.Field]bool{}, a.p.AllWanted()
+func (a *Analysis) reachOf(functions []*sym.Function) *reach {
+	r := &reach{fields: map[*sym.Field]bool{}}
 	a.p.Bodies(functions)
 	for i := 0; i < len(functions); i++ {
 		f := a.p.Body(functions[i])
@@ -27,14 +34,21 @@ func (a *Analysis) touchedInFocus() map[*sym.Field]bool {
 			continue
 		}
 		for field := range a.touching(f) {
-			touched[field] = true
+			r.fields[field] = true
 		}
-		// What a forwarder that a macro made writes is written by its callers.
 		for _, n := range f.Instrs {
-			if callee := n.Callee(); callee != nil && callee.Generated() && !slices.Contains(functions, callee) {
+			callee := n.Callee()
+			if callee == nil {
+				continue
+			}
+			// What a forwarder that a macro made writes is written by its callers.
+			if callee.Generated() && !slices.Contains(functions, callee) {
 				functions = append(functions, callee)
+			}
+			if c := callee.Class; c.InProject() && !c.IsObject() && !slices.Contains(r.structs, c) {
+				r.structs = append(r.structs, c)
 			}
 		}
 	}
-	return touched
+	return r
 }
