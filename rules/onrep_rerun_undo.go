@@ -131,12 +131,27 @@ func (r *rerun) unbinders(bind *ir.Instr) []*ir.Instr {
 	found := slices.DeleteFunc(slices.Concat(r.commanded[name], r.commanded[""], r.stores[name]), func(n *ir.Instr) bool {
 		return n.Effect() != reference.Unbinds && n.How != ir.Remove && n.How != ir.Reset && n.Guess != assume.MutatorName
 	})
+	// A getter may be followed to one member for one pointer, and to several for another.
+	names := r.possibleNames(bind.Receiver())
+	isBound := func(name string) bool { return slices.Contains(names, name) }
+	for _, n := range r.instrs {
+		if n.Effect() == reference.Unbinds && slices.ContainsFunc(r.possibleNames(n.Receiver()), isBound) {
+			found = append(found, n)
+		}
+	}
 	if next := bind.Func().Instrs[bind.ID+1:]; !bind.Call.Discarded {
 		if i := slices.IndexFunc(next, func(n *ir.Instr) bool { return n.Stored() == bind }); i >= 0 {
 			found = append(found, r.handedOver[stateName(next[i].Path)]...)
 		}
 	}
 	return found
+}
+
+func (r *rerun) possibleNames(path *ir.Path) (names []string) {
+	for _, possible := range r.p.Resolve(path) {
+		names = append(names, stateName(possible))
+	}
+	return names
 }
 
 // increment is how a store builds on its target's old value.
