@@ -22,7 +22,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "dormant-write", Category: lint.Notifies, Severity: diag.Warning,
+		Name: "dormant-write", Category: lint.Notifies, Severity: diag.Warning, Lane: lint.MarksLane,
 		Summary: "Replicated state of a dormant actor is changed without a flush",
 		Details: `The server does not look at a dormant actor, or at its components and subobjects. A change stays on the
 server until FlushNetDormancy, ForceNetUpdate or SetNetDormancy is called on that actor. Dirty marks and engine setters

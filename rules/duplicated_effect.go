@@ -18,7 +18,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "duplicated-effect", Category: lint.Machines, Severity: diag.Warning,
+		Name: "duplicated-effect", Category: lint.Machines, Severity: diag.Warning, Lane: lint.CallsLane,
 		Summary: "One machine does the same work twice",
 		Details: `A multicast runs on the server too, and on the client that asked for it. A sound or a particle effect that is also played
 beside the call is played twice for the host, or for that client.

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "fastarray-unmarked-item", Category: lint.Core, Severity: diag.Error,
+		Name: "fastarray-unmarked-item", Category: lint.Core, Severity: diag.Error, Lane: lint.MarksLane,
 		Summary: "An item of a fast array is added or edited without MarkItemDirty",
 		Details: `An edited item is sent only after MarkItemDirty on that same item: marking the array, another item or a
 copy does not do it. Connected clients keep the old fields while late joiners get the new ones. An added item needs a

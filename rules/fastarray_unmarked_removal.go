@@ -9,7 +9,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "fastarray-unmarked-removal", Category: lint.Core, Severity: diag.Error,
+		Name: "fastarray-unmarked-removal", Category: lint.Core, Severity: diag.Error, Lane: lint.MarksLane,
 		Summary: "Items are removed from a fast array without MarkArrayDirty",
 		Details: `The server looks at a fast array only after a mark. Removing, emptying, resizing or replacing its items
 with no mark leaves the old items on connected clients until the next mark of any kind.

@@ -16,7 +16,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "host-excluded", Category: lint.Machines, Severity: diag.Warning,
+		Name: "host-excluded", Category: lint.Machines, Severity: diag.Warning, Lane: lint.CallsLane,
 		Summary: "A test of the machine forgets that a server can have a player",
 		Details: `Whether a machine has authority says nothing about whether a player sits at it. The host of a listen server and a player
 alone have authority, so what is done only without it is missing for them.

@@ -22,7 +22,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "onrep-skipped-on-host", Category: lint.Notifies, Severity: diag.Warning,
+		Name: "onrep-skipped-on-host", Category: lint.Notifies, Severity: diag.Warning, Lane: lint.MachinesLane,
 		Summary: "The listen-server host never runs a notify's work",
 		Details: `A notify runs only where a value is received, so a write in C++ never runs it on the server. On a listen
 server the host is a player too, and misses the effects that every other player sees.

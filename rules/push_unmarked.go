@@ -17,7 +17,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "push-unmarked", Category: lint.Core, Severity: diag.Error,
+		Name: "push-unmarked", Category: lint.Core, Severity: diag.Error, Lane: lint.MarksLane,
 		Summary: "A push-based property is changed without a dirty mark",
 		Details: `With push model on, the server compares a push-based property only after it is marked dirty. A change with
 no mark on its path stays on the server until something else marks the property, so clients keep the old value and

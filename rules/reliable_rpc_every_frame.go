@@ -11,7 +11,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "reliable-rpc-every-frame", Category: lint.Machines, Severity: diag.Warning,
+		Name: "reliable-rpc-every-frame", Category: lint.Machines, Severity: diag.Warning, Lane: lint.CallsLane,
 		Summary: "A reliable RPC is sent on every frame",
 		Details: `Every reliable RPC is kept until the other side acknowledges it, and the ones behind a lost packet wait for it. Sent on
 every frame, they pile up under loss or at a high frame rate: the player first sees lag, and is disconnected when the

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "rpc-unvalidated", Category: lint.Machines, Severity: diag.Warning,
+		Name: "rpc-unvalidated", Category: lint.Machines, Severity: diag.Warning, Lane: lint.CallsLane,
 		Summary: "A Server RPC takes an argument on trust",
 		Details: `A client chooses the arguments of a Server RPC, and a modified client can send anything. An unchecked index
 lets one player crash the server. An unchecked amount of damage, or class to spawn, lets them win as they please. A _Validate

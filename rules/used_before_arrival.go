@@ -14,7 +14,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "used-before-arrival", Category: lint.Machines, Severity: diag.Warning,
+		Name: "used-before-arrival", Category: lint.Machines, Severity: diag.Warning, Lane: lint.CallsLane,
 		Summary: "Client start-up code relies on something that may not have arrived",
 		Details: `Actors reach a client one by one, in no fixed order. In BeginPlay or a notify, the player state, the game state or an
 actor that a replicated pointer refers to may still be missing, and the pointer is then null. The crash depends on timing,

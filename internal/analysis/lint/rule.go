@@ -50,8 +50,34 @@ type Rule struct {
 	// Convention is set if users want the rule kept even where no player would notice.
 	Convention bool
 
+	// Lane is set for a rule that asks other analyses than most of its category.
+	Lane Lane
+
 	// Run is nil for a rule that the driver itself reports.
 	Run func(*Pass)
+}
+
+// Lane is a group of rules that ask the same analyses, and so run one after another. Lanes run side by side, and share only
+// symbols and bodies. They are the same for any number of jobs, so the output is too.
+type Lane uint8
+
+// The lanes, in the order in which they start: the longest first.
+const (
+	MachinesLane     Lane = iota + 1 // who runs a write or an effect
+	MarksLane                        // the verdicts on obligations
+	DeclarationsLane                 // how classes are set up
+	CallsLane                        // where RPCs are sent from, and what they lead to
+)
+
+// RunsIn returns the rule's lane.
+func (r *Rule) RunsIn() Lane {
+	switch {
+	case r.Lane != 0:
+		return r.Lane
+	case r.Category == Machines:
+		return MachinesLane
+	}
+	return DeclarationsLane
 }
 
 // ConcernsPlayers reports whether the rule's findings matter only for what they do to a game.

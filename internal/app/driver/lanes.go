@@ -8,20 +8,6 @@ import (
 	"github.com/replint/replint/internal/front/project"
 )
 
-// A lane holds rules that ask the same analyses. Lanes run side by side, and share only symbols and bodies. They are the same
-// for any number of jobs, so the output is too.
-const (
-	machinesLane = iota // the longer, so it starts first
-	mainLane            // whose verdicts the coverage needs too
-)
-
-func laneOf(rule *lint.Rule) int {
-	if rule.Category == lint.Machines {
-		return machinesLane
-	}
-	return mainLane
-}
-
 // runLanes returns the findings in the order of the rules, and the names of the rules that ran to their end.
 func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 	byRule, finished := make([][]lint.Finding, len(u.opts.Rules)), make([]bool, len(u.opts.Rules))
@@ -29,14 +15,18 @@ func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 	if u.Project.Builds() != nil { // the index has the settings of one build at a time
 		workers = parallel.NewPool(1)
 	}
-	programs := []*program.Program{machinesLane: u.Program.Fork(), mainLane: u.Program}
-	parallel.Each(workers, programs, func(lane int, on *program.Program) {
+	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.DeclarationsLane, lint.CallsLane}
+	parallel.Each(workers, lanes, func(_ int, lane lint.Lane) {
+		on := u.Program // whose verdicts the coverage needs too
+		if lane != lint.MarksLane {
+			on = on.Fork()
+		}
 		for i, rule := range u.opts.Rules {
-			if laneOf(rule) == lane {
+			if rule.RunsIn() == lane {
 				u.guard("rule "+rule.Name, func() { byRule[i], finished[i] = u.runRule(rule, on), true })
 			}
 		}
-		if lane == mainLane && u.opts.Coverage {
+		if lane == lint.MarksLane && u.opts.Coverage {
 			u.guard("judging obligations", func() { u.Obligations, judged = u.obligations(), true })
 		}
 	})
