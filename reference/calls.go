@@ -112,9 +112,11 @@ type callData struct {
 		Call
 		Names string
 	}
-	MutatorVerbs []string `toml:"mutator_verbs"`
-	BeforeSpawn  []string `toml:"before_spawn"`
-	Unflushing   map[string]string
+	MutatorVerbs  []string `toml:"mutator_verbs"`
+	BeforeSpawn   []string `toml:"before_spawn"`
+	Unflushing    map[string]string
+	Editor        string
+	EditorMethods map[string]CallEffect `toml:"editor_methods"`
 }
 
 var callFile = sync.OnceValue(func() callData { return load[callData]("calls.toml") })
@@ -153,6 +155,12 @@ func (c Call) PassesArgument() bool {
 
 // RunsBeforeSpawn reports whether a member of the spawn parameters holds code that sets the new actor up.
 func RunsBeforeSpawn(member string) bool { return slices.Contains(callFile().BeforeSpawn, member) }
+
+// FastArrayEditor returns the name of the engine's template that changes a fast array and marks it in one call.
+func FastArrayEditor() string { return callFile().Editor }
+
+// EditorEffect returns what a method of FastArrayEditor does to its array. It is NoEffect for one that does not mark.
+func EditorEffect(method string) CallEffect { return callFile().EditorMethods[method] }
 
 // UnflushingSetters returns the engine's setters that are known not to flush, with the property that each changes.
 func UnflushingSetters() map[string]string { return callFile().Unflushing }

@@ -76,6 +76,11 @@ type Hook struct {
 	Elsewhere bool
 }
 
+// Login is a hook of the game mode that is handed a joining player's controller before the player state first replicates.
+type Login struct {
+	Controller bool // the controller has not replicated either
+}
+
 // MachineTest is a function whose result depends on the machine.
 type MachineTest struct {
 	True, False Machines // where each result is possible
@@ -91,6 +96,7 @@ type hookData struct {
 		Names string
 	}
 	Events, Getters []namedMachines
+	Logins          map[string]Login
 }
 
 type namedMachines struct {
@@ -113,11 +119,14 @@ type hookTables struct {
 	events, getters map[string]namedMachines
 	hooks           map[string][]Hook
 	tests           map[string]MachineTest
+	logins          map[string]Login
 }
 
 var hooks = sync.OnceValue(func() hookTables {
 	data := load[hookData]("hooks.toml")
-	tables := hookTables{machinesByName(data.Events), machinesByName(data.Getters), map[string][]Hook{}, map[string]MachineTest{}}
+	tables := hookTables{
+		machinesByName(data.Events), machinesByName(data.Getters), map[string][]Hook{}, map[string]MachineTest{}, data.Logins,
+	}
 	for _, group := range data.Hooks {
 		for name := range strings.FieldsSeq(group.Names) {
 			tables.hooks[name] = append(tables.hooks[name], group.Hook)
@@ -133,6 +142,12 @@ var hooks = sync.OnceValue(func() hookTables {
 
 // LookupHooks returns the hooks with a name, one for each class that declares it.
 func LookupHooks(name string) []Hook { return hooks().hooks[name] }
+
+// LookupLogin describes a hook of the game mode that runs while a player joins.
+func LookupLogin(name string) (Login, bool) {
+	login, ok := hooks().logins[name]
+	return login, ok
+}
 
 // LookupMachineTest returns where an engine predicate such as HasAuthority is true and false.
 func LookupMachineTest(name string) (MachineTest, bool) {

@@ -20,10 +20,15 @@ func fastArrayWrites(p *lint.Pass, kind diag.ObligationKind) []*obligation.Oblig
 	})
 }
 
-// reportFastArray lowers an error to a warning if no replicated property is seen to hold the array.
+// reportFastArray lowers an error to a warning if no replicated property is seen to hold the array, or if it is a fast array
+// only under Iris, which is not seen to be on.
 func reportFastArray(p *lint.Pass, o *obligation.Obligation, f diag.Finding) {
 	f.Subject, f.Severity = o.Field.Symbol(), min(f.Severity, severityOf(o.Decision))
-	if holders := o.Field.Class.FastArray().Holders(); len(holders) == 0 {
+	array := o.Field.Class.FastArray()
+	if !array.HasTrait() && !p.Project.Settings.Iris.On {
+		f.Severity, f.Message = min(f.Severity, diag.Warning), f.Message+" (under Iris, which the struct's base is made for)"
+	}
+	if holders := array.Holders(); len(holders) == 0 {
 		f.Severity = min(f.Severity, diag.Warning)
 	} else if holder := holders[max(0, slices.Index(holders, o.Owner.LastField()))]; holder.InProject() {
 		f.Related = append(f.Related, diag.Related{Span: holder.Span(), Message: "replicated as a fast array here"})

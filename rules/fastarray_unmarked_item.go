@@ -18,7 +18,8 @@ mark of either kind, and is withheld until the next one.
 This is a warning when no replicated property is seen to hold the struct, or when only a return on a null pointer skips
 the mark. So it is when clients know the value from the RPC that assigns it: a multicast that they act on, or a Server RPC
 from the only client that is seen to read it. An edit is a note if clients run the same assignment, or if it follows a loop
-which fills the array, as in loading a save: the item may not have been sent yet.`,
+which fills the array, as in loading a save: the item may not have been sent yet. So is replacing an item that was marked just before
+unless it was already as it should be, and a change to an object that is then removed from a replicated list.`,
 		Silent: []string{
 			"The mark is in a helper, in every caller, or in a later loop over the items.",
 			"An added item is covered by `MarkArrayDirty`, which sends it.",
@@ -27,7 +28,8 @@ which fills the array, as in loading a save: the item may not have been sent yet
 			"The function sets a flag or fills a list, on which another method marks items and clears it.",
 			"The field is `NotReplicated` or not a `UPROPERTY`, or the write changes an object that the item points to.",
 			"Only clients run the code, as in the item's callbacks or a prediction.",
-			"The array is a local copy, or its struct lacks `WithNetDeltaSerializer`.",
+			"The array is a local copy, or its struct lacks `WithNetDeltaSerializer` and is not meant for Iris.",
+			"The change or the mark goes through `TIrisFastArrayEditor`.",
 		},
 		Bad: `
 FBagEntry& Entry = Entries[Slot];

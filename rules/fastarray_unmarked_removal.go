@@ -15,14 +15,15 @@ func init() {
 with no mark leaves the old items on connected clients until the next mark of any kind.
 
 This is a warning when no replicated property is seen to hold the struct. So it is when the only marks are in a loop
-that may have nothing to do, as when the array is emptied and refilled from an empty list; when the object is then removed
-from a replicated list; and when an engine function fills the whole struct, as from JSON.`,
+that may have nothing to do, as when the array is emptied and refilled from an empty list, and when an engine function
+fills the whole struct, as from JSON. It is a note when the object is then removed from a replicated list.`,
 		Silent: []string{
 			"The mark is in a helper or in every caller, or depends on whether anything was removed.",
 			"`MarkItemDirty` runs on some item, which marks the array too.",
 			"Only clients run the code, as in the array's callbacks or a prediction.",
 			"The array is a local copy or a member that does not replicate.",
-			"The struct lacks `WithNetDeltaSerializer`, so it replicates as an ordinary struct.",
+			"The struct lacks `WithNetDeltaSerializer` and is not meant for Iris, so it replicates as an ordinary struct.",
+			"The change or the mark goes through `TIrisFastArrayEditor`.",
 		},
 		Bad: `
 void FBag::Drop(int32 Slot)

@@ -24,8 +24,8 @@ no mark on its path stays on the server until something else marks the property,
 late joiners may get either. ForceNetUpdate is no substitute for the mark.
 
 This is an error when the project switches push model on, and otherwise a warning, because the code breaks the day
-someone does. It is also a warning under Iris, where any mark on the object can deliver the write; when clients
-know the value from the RPC that assigns it; and when the object is then removed from a replicated list.
+someone does. It is also a warning under Iris, where any mark on the object can deliver the write, and when clients
+know the value from the RPC that assigns it. It is a note when the object is then removed from a replicated list.
 Assignments, compound assignments, changes to a field or element, mutating methods, out-arguments and
 writes through references all count. Handing out a writable reference that nothing in the project is seen to use is a warning.
 
@@ -37,11 +37,12 @@ initialising, loading or resetting methods of a plain subobject.`,
 			"The mark depends only on authority, on the property's active override, or on whether the value changed.",
 			"The function sets a flag or fills a list, on which another method marks the property and clears it.",
 			"The object has not replicated yet: constructors, load and set-up hooks, `BeginPlay`, or an object just created.",
+			"The write is to a joining player's state in `InitNewPlayer` or `PostLogin`, or is made by a lambda from `EndPlay`.",
 			"Only clients run the write, or the object is unregistered on the path that skips the mark.",
 			"The class's tick marks the property on a schedule of its own.",
 			"The property goes only to the owner, and the mark is skipped only when that is the server itself.",
 			"The write empties a weak pointer, which has no notify, to an actor that has just been destroyed.",
-			"The property is `COND_InitialOnly`, disabled, or a fast array.",
+			"The property is `COND_InitialOnly`, disabled, or sent as a fast array. A fast array that lacks its trait needs the mark.",
 			"The write changes the object that the property points to, or a member of a struct that is never sent.",
 		},
 		Bad: `

@@ -68,8 +68,10 @@ func reportViolation(p *lint.Pass, o *obligation.Obligation, d obligation.Decisi
 	case d.Hedge == obligation.NullExit:
 		f.Message += fmt.Sprintf(" (if a null pointer makes it return at line %d, before the mark)", d.Exit.Span().From().Line)
 	case d.Hedge == obligation.SameValue:
+		f.Severity = diag.Note
 		f.Message += " (if the new item differs on the path that misses the earlier mark)"
 	case d.Hedge == obligation.Dropped:
+		f.Severity = diag.Note
 		f.Message += " (if clients still use the object after it is removed from its list)"
 	case d.Exit != nil:
 		f.Message += fmt.Sprintf(" (if it returns at line %d, before the mark)", d.Exit.Span().From().Line)

@@ -120,6 +120,7 @@ func (a *Analysis) Changes(field *sym.Field) *Changes {
 			bodies = append(bodies, a.p.Mentioning("Init"+field.Name)...)
 		}
 		if array := field.Class.FastArray(); array != nil && array.Items == field {
+			bodies = slices.Concat(bodies, a.p.Mentioning(array.EditorNames()...))
 			for _, holder := range array.Holders() { // through which the struct's operators are used
 				bodies = slices.Concat(bodies, a.changing(holder), a.p.Mentioning(holder.Getters()...))
 			}

@@ -84,6 +84,8 @@ func (a *Analysis) findExposure(key exposureKey) exposure {
 		return inTeardown(key)
 	case start.Phase == reference.PhaseSetUp && key.goal.owner.RootIs(ir.This) && !key.goal.fromStart:
 		return notSentYet
+	case !key.goal.fromStart && a.isJoining(key.fn, key.goal.owner):
+		return notSentYet
 	case start.Machines != 0 && start.Machines&reference.Servers == 0 || start.ForClients:
 		result = clientsOnly
 	case start.Outside:
@@ -170,6 +172,8 @@ func (a *Analysis) whenInvoked(closure *ir.Instr, code *ir.Func, key exposureKey
 	case a.machines.ReachAmong(closure, reference.Servers).Possible == 0 && !machines.BindsInput(closure),
 		a.machines.Passes(closure)&reference.Servers == 0:
 		return clientsOnly
+	case closure.Closure.Bound == nil && key.goal.owner.RootIs(ir.This) && a.machines.Start(key.fn).Phase == reference.PhaseTearDown:
+		return inTeardown(key) // a lambda runs no earlier than the function that makes it
 	case taker.Callee() != nil && a.markersOf(key.goal).functions[closure.Function()]:
 		return exposure{exposed: true,
 			excuse: doubting("it is not known when " + taker.Called() + " runs the code that it is given").Excuse}

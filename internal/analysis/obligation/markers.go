@@ -72,7 +72,12 @@ func (a *Analysis) directMarks(key markerKey) []*ir.Instr {
 	case Flush:
 		return a.callsOrUnknown(reference.CallNames(reference.Flushes, reference.SetsDormancy))
 	case AnyMark:
-		return a.callsOrUnknown(reference.CallNames(reference.MarksItem, reference.MarksArray))
+		names := reference.CallNames(reference.MarksItem, reference.MarksArray)
+		spellings := slices.Clone(names)
+		for _, array := range a.p.FastArrays() {
+			spellings = append(spellings, array.EditorNames()...)
+		}
+		return callsOrUnknownIn(a.p.Mentioning(spellings...), names)
 	}
 	if a.propertyMarkers == nil {
 		names := reference.CallNames(reference.ForcesCompare)
@@ -100,8 +105,12 @@ func (a *Analysis) directMarks(key markerKey) []*ir.Instr {
 	return marks
 }
 
-func (a *Analysis) callsOrUnknown(names []string) (found []*ir.Instr) {
-	for _, f := range a.p.Mentioning(names...) {
+func (a *Analysis) callsOrUnknown(names []string) []*ir.Instr {
+	return callsOrUnknownIn(a.p.Mentioning(names...), names)
+}
+
+func callsOrUnknownIn(bodies []*ir.Func, names []string) (found []*ir.Instr) {
+	for _, f := range bodies {
 		for _, n := range f.Instrs {
 			if n.Op == ir.OpUnknown || slices.Contains(names, n.Called()) {
 				found = append(found, n)

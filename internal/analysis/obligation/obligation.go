@@ -46,7 +46,7 @@ type Analysis struct {
 // Of returns a program's analysis.
 var Of = program.Analysis(func(p *program.Program) *Analysis {
 	a := &Analysis{p: p, access: access.Of(p), machines: machines.Of(p), world: newWorld(p), givens: map[string][]*ir.Instr{}}
-	a.PushMarks, a.FastArrayMarks, a.Flushes = sync.OnceValue(a.findPushMarks), a.fastArrayMarks(), sync.OnceValue(a.findFlushes)
+	a.PushMarks, a.FastArrayMarks, a.Flushes = a.pushMarks(), a.fastArrayMarks(), sync.OnceValue(a.findFlushes)
 	a.markers, a.candidates, a.surveys = dataflow.Memo(a.findMarkers), dataflow.Memo(findCandidates), dataflow.Memo(a.survey)
 	a.postpones, a.growers = dataflow.Memo(a.isPostponed), dataflow.Memo(a.findGrowers)
 	a.flushesIn, a.tickMarks = dataflow.Memo(a.findFlushesIn), dataflow.Memo(a.tickingOf)

@@ -2,6 +2,8 @@ package sym
 
 import (
 	"slices"
+
+	"github.com/replint/replint/reference"
 )
 
 // FastArray is a struct that derives from FFastArraySerializer and declares the array of items.
@@ -60,6 +62,29 @@ func (t *Table) FastArrays() (arrays []*FastArray) {
 	return arrays
 }
 
+// EditedArray returns the fast array of which the type is the engine's editor, or nil.
+func (t Type) EditedArray() *FastArray {
+	if len(t.Args) != 1 || t.Name != reference.FastArrayEditor() {
+		return nil
+	}
+	return t.Args[0].Class.FastArray()
+}
+
+// EditorNames returns the identifiers by which code gets the engine's editor of the array: its type, and the methods that make
+// one. There are none for a struct that lacks the getter which an editor needs.
+func (a *FastArray) EditorNames() []string {
+	if !a.Class.InProject() || a.Class.Method("GetItemArray") == nil {
+		return nil
+	}
+	names := []string{reference.FastArrayEditor()}
+	for _, method := range a.Class.Methods() {
+		if method.Result().EditedArray() != nil {
+			names = append(names, method.Name)
+		}
+	}
+	return names
+}
+
 // Item returns the class of the items, or nil.
 func (a *FastArray) Item() *Class { return a.Items.Type().Element().Class }
 
@@ -68,9 +93,17 @@ func (a *FastArray) HasTrait() bool {
 	return slices.ContainsFunc(append(a.Class.Descendants(), a.Class), func(c *Class) bool { return c.HasTrait("WithNetDeltaSerializer") })
 }
 
-// IsDeltaSent reports whether the struct is sent as a fast array. Iris goes by its shape, and needs no trait.
+// IsDeltaSent reports whether the struct is sent as a fast array. Iris goes by its shape, and needs no trait. A struct
+// with Iris's own base is written for Iris, whatever the settings in sight say.
 func (a *FastArray) IsDeltaSent(iris bool) bool {
-	return a.HasTrait() || iris && len(a.Class.ExtraMembers()) == 0
+	return a.HasTrait() || (iris || a.Class.Is("FIrisFastArraySerializer")) && len(a.Class.ExtraMembers()) == 0
+}
+
+// MarksItself reports whether the class is a fast array whose own marks also mark the property that holds it. The serializer
+// learns of that property only when it is sent as a fast array.
+func (c *Class) MarksItself(iris bool) bool {
+	array := c.FastArray()
+	return c.IsFastArray() && (array == nil || !c.InProject() || !c.DeclarationsKnown() || array.IsDeltaSent(iris))
 }
 
 // ExtraMembers returns the project's replicated members of a fast array, other than its items.

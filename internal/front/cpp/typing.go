@@ -219,7 +219,7 @@ func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo
 	}
 	info.function = nil
 	constructed := r.resolve(cppparse.Type{Name: fn.Name, Qualifier: fn.Qualifier, Args: fn.TypeArgs})
-	if constructed.Class != nil || constructed.IsPointer() || isObjectRange(constructed) {
+	if constructed.Class != nil || constructed.IsPointer() || isObjectRange(constructed) || constructed.EditedArray() != nil {
 		info.receiver, info.typ = nil, constructed
 		return nil
 	}

@@ -90,7 +90,7 @@ func propertyOf(f *sym.Field) property {
 	case t.Pointers > 0:
 	case t.IsContainer():
 		p.kind = sim.Array
-	case t.Class.FastArray() != nil && t.Class.FastArray().HasTrait():
+	case t.Class.FastArray() != nil && t.Class.FastArray().IsDeltaSent(false):
 		p.kind = sim.FastArray
 	case t.Class.FastArray() != nil:
 		p.kind = sim.FastArrayNoDelta
@@ -146,7 +146,7 @@ func (w *walk) holderOf(serializer *place, array *sym.FastArray) slot {
 		w.assumptions.add(fmt.Sprintf("This %s is the one in %s.", array.Class.Name, holders[0].Symbol()))
 		return s
 	}
-	if s.property = (property{name: array.Items.Name, kind: sim.FastArray}); !array.HasTrait() {
+	if s.property = (property{name: array.Items.Name, kind: sim.FastArray}); !array.IsDeltaSent(false) {
 		s.property.kind = sim.FastArrayNoDelta
 	}
 	w.assumptions.add(fmt.Sprintf("Some replicated property holds this %s; none was found.", array.Class.Name))

@@ -47,7 +47,7 @@ func (w *World) MarkItemDirty(m Machine, element Place) error {
 	if err != nil {
 		return err
 	}
-	if m == Server {
+	if m == Server && t.Kind != FastArrayNoDelta {
 		t.cell.markItem(t.item)
 	}
 	w.log(Event{Machine: m, Kind: Marked, Object: element.object, Member: t.name})
@@ -58,7 +58,9 @@ func (w *World) MarkItemDirty(m Machine, element Place) error {
 func (w *World) MarkArrayDirty(m Machine, array Place) error {
 	t, err := w.locateFastArray(m, array, false)
 	if err == nil {
-		t.cell.markArray()
+		if t.Kind != FastArrayNoDelta { // which never learns what property to mark
+			t.cell.markArray()
+		}
 		w.log(Event{Machine: m, Kind: Marked, Object: array.object, Member: t.name})
 	}
 	return err

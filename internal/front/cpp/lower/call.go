@@ -40,6 +40,9 @@ func (l *lowerer) call(e *cppparse.Call) operand {
 	if result, transparent := l.passThrough(c); transparent {
 		return result
 	}
+	if result, edits := l.editorCall(c); edits {
+		return result
+	}
 	callbacks := l.arguments(c)
 	n := l.emit(e, l.classify(c))
 	l.writeArguments(c, n)
