@@ -81,6 +81,7 @@ type effectData struct {
 		GameEffect
 		Names string
 	}
+	Passages  []passageGroup
 	Movement  MovementFacts
 	Animation AnimationFacts
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/replint/replint/internal/front/config"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/front/project"
-	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/report"
 	"github.com/spf13/cobra"
 )
@@ -145,7 +144,8 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 	}
 	var text strings.Builder
 	defects := slices.DeleteFunc(slices.Clone(units[at].Findings), func(f lint.Finding) bool { return f.Rule == diag.Unverified })
-	for _, f := range findingsOn(defects, file, line) {
+	defects = findingsOn(defects, file, line)
+	for _, f := range defects {
 		explainFinding(&text, units[at], f, reanalyse, columns(out))
 	}
 	for _, f := range findingsOn(units[at].Silenced, file, line) {
@@ -172,11 +172,14 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 	}
 	writeVerdicts(&text, units[at].Obligations, file.Source, line, quiet && len(lists) == 0)
 	for _, list := range lists {
-		writeChecklist(&text, list)
+		writeChecklist(&text, list, defects)
 	}
-	if len(lists) == 0 {
+	runningMatters := quiet || slices.ContainsFunc(defects, dependsOnMachines)
+	if g, _, _ := instrOn(units[at], file, line); len(lists) == 0 && runningMatters && (g != nil || quiet) {
 		writeReach(&text, units[at], file, line)
+		text.WriteByte('\n')
 	}
+	writeRepairs(&text, defects)
 	return writeFolded(out, strings.TrimRight(text.String(), "\n")+"\n")
 }
 
@@ -202,47 +205,4 @@ func findingsOn(findings []lint.Finding, file *cpp.File, line int) []lint.Findin
 		return starting
 	}
 	return covering
-}
-
-func explainFinding(text *strings.Builder, u *driver.Unit, f lint.Finding, reanalyse replay.Reanalyse, width int) {
-	fmt.Fprintf(text, "%s: %s: %s [%s]\n", location(f.Span), f.Severity, report.Sanitize(f.Message), f.Rule)
-	for _, related := range f.Related {
-		fmt.Fprintf(text, "  %s: %s\n", location(related.Span), report.Sanitize(related.Message))
-	}
-	t, err := replay.Finding(u.Program, f)
-	if err != nil {
-		for _, flow := range f.Flows {
-			fmt.Fprintf(text, "  %s:\n", report.Sanitize(flow.Title))
-			for _, step := range flow.Steps {
-				fmt.Fprintf(text, "    %s: %s\n", location(step.Span), report.Sanitize(step.Message))
-			}
-		}
-		fmt.Fprintf(text, "\nThere is no trace: %s.\nTo repair it: %s\n\n",
-			report.Sanitize(strings.TrimSuffix(err.Error(), ".")), report.Sanitize(f.Help))
-		return
-	}
-	writeTimeline(text, t, width)
-	if f.Fix == nil {
-		fmt.Fprintf(text, "\nThere is no automatic fix. To repair it: %s\n", report.Sanitize(f.Help))
-	} else {
-		explainFix(text, u, f, t, reanalyse, width)
-	}
-	fmt.Fprintf(text, "%s\n\n", modelCaveat)
-}
-
-func explainFix(text *strings.Builder, u *driver.Unit, f lint.Finding, t *replay.Timeline, reanalyse replay.Reanalyse, width int) {
-	title := fmt.Sprintf("the %s fix (%s)", f.Fix.Safety, report.Sanitize(f.Fix.Title))
-	fixed, err := t.WithFixes([]*diag.Fix{f.Fix}, reanalyse)
-	if others := t.OtherFixes(f, u.Findings); err == nil && !fixed.Agree() && len(others) > 0 {
-		title += " and those of the other findings on this path"
-		fixed, err = t.WithFixes(append(others, f.Fix), reanalyse)
-	}
-	if err != nil {
-		fmt.Fprintf(text, "\nThere is no trace with %s: %s.\n", title, report.Sanitize(err.Error()))
-		return
-	}
-	fmt.Fprintf(text, "\nThe same run with %s, at the lines of the fixed code:\n\n%s", title, fixed.TableWithin(width))
-	if !fixed.Agree() {
-		fmt.Fprintln(text, "So this fix is not enough: look for another defect on the same path.")
-	}
 }

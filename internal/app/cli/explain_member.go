@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/app/driver"
+	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/base/suggest"
 	"github.com/replint/replint/internal/output/checklist"
@@ -59,7 +60,7 @@ func explainMember(out io.Writer, opts driver.Options, name string) error {
 	var text strings.Builder
 	for _, c := range classes {
 		for _, list := range c.checklists(member) {
-			writeChecklist(&text, list)
+			writeChecklist(&text, list, nil)
 		}
 	}
 	if text.Len() == 0 {
@@ -134,7 +135,8 @@ func isBareSpecifier(line string) bool {
 	return (strings.HasPrefix(line, "UPROPERTY") || strings.HasPrefix(line, "UFUNCTION")) && !strings.Contains(line, ";")
 }
 
-func writeChecklist(text *strings.Builder, list *checklist.List) {
+// writeChecklist leaves out the findings that have been told.
+func writeChecklist(text *strings.Builder, list *checklist.List, told []lint.Finding) {
 	const mostPlaces, indent = 8, "           "
 	fmt.Fprintf(text, "%s\n\n%s\n\n", report.Sanitize(list.Question), report.Sanitize(list.Summary()))
 	for _, step := range list.Steps {
@@ -149,15 +151,21 @@ func writeChecklist(text *strings.Builder, list *checklist.List) {
 			fmt.Fprintf(text, "%shelp: %s\n", indent, report.Sanitize(step.Advice))
 		}
 	}
-	writeFindings(text, "Findings about it", list.Findings)
+	writeFindings(text, "Findings about it", slices.DeleteFunc(slices.Clone(list.Findings), func(f lint.Finding) bool {
+		return slices.ContainsFunc(told, func(other lint.Finding) bool { return diag.Compare(f.Finding, other.Finding) == 0 })
+	}))
 	text.WriteByte('\n')
 }
 
 func writeFindings(text *strings.Builder, heading string, findings []lint.Finding) {
-	const mostShown = 8
 	if len(findings) > 0 {
 		fmt.Fprintf(text, "\n%s (replint explain FILE:LINE says more):\n", heading)
 	}
+	listFindings(text, findings)
+}
+
+func listFindings(text *strings.Builder, findings []lint.Finding) {
+	const mostShown = 8
 	for _, f := range findings[:min(len(findings), mostShown)] {
 		fmt.Fprintf(text, "  %s: %s: %s [%s]\n", location(f.Span), f.Severity, report.Sanitize(f.Message), f.Rule)
 		if f.Help != "" {

@@ -31,6 +31,9 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int)
 	case !g.Understood():
 		say("Unknown: %s was not understood (%s).", g.Function.Symbol(), g.Problem)
 		return
+	case g.Function.IsConstructor() && !n.InClosure():
+		say("It is in a constructor, which each machine that has the object runs for itself.")
+		return
 	case !exact:
 		say("It does nothing that replint follows. This is the answer for line %d, which leads to it.", n.Span().From().Line)
 	}
@@ -49,7 +52,7 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int)
 		}
 	}
 	if unknown := reach.Possible &^ reach.Proven & present; unknown != 0 {
-		say("May run on: %s (that depends on callers that replint cannot see, such as Blueprints)", unknown)
+		say("May run on: %s (that depends on callers or tests that replint cannot follow, such as a Blueprint's)", unknown)
 	}
 	if never := present &^ reach.Possible; never != 0 {
 		say("Never runs on: %s", never)

@@ -9,17 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/replint/replint/internal/analysis/ir"
-	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/app/driver"
-	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/base/suggest"
 	"github.com/replint/replint/internal/front/project"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/model/scenario"
 	"github.com/replint/replint/internal/output/report"
+	"github.com/replint/replint/internal/output/walkthrough"
 	"github.com/replint/replint/reference"
 	"github.com/spf13/cobra"
 )
@@ -34,6 +32,7 @@ var machineFlags = map[string]reference.Machines{
 func newSimulate() *cobra.Command {
 	var scope scopeFlags
 	var method, on string
+	var everyRun bool
 	cmd := &cobra.Command{
 		Use: "simulate SCENARIO | [PATH] --call Class::Method", Short: "Run a scenario, or one of your methods, on the behavioural model",
 		Long: "Run a scenario file, or one of your methods along each of its paths, on the behavioural model.\n\n" +
@@ -54,7 +53,7 @@ func newSimulate() *cobra.Command {
 				if !known && cmd.Flags().Changed("on") {
 					return fmt.Errorf("--on %q: use server, host, owning-client or other-client", on)
 				}
-				return simulateCall(cmd.OutOrStdout(), opts, method, machine)
+				return simulateCall(cmd.OutOrStdout(), opts, method, simulation{machine, everyRun})
 			case len(args) == 0:
 				return errors.New("name a scenario file, or a method with --call Class::Method")
 			case cmd.Flags().NFlag() > 0:
@@ -68,6 +67,7 @@ func newSimulate() *cobra.Command {
 	scope.add(cmd)
 	cmd.Flags().StringVar(&method, "call", "", "run `Class::Method` of the project at PATH")
 	cmd.Flags().StringVar(&on, "on", "", "run it on `MACHINE`: server, host, owning-client or other-client (default: those that run it)")
+	cmd.Flags().BoolVar(&everyRun, "every-run", false, "show the table of each path, and not only of those that go wrong")
 	complete(cmd, "on", slices.Sorted(maps.Keys(machineFlags))...)
 	return cmd
 }
@@ -109,48 +109,51 @@ type method struct {
 	body  *sym.Function
 }
 
-func simulateCall(out io.Writer, opts driver.Options, name string, on reference.Machines) error {
+// simulation is how a method is to be run and shown.
+type simulation struct {
+	on       reference.Machines
+	everyRun bool
+}
+
+func simulateCall(out io.Writer, opts driver.Options, name string, how simulation) error {
 	units, err := analyse(driver.New(opts), nil)
 	if err != nil {
 		return err
 	}
+	return simulateIn(out, units, name, how)
+}
+
+func simulateIn(out io.Writer, units []*driver.Unit, name string, how simulation) error {
 	methods, err := findMethods(units, name)
 	if err != nil {
 		return err
 	}
 	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n", modelCaveat)
 	agree := true
 	for _, m := range methods {
-		outcome, err := replay.CallOn(m.unit.Program, m.class, m.body, on)
+		outcome, err := replay.CallOn(m.unit.Program, m.class, m.body, how.on)
 		if err != nil {
 			return err
 		}
 		fmt.Fprintf(&text, "%s (%s), %s\n", report.Sanitize(m.body.Symbol()), location(m.body.Span()), describeSettings(m.unit.Project))
-		writeOutcome(&text, outcome, columns(out))
-		writeFindings(&text, "Findings in this code, which one run may not show", m.findings(outcome))
-		agree = agree && outcome.Agree()
+		fmt.Fprintln(&text, report.Sanitize(outcome.Where))
+		account := walkthrough.Method(m.unit, m.class, m.body, outcome)
+		for _, origin := range account.Origins {
+			fmt.Fprintln(&text, report.Sanitize(origin))
+		}
+		const mostShown = 2
+		runs := account.Runs[:min(len(account.Runs), mostShown)]
+		if how.everyRun {
+			runs = outcome.Runs
+		}
+		writeAccount(&text, account, runs, columns(out))
+		agree = agree && !account.Fails
 	}
-	if err := writeFolded(out, text.String()+modelCaveat+"\n"); err != nil || agree {
+	if err := writeFolded(out, strings.TrimSuffix(text.String(), "\n")); err != nil || agree {
 		return err
 	}
 	return errFindings
-}
-
-// findings returns those in the method, on a route through it, or with any of their places in code that it runs.
-func (m method) findings(outcome *replay.Outcome) []lint.Finding {
-	passed := map[source.Span]bool{}
-	for _, t := range outcome.Runs {
-		for _, row := range t.Rows {
-			passed[row.Span] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(m.unit.Findings), func(f lint.Finding) bool {
-		onRoute := slices.ContainsFunc(f.Calls, func(call *ir.Instr) bool { return call.Function() == m.body })
-		related := slices.ContainsFunc(f.Related, func(r diag.Related) bool { return outcome.Executes(r.Span) })
-		executed := related || passed[f.Span] || outcome.Executes(f.Span)
-		elsewhere := f.Function != m.body && (f.Severity < diag.Warning || !onRoute && !executed)
-		return f.Rule == diag.Unverified || elsewhere
-	})
 }
 
 func analyse(d *driver.Driver, overlay source.Overlay) ([]*driver.Unit, error) {
@@ -177,7 +180,11 @@ func findMethods(units []*driver.Unit, name string) (methods []method, err error
 				names = append(names, fn.Name)
 			}
 		}
-		for _, fn := range c.Overloads(member) {
+		overloads := c.Overloads(member)
+		if len(overloads) == 0 { // the event may be an interface's or the engine's
+			overloads = c.Overloads(member + "_Implementation")
+		}
+		for _, fn := range overloads {
 			if body := fn.Implementation(c.Class); body != nil {
 				fn = body
 			}
@@ -201,62 +208,33 @@ func describeSettings(p *project.Project) string {
 	return engine + ", push model " + push
 }
 
-// writeOutcome shows the runs that go wrong, one for each cause, or else a typical one.
-func writeOutcome(text *strings.Builder, outcome *replay.Outcome, width int) {
-	const mostShown = 3
-	fmt.Fprintln(text, outcome.Where)
-	wrong := slices.DeleteFunc(slices.Clone(outcome.Runs), (*replay.Timeline).Agree)
-	var shown []*replay.Timeline
-	for _, t := range wrong {
-		alike := func(other *replay.Timeline) bool {
-			return slices.Equal(other.Disagreements, t.Disagreements) || len(t.Repairs) > 0 && slices.Equal(other.Repairs, t.Repairs)
-		}
-		if len(shown) < mostShown && !slices.ContainsFunc(shown, alike) {
-			shown = append(shown, t)
+func writeAccount(text *strings.Builder, account *walkthrough.Account, runs []*replay.Timeline, width int) {
+	text.WriteString("\nWhat happens, on all paths together (without tests for null, and what deep helpers keep to themselves):\n")
+	for i, step := range account.Steps {
+		fmt.Fprintf(text, "  %d. %s\n", i+1, report.Sanitize(step.Heading))
+		for _, line := range step.Lines {
+			fmt.Fprintf(text, "     - %s\n", report.Sanitize(line))
 		}
 	}
-	if len(wrong) == 0 && len(outcome.Runs) > 0 {
-		shown = append(shown, outcome.Typical())
-	}
-	if outcome.Latent != nil {
-		shown = append(shown, outcome.Latent)
-	}
-	for _, t := range shown {
+	writeList(text, "\nWhat each player sees, where the conditions above hold and the actor is relevant to them:", account.Players)
+	writeList(text, "\nWhat the model shows, which holds only replicated values and RPCs:", account.Model)
+	for _, t := range runs {
 		writeTimeline(text, t, width)
-		writeList(text, "To repair it:", t.Repairs)
 	}
-	switch settings := ""; {
-	case len(outcome.Runs) > 0:
-		if outcome.Latent != nil {
-			settings = " under the project's settings"
-		}
-		if len(wrong) == 0 && len(outcome.Unknowns) > 0 {
-			settings += ", not counting what is left open"
-		}
-		fmt.Fprintf(text, "\nPaths with distinct effects: %d. Something goes wrong on %d%s.\n", len(outcome.Runs), len(wrong), settings)
-	case len(outcome.Changed)+len(outcome.Called) == 0:
-		fmt.Fprintln(text, "\nNo path that was run changes a replicated property or calls an RPC, so there is nothing to compare.")
-		fmt.Fprintln(text, "The rest stays where it runs, unless the engine replicates it, as when a server spawns a replicated actor.")
-	default:
-		fmt.Fprintln(text)
+	writeList(text, "\nWhat is unknown:", account.Unknowns)
+	text.WriteString("\nWhat to change:\n")
+	if account.Verdict != "" {
+		fmt.Fprintf(text, "  %s\n", report.Sanitize(account.Verdict))
 	}
-	if len(outcome.Runs) == 0 || len(wrong) > 0 {
-		writeList(text, "Left open, or taken on trust:", outcome.Unknowns)
+	listFindings(text, account.Findings)
+	for _, advice := range slices.Concat(account.Repairs, account.Checks) {
+		fmt.Fprintf(text, "  - %s\n", report.Sanitize(advice))
 	}
-	writeNames(text, "Replicated properties changed", outcome.Changed)
-	writeNames(text, "RPCs called", outcome.Called)
-	writeNames(text, "Not replicated, so changed only where the code runs", outcome.Unreplicated)
-	writeNames(text, "Also done where the code runs, and not modelled", outcome.Unmodelled)
-}
-
-func writeNames(text *strings.Builder, heading string, names []string) {
-	const mostShown = 16
-	if more := len(names) - mostShown; more > 0 {
-		names = append(names[:mostShown:mostShown], fmt.Sprintf("and %d more", more))
+	if len(account.Distant) > 0 {
+		text.WriteString("  Further down the chain of calls:\n")
+		listFindings(text, account.Distant)
 	}
-	if len(names) > 0 {
-		fmt.Fprintf(text, "%s: %s.\n", heading, report.Sanitize(strings.Join(names, ", ")))
-	}
+	text.WriteByte('\n')
 }
 
 func writeList(text *strings.Builder, heading string, items []string) {
@@ -269,10 +247,8 @@ func writeList(text *strings.Builder, heading string, items []string) {
 }
 
 func writeTimeline(text *strings.Builder, t *replay.Timeline, width int) {
-	if t.VersionDecides() {
-		fmt.Fprintf(text, "\nThe engine version is not known, and decides what happens. The next run has %s.\n", t.Latent)
-	} else if t.Latent != "" {
-		fmt.Fprintf(text, "\nThis bug is latent: the project's settings hide it.\nThe next run has %s.\n", t.Latent)
+	if setting := t.Setting(); setting != "" {
+		fmt.Fprintf(text, "\n%s\n", setting)
 	}
 	fmt.Fprintf(text, "\nOn the model, %s:\n\n%s%s", report.Sanitize(t.Title), t.TableWithin(width), t.Conditions())
 }

@@ -3,14 +3,11 @@ package replay
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/replint/replint/internal/analysis/dormancy"
 	"github.com/replint/replint/internal/analysis/ir"
-	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/reference"
 )
 
@@ -24,17 +21,14 @@ type Outcome struct {
 	Latent *Timeline
 	// Incomplete is set if there were too many paths to try them all.
 	Incomplete bool
-	// Unknowns says what could go wrong although no run shows it.
+	// On holds the machines that run the method, or are taken to. Perhaps holds the clients that nothing shows to run it, or not to.
+	On, Perhaps reference.Machines
+	// Asked is set if the user chose the machine.
+	Asked bool
+	// Unknowns says what the runs as a whole leave open. Each run has its own as well.
 	Unknowns []string
-	// Changed and Called name the replicated properties and the RPCs of all the runs.
-	Changed, Called []string
-	// Unreplicated names the object's members that the method changes and that do not replicate.
-	Unreplicated []string
-	// Unmodelled names what else it does, which has no effect on the model.
-	Unmodelled []string
-
-	calls    []*ir.Instr // of the RPCs in Called
-	executed map[*source.File][]source.Span
+	// Changed names the replicated properties of all the runs.
+	Changed []string
 }
 
 // Agree reports whether the machines agree after every run.
@@ -62,15 +56,15 @@ func CallOn(p *program.Program, class *sym.Class, fn *sym.Function, on reference
 	}
 	x := &experiment{
 		code: codeOf(p), terms: newTerms(), class: class, entry: g.Entry(), sleepers: dormancy.Of(p).Classes(), explores: true,
-		premises: []string{alreadyReplicated}, unowned: class.Is("AGameStateBase") && class.Method("GetNetConnection") == nil,
+		premises: []string{alreadyReplicated}, unowned: IsUnowned(class),
 	}
-	outcome := &Outcome{executed: x.executedBy(fn)}
-	outcome.Unreplicated, outcome.Unmodelled = x.sideEffects(fn)
+	outcome := &Outcome{Asked: on != 0}
 	alongside := x.chooseMachines(outcome, on)
 	asClient := *x
 	asClient.kind, asClient.premises = runCode, []string{alreadyReplicated}
-	if rpc := fn.RPC(); on == 0 && rpc != nil && rpc.Direction == sym.Multicast && x.machines[0]&reference.Servers != 0 {
+	if rpc := fn.RPC(); rpc != nil && rpc.Direction == sym.Multicast && x.machines[0]&reference.Servers != 0 {
 		x.broadcasts, alongside = rpc, 0
+		outcome.On, outcome.Perhaps = outcome.On|x.machinesOf.Presence(fn)&reference.Clients, 0
 	}
 	if x.placeInLifetime(outcome, fn); x.beforeReplication && fn.Name != reference.Authority().AfterFirstValues {
 		alongside = 0 // what arrives replaces whatever a client does
@@ -84,21 +78,18 @@ func CallOn(p *program.Program, class *sym.Class, fn *sym.Function, on reference
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the model cannot run %s: %w", fn.Symbol(), err)
+		outcome.doubt(fmt.Sprintf("What becomes of the replicated values: the model cannot run this code (%v).", err))
 	case !feasible:
-		return nil, fmt.Errorf("no path through %s reaches its end on the %s", fn.Symbol(), x.machines[0])
+		outcome.doubt(fmt.Sprintf("What becomes of the replicated values: the model found no path that gets to the end on the %s. "+
+			"An assertion may stop the program there, or a loop may be too long to follow.", x.machines[0]))
 	case !outcome.Agree():
 		outcome.Latent = nil
 	}
 	if outcome.Incomplete = x.incomplete; x.incomplete {
-		outcome.doubt("There are too many paths to try them all: one that was not tried may go wrong.")
+		outcome.doubt("Whether a path that the model did not try goes wrong: there are too many to try them all.")
 	}
 	for _, t := range outcome.Runs {
 		outcome.tally(t.path.effects)
-	}
-	x.doubtRPCBodies(outcome)
-	for _, t := range outcome.Runs {
-		t.Unknowns = outcome.Unknowns
 	}
 	return outcome, nil
 }
@@ -108,69 +99,14 @@ func (o *Outcome) tally(effects []effect) {
 		if e.kind == writes && !e.property.local {
 			(*notes)(&o.Changed).add(e.property.name)
 		} else if e.kind == callsRPC {
-			(*notes)(&o.Called).add(e.rpc.Declaration.Name)
-			if e.instr != nil && !slices.Contains(o.calls, e.instr) {
-				o.calls = append(o.calls, e.instr)
-			}
 			o.tally(e.onAnyReceiver())
 		}
 	}
 }
 
-// Typical returns the run that does the most while staying easy to read, or nil if there is none.
-func (o *Outcome) Typical() *Timeline {
-	const readable = 14
-	if len(o.Runs) == 0 {
-		return nil
-	}
-	distance := func(t *Timeline) int { return max(readable-len(t.Rows), 2*(len(t.Rows)-readable)) }
-	return slices.MinFunc(o.Runs, func(a, b *Timeline) int { return distance(a) - distance(b) })
-}
-
-// chooseMachines settles who runs the method. It returns the clients that may run it as well as the server.
-func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongside reference.Machines) {
-	fn := x.entry.Func.Function
-	reach, start, present := x.machinesOf.Enters(fn), x.machinesOf.Start(fn), x.machinesOf.Presence(fn)
-	proven := reach.Proven & present
-	switch {
-	case on != 0:
-		if x.machines, o.Where = []reference.Machines{on}, fmt.Sprintf("It is run on the %s, as asked.", on); reach.Possible&on == 0 {
-			o.Where += " No code in sight runs it there."
-		}
-		return 0
-	case fn.IsNotify():
-		x.deliverNotify(lint.About{})
-		o.Where = "It is a notify, so clients run it when the property arrives. A listen host runs it only if the code calls it."
-		return reach.Possible & present & reference.Clients
-	case len(x.among(proven)) > 0:
-		o.Where = "In the game it runs on: " + proven.String() + "."
-		if reach.Possible&present != proven {
-			o.Where += " Other machines may get there too."
-		}
-		if rpc := fn.RPC(); rpc != nil && rpc.Direction == sym.Multicast {
-			o.Where += " It is a multicast, so a player who joins or comes into range later never runs it."
-		}
-		if x.machines = x.among(proven); proven&reference.DedicatedServer == 0 {
-			return 0
-		}
-	case start.ForClients || present&reference.DedicatedServer == 0 || reach.Possible != 0 && reach.Possible&reference.Servers == 0:
-		x.machines = x.among(reference.OwningClient)
-		o.Where = "No caller in sight shows who runs it. It is a player's code, so a client does here."
-		return 0
-	default:
-		o.Where = "No caller in sight shows who runs it, so it is tried on the server, and on a client if one could."
-	}
-	x.machines = x.among(reference.Servers)
-	if clients := proven & reference.Clients; clients != 0 {
-		return clients
-	}
-	return reach.Possible & present & reference.Clients
-}
-
 // explore adds the runs of each path: all of them, or only those that go wrong.
 func (x *experiment) explore(o *Outcome, all bool) (feasible bool, err error) {
 	for way := range x.paths() {
-		o.doubt(way.unknowns...)
 		if feasible = true; signature(way.effects) == "" && signature(way.again) == "" {
 			continue
 		}
@@ -181,7 +117,7 @@ func (x *experiment) explore(o *Outcome, all bool) (feasible bool, err error) {
 				return feasible, err
 			case e == asConfigured && (all || !t.Agree()):
 				o.Runs = append(o.Runs, t)
-				o.doubt(t.Unknowns...)
+				o.doubt(t.open...)
 			case e != asConfigured && !t.Agree() && o.Latent == nil:
 				o.Latent = t
 			}
@@ -220,43 +156,13 @@ func (x *experiment) exploreSlices(o *Outcome) error {
 	return nil
 }
 
-// exploreAlongside runs the method on a client by itself. What goes wrong then is only a doubt: the server's own run may
-// mend it, or no client may ever call it.
+// exploreAlongside runs the method on a client by itself. What goes wrong then does not count: the server's own run may mend it.
 func (x *experiment) exploreAlongside(o *Outcome, clients reference.Machines) error {
 	x.machines = x.among(clients)[:1]
 	alone := &Outcome{}
 	if _, err := x.explore(alone, true); err != nil {
 		return err
 	}
-	fn := x.entry.Func.Function
-	proven := x.machinesOf.Enters(fn).Proven&x.machines[0] != 0
-	// A client that assigns what the server assigns ends up with the server's value, unless it does so long afterwards.
-	inStep := proven && !fn.IsNotify() && fn.Name != reference.Authority().AfterFirstValues
-	repeatsServer := func(e effect) bool {
-		return inStep && e.how == ir.Assign && x.machinesOf.Passes(e.instr)&reference.Servers != 0
-	}
-	var changed, lost notes
-	for _, t := range slices.DeleteFunc(slices.Clone(alone.Runs), (*Timeline).Agree) {
-		o.tally(t.path.effects)
-		for _, e := range t.path.effects {
-			if e.kind == writes && !repeatsServer(e) {
-				changed.add(e.property.name)
-			} else if e.kind == callsRPC && e.rpc.Direction == sym.Multicast {
-				lost.add(e.rpc.Declaration.Name)
-			}
-		}
-	}
-	lead, flag := "If a client runs it, which nothing in sight rules out,", strings.ReplaceAll(x.machines[0].String(), " ", "-")
-	if proven {
-		lead = "Clients run it, and"
-	}
-	if len(changed) > 0 {
-		o.doubt(fmt.Sprintf("%s a change to %s stays in that client's own copy. See --on %s.", lead, strings.Join(changed, ", "), flag))
-	}
-	if len(lost) > 0 {
-		o.doubt(fmt.Sprintf("%s a call of %s runs on that client alone. See --on %s.", lead, strings.Join(lost, ", "), flag))
-	}
 	o.Runs = append(o.Runs, slices.DeleteFunc(alone.Runs, func(t *Timeline) bool { return !t.Agree() })...)
-	o.doubt(alone.Unknowns...)
 	return nil
 }

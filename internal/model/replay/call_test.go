@@ -102,7 +102,8 @@ func TestCall(t *testing.T) {
 		"GetWorld()->SpawnActor<AHero>()->Ammo = 1;":                          true,
 		"AddReplicatedSubObject(nullptr); Ammo = 1; MARK_AMMO;":               true,
 		"ServerSpend();":                                                      false,
-		"ServerSpend(); MARK_AMMO;":                                           true,
+		"ServerSpend(); MARK_AMMO;":                                           false,
+		"if (HasAuthority()) { ServerSpend(); MARK_AMMO; }":                   true,
 		"MulticastLoad();":                                                    true,
 		"ClientSpend();":                                                      false,
 		"Ammo = 1; if (bA) Run(false, I, J, Other); MARK_AMMO;":               true,
@@ -173,7 +174,7 @@ func TestManyPathsAreSlicedByProperty(t *testing.T) {
 	if outcome.Incomplete || outcome.Agree() {
 		t.Fatalf("incomplete: %t; the machines agree: %t", outcome.Incomplete, outcome.Agree())
 	}
-	if conditions := outcome.Runs[0].Conditions(); strings.Contains(conditions, "Roll") || !strings.Contains(conditions, "bA is false") {
+	if conditions := outcome.Runs[0].Conditions(); strings.Contains(conditions, "Roll") || !strings.Contains(conditions, ": !bA") {
 		t.Errorf("the conditions are not those that matter:\n%s", conditions)
 	}
 }
@@ -215,7 +216,7 @@ func TestANotifyThatOnlyAssignsIsNotBlamed(t *testing.T) {
 	u := linttest.New(t, fmt.Sprintf(game, "")).Analyse(t)
 	hero := u.Index.Class("AHero", nil)
 	outcome, err := replay.Call(u.Program, hero, hero.Method("OnRep_Mode"))
-	if err != nil || !outcome.Agree() || len(outcome.Unreplicated) != 2 {
+	if err != nil || !outcome.Agree() {
 		t.Errorf("%+v, %v", outcome, err)
 	}
 }

@@ -124,8 +124,16 @@ func (h *holding) include(e effect) {
 // build creates a player in the model. What is not an actor gets one to belong to.
 func (s *stage) build(p *player) (err error) {
 	spec := sim.Spec{Name: cmp.Or(p.name, "object"), Class: s.declare(p), Replicates: true, Owner: s.owner, RoutesRPCs: true}
+	if s.hasNoOwner(p) {
+		spec.Owner = sim.Server
+	}
 	if p.key.IsThis() && p.class != nil || p.name == "holder" && p.class != nil {
 		spec.Name = p.class.Name
+	}
+	if p.fresh && !p.key.IsThis() && p.class != nil {
+		spec.Name = "new " + p.class.Name
+	} else if p.key.RootIs(ir.Result) && p.class != nil && p.holder == nil {
+		spec.Name = "some " + p.class.Name
 	}
 	if p.holder != nil {
 		if p.model, err = s.world.NewSubobject(p.holder.model, spec); err != nil || p.listed {
@@ -205,7 +213,7 @@ func (s *stage) staysOnServer(p *player) bool {
 
 // doubtStanding owns up to taking an object to replicate, or to have an owner, where the code does not show it.
 func (s *stage) doubtStanding(p *player) {
-	if !s.explores || !p.class.InProject() || s.staysOnServer(p) {
+	if !s.explores && !s.repaired || s.asConstructed || !p.class.InProject() || s.staysOnServer(p) {
 		return
 	}
 	needsSwitch := p.class.Is("AActor") || p.class.Is("UActorComponent") && len(p.holdings) > 0
@@ -213,7 +221,21 @@ func (s *stage) doubtStanding(p *player) {
 		s.doubt(p.class.Name + " is taken to replicate, though nothing in sight switches that on. If it does not, nothing is sent.")
 	}
 	needsOwner := slices.ContainsFunc(p.rpcs, func(rpc sim.RPC) bool { return rpc.Kind != sim.MulticastRPC })
-	if needsOwner && !s.unowned && !p.class.Is("APawn", "APlayerController", "APlayerState") {
+	if needsOwner && !s.hasNoOwner(p) && !p.class.Is("APawn", "APlayerController", "APlayerState") {
 		s.assumptions.add("The owning client owns each object whose RPC is called. Without an owner, Server and Client RPCs are not sent.")
 	}
+}
+
+// IsUnowned reports whether no client can own an instance of a class.
+func IsUnowned(c *sym.Class) bool {
+	engine := c.EngineBase()
+	return engine != nil && engine.Ownership == reference.OwnershipNone && c.Method("GetNetConnection") == nil
+}
+
+// hasNoOwner goes by a player's class, unless the experiment is about the lack of an owner.
+func (s *stage) hasNoOwner(p *player) bool {
+	if s.explores {
+		return IsUnowned(p.class)
+	}
+	return s.unowned
 }

@@ -71,11 +71,14 @@ type experiment struct {
 	dormant           bool
 	sleepers          map[*sym.Class]*dormancy.Dormancy // the classes to start dormant if they certainly are
 	unowned           bool
+	hostOwns          bool             // where a listen host runs the code, its own player is the owner
 	sentAs            *sym.RPC         // the entry is the body of this RPC, which the server calls
 	broadcasts        *sym.RPC         // the entry is the body of this multicast, which the server and each client walk for themselves
 	locals            bool             // also compare members that do not replicate
+	watchesLeaks      bool             // a property that is sent although nothing registers it has lost its condition
 	alone             bool             // of the writes, only the goal is played
 	explores          bool             // no finding aims the run, so timers and other objects' listeners run too
+	repaired          bool             // a fix has been applied, so the run may end in agreement
 	sliced            bool             // branches that do not bear on what is watched are taken one way only
 	onJoining         bool             // the late joiner runs the code, once the object has arrived
 	serverFirst       bool             // the server makes the same changes, and they arrive, before the client runs
@@ -172,6 +175,7 @@ func (x *experiment) walk(machine reference.Machines, choices []bool) *walk {
 		}
 		effects := w.runTimers(m, 0)
 		w.noteDeferred()
+		w.noteUnplayed(effects)
 		return x.focus(link(effects, &w.assumptions))
 	}
 	first := once(x.waypoints)
@@ -184,6 +188,20 @@ func (x *experiment) walk(machine reference.Machines, choices []bool) *walk {
 		w.effects = []effect{{kind: callsRPC, slot: slot{object: objectAt(x.this(), x.class)}, rpc: x.sentAs, remote: first}}
 	}
 	return w
+}
+
+// noteUnplayed owns up to the RPCs that focus drops from a path, and that can lead to a change of what is watched.
+func (w *walk) noteUnplayed(effects []effect) {
+	for _, e := range effects {
+		if e.kind != callsRPC || w.explores || w.watched == nil || slices.Contains(w.waypoints, e.instr) {
+			continue
+		}
+		writes := w.program.May(func(n *ir.Instr) bool { return n.Op == ir.OpStore && w.relevance().acts(n) }, program.LeadsTo)
+		if body := program.Remote(e.instr); body != nil && writes(body) {
+			w.doubt(fmt.Sprintf("%s, which this path also calls (%s), is left out. It can change %s where it runs.",
+				e.rpc.Declaration.Name, where(e.instr.Span()), w.watched.Name))
+		}
+	}
 }
 
 // focus drops the effects that cannot bear on what is watched.

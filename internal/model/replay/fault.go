@@ -21,7 +21,36 @@ type fault struct {
 	cause
 }
 
-type cause struct{ reason, repair string }
+// FaultKind is the sort of thing that goes wrong in a run.
+type FaultKind uint8
+
+// The kinds. All but Structural can come of what a run leaves out: the callers, and the rest of the game.
+const (
+	Structural FaultKind = iota
+	Unmarked
+	Unflushed
+	ClientsChange
+	StrayCall // of an RPC, on a machine that cannot send it
+	Repeated  // by a second run of a notify
+	Unexplained
+)
+
+type cause struct {
+	reason, repair string
+	kind           FaultKind
+}
+
+var (
+	unflushed    = cause{"dormant, and not flushed", "call FlushNetDormancy() before the write", Unflushed}
+	flushedLate  = cause{"dormant, and flushed only after the edit", "call FlushNetDormancy() before the write", Unflushed}
+	unmarkedItem = cause{
+		"a change to the fast array is not marked", "call MarkItemDirty after an edit or an add, and MarkArrayDirty after a removal", Unmarked,
+	}
+)
+
+var writtenOnClient = cause{
+	"written on a client, from which nothing replicates", "make the change on the server, through a Server RPC", ClientsChange,
+}
 
 func (f fault) String() string {
 	if f.reason == "" {
@@ -39,7 +68,7 @@ func (s *stage) faults(joined bool) (found []fault) {
 			found = append(found, s.divergence(d))
 		}
 	}
-	if len(found) == 0 && s.kind == changeState && s.program.Project.Engine.Known {
+	if len(found) == 0 && s.watchesLeaks && s.program.Project.Engine.Known {
 		found = s.sentUnasked()
 	}
 	if found = append(found, s.lostCalls()...); s.watchesLocals() && joined {
@@ -68,8 +97,8 @@ func (s *stage) divergence(d sim.Divergence) fault {
 	switch {
 	case d.Kind == sim.Leaked:
 		f.text, f.cause = fmt.Sprintf("%s was sent %s, which its registration keeps from it", who, name), s.whyUnregistered(p, h)
-	case d.Has == unsent: // which may or may not equal the server's value
-		f.text = fmt.Sprintf("%s never receives %s, and keeps its default", who, name)
+	case d.Has == unsent || s.keepsDefault(d.Machine, p, h): // which may or may not equal the server's value
+		f.text = fmt.Sprintf("%s never receives %s, and keeps its default, the value that it starts with", who, name)
 	case d.Want == unsent:
 		f.text = fmt.Sprintf("%s has %s = %s, which the %s never hears of", who, name, d.Has, server)
 	case len(d.Has)+len(d.Want) > longestValues:
@@ -78,6 +107,18 @@ func (s *stage) divergence(d sim.Divergence) fault {
 		f.text = fmt.Sprintf("%s has %s = %s, but the %s has %s", who, name, d.Has, server, d.Want)
 	}
 	return f
+}
+
+// keepsDefault reports whether an array has never reached a client, nor been changed there. The model then holds it empty, though
+// a constructor may have filled it.
+func (s *stage) keepsDefault(m sim.Machine, p *player, h *holding) bool {
+	about := member{p.model, h.name}
+	if m == sim.Server || s.kind != changeState || !h.grows() || !p.model.Exists(m) {
+		return false
+	}
+	return !slices.ContainsFunc(s.world.Events(), func(e sim.Event) bool {
+		return e.Kind == sim.Received && e.Machine == m && memberOf(e) == about
+	})
 }
 
 // replication returns how a property is registered. A stand-in has no settings.
@@ -103,10 +144,10 @@ func (s *stage) whyUnregistered(p *player, h *holding) cause {
 	}
 	for at := range p.class.Lineage() {
 		if s.builds == 0 && at != h.decl.Class && registration.Of(s.program).Replication(at.Parent, h.decl).Registered {
-			return cause{at.Name + " skips its parent's registrations", "call Super::" + registration.LifetimeFunction + " in " + at.Name}
+			return cause{at.Name + " skips its parent's registrations", "call Super::" + registration.LifetimeFunction + " in " + at.Name, Structural}
 		}
 	}
-	return cause{"not registered", fmt.Sprintf("add DOREPLIFETIME(%s, %s)", h.decl.Class.Name, h.name)}
+	return cause{"not registered", fmt.Sprintf("add DOREPLIFETIME(%s, %s)", h.decl.Class.Name, h.name), Structural}
 }
 
 func (s *stage) whyStale(m sim.Machine, p *player, h *holding) cause {
@@ -116,29 +157,27 @@ func (s *stage) whyStale(m sim.Machine, p *player, h *holding) cause {
 	})
 	switch byClient := slices.Contains(writers, m); {
 	case byClient && s.serverFirst:
-		return cause{"changed again after the server's value arrived", "change it on the server only"}
+		return cause{"changed again after the server's value arrived", "change it on the server only", ClientsChange}
 	case byClient && s.onJoining:
-		return cause{"replaced after it had arrived", "set it only with authority"}
+		return cause{"replaced after it had arrived", "set it only with authority", ClientsChange}
 	case byClient && !slices.Contains(writers, sim.Server):
-		return cause{"written on a client, from which nothing replicates", "make the change on the server, through a Server RPC"}
+		return writtenOnClient
 	case s.setup.NoAutoRegistration && s.isUnregistered(p, h):
 		return s.whyUnregistered(p, h)
 	case s.storesSubobject:
-		return cause{"the object that it points to is not sent", ""}
+		return cause{"the object that it points to is not sent", "", Structural}
 	case p.asleep && !flushed:
-		return cause{"dormant, and not flushed", "call FlushNetDormancy() before the write"}
+		return unflushed
 	case p.asleep && h.kind == sim.FastArray && s.marks(h):
-		return cause{"dormant, and flushed only after the edit", "call FlushNetDormancy() before the write"}
+		return flushedLate
 	case h.kind == sim.FastArray:
-		return cause{
-			"a change to the fast array is not marked", "call MarkItemDirty after an edit or an add, and MarkArrayDirty after a removal",
-		}
+		return unmarkedItem
 	case s.setup.PushModel && s.replication(p, h).Push:
-		return cause{"push-based, and not marked dirty", fmt.Sprintf("mark %s dirty on this path", h.decl.Symbol())}
+		return cause{"push-based, and not marked dirty", fmt.Sprintf("mark %s dirty on this path", h.decl.Symbol()), Unmarked}
 	case byClient:
-		return cause{"the client changed its own copy", "make the change on the server only"}
+		return cause{"the client changed its own copy", "make the change on the server only", ClientsChange}
 	}
-	return cause{}
+	return cause{kind: Unexplained}
 }
 
 func (s *stage) marks(h *holding) bool {
@@ -153,19 +192,19 @@ func (s *stage) whyMissing(p *player) cause {
 	case s.staysOnServer(p):
 		return onlyOnServer(p)
 	case p.holder == nil && s.asConstructed:
-		return cause{"its replication is not switched on", "switch replication on in the constructor"}
+		return cause{"its replication is not switched on", "switch replication on in the constructor", Structural}
 	case p.holder == nil:
 		return cause{}
 	case !listed && p.listed:
-		return cause{"on no subobject list", "call AddReplicatedSubObject for it"}
+		return cause{"on no subobject list", "call AddReplicatedSubObject for it", Structural}
 	case !setting.Of(s.program).MayUseSubobjectList(p.holder.class):
-		return cause{setting.SubobjectListFlag + " is off", "set " + setting.SubobjectListFlag + " = true in the constructor"}
+		return cause{setting.SubobjectListFlag + " is off", "set " + setting.SubobjectListFlag + " = true in the constructor", Structural}
 	}
 	return cause{}
 }
 
 func onlyOnServer(p *player) cause {
-	return cause{p.class.Name + " exists only on the server", "move it to an actor that clients have, such as the game state"}
+	return cause{p.class.Name + " exists only on the server", "move it to an actor that clients have, such as the game state", Structural}
 }
 
 // sentUnasked finds the properties that reached a client although the code gave them no registration, and so no condition.
@@ -188,9 +227,13 @@ func (s *stage) sentUnasked() (found []fault) {
 func (s *stage) lostCalls() (found []fault) {
 	for _, e := range s.world.Events() {
 		if e.Kind == sim.Dropped {
+			kind := StrayCall
+			if slices.ContainsFunc(s.players, func(p *player) bool { return p.model == e.Object && s.hasNoOwner(p) }) {
+				kind = Structural
+			}
 			found = append(found, fault{
-				text:  fmt.Sprintf("%s never runs: %s", e.Member, strings.TrimSuffix(e.Note, ".")),
-				cause: cause{repair: "send it through an object that the player owns"},
+				text:  fmt.Sprintf("%s never runs for that call: %s", e.Member, strings.TrimSuffix(e.Note, ".")),
+				cause: cause{repair: "send it through an object that the player owns", kind: kind},
 			})
 		}
 	}
@@ -200,16 +243,16 @@ func (s *stage) lostCalls() (found []fault) {
 		switch {
 		case call.from == sim.Server && direction != sym.ToServer && s.staysOnServer(s.player(call.object)):
 			found = append(found, fault{text: text, cause: onlyOnServer(s.player(call.object))})
-		case call.from == sim.Server && direction == sym.ToClient && s.unowned:
-			found = append(found, fault{text: text, cause: cause{"no client owns the actor", "move it to the player's controller or pawn"}})
+		case call.from == sim.Server && direction == sym.ToClient && s.hasNoOwner(s.player(call.object)):
+			found = append(found, fault{text: text, cause: cause{"no client owns the actor", "move it to the player's controller or pawn", Structural}})
 		case call.from == sim.Server || direction == sym.ToServer || direction != sym.Multicast && !isGoal:
 		case s.explores && s.serverAlsoSends(call):
 			found = append(found, fault{
 				text:  fmt.Sprintf("%s runs twice on the %s", call.rpc.Declaration.Name, s.world.Name(call.from)),
-				cause: cause{"its own call, and then the server's", "call it only with authority, or make it a plain function"},
+				cause: cause{"its own call, and then the server's", "call it only with authority, or make it a plain function", Structural},
 			})
 		case isGoal || s.explores && !s.serverMakesUpFor(call):
-			found = append(found, fault{text: text, cause: cause{"only the server can send it", "call it from a Server RPC"}})
+			found = append(found, fault{text: text, cause: cause{"only the server can send it", "call it from a Server RPC", StrayCall}})
 		case s.explores:
 			s.doubt(text + ". Others see it only if the server calls it too.")
 		}
@@ -232,9 +275,9 @@ func (s *stage) serverMakesUpFor(call sentCall) bool {
 func (s *stage) localFaults() (found []fault) {
 	const first = sim.Server + 1
 	last := sim.Machine(s.world.Machines() - 1)
-	why := cause{"a multicast does not reach a player who joins later", "replicate it, and apply it in a notify"}
+	why := cause{"a multicast does not reach a player who joins later", "replicate it, and apply it in a notify", Structural}
 	if s.kind == deliverTwice {
-		why = cause{"it depends on how often the notify has run", "work it out from the property's value, or undo the earlier run first"}
+		why = cause{"it depends on how often the notify has run", "work it out from the property's value, or undo the earlier run first", Repeated}
 	}
 	for _, p := range s.players {
 		for _, h := range p.holdings {

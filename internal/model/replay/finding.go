@@ -11,6 +11,7 @@ import (
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/registration"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/front/project"
 	"github.com/replint/replint/reference"
 )
@@ -121,7 +122,7 @@ func (x *experiment) exposures() []exposure {
 	if x.kind == runCode && !settings.PushModel() {
 		all = append(all, pushModelOn)
 	}
-	if x.kind == changeState && settings.AutoRegistration.On && !x.program.Project.Engine.Known {
+	if x.kind == changeState && settings.AutoRegistration.On && (!x.program.Project.Engine.Known || !x.watchesLeaks) {
 		all = append(all, autoRegistrationOff)
 	}
 	return all
@@ -179,6 +180,7 @@ const alreadyReplicated = "The object replicates, is relevant to every client, a
 func (x *experiment) runOnServer(about lint.About) {
 	x.startAt(about)
 	x.machines, x.watched, x.premises = x.among(reference.Servers), about.Field, []string{alreadyReplicated}
+	x.chooseHost(about)
 	isPushed := func(c *sym.Class) bool { return registration.Of(x.program).Replication(c, about.Field).Push }
 	if f := about.Field; f.Replicated() && !isPushed(f.Class) {
 		// The registration that matters may be a subclass's.
@@ -189,6 +191,19 @@ func (x *experiment) runOnServer(about lint.About) {
 			}
 			x.premises = append(x.premises, "It is an instance of "+x.watchedIn.Name+".")
 		}
+	}
+}
+
+// chooseHost runs a player's code on a listen host, which is then the owner, unless only the owner would miss the change.
+func (x *experiment) chooseHost(about lint.About) {
+	if about.Instr == nil || len(x.among(reference.ListenHost)) == 0 {
+		return
+	}
+	if reach := x.machinesOf.Reach(about.Instr); reach.Possible&^reference.OwningClient == reference.ListenHost {
+		x.machines = []reference.Machines{reference.ListenHost}
+		x.premises = append(x.premises, "The server is a listen host, which runs this for its own player. A dedicated server does not get here.")
+		x.hostOwns = about.Field.Replicated() &&
+			registration.Of(x.program).Replication(about.Field.Class, about.Field).Condition.Sends(reference.Connection{Simulated: true})
 	}
 }
 
@@ -283,15 +298,37 @@ func (x *experiment) changeField(about lint.About) {
 	if about.Field != nil {
 		x.fields, x.builds = []*sym.Field{about.Field}, registration.Of(x.program).LackingBuilds(about.Field)
 	}
+	if about.Field.InProject() {
+		x.premises = append(x.premises, x.otherSources(about.Field)...)
+	}
 	if x.builds != 0 {
 		x.proviso = " in " + x.builds.String()
 	} else if about.Field != nil && registration.Of(x.program).Lifetime(about.Field.Class) == nil {
+		x.watchesLeaks = true // a module that does not link is no latent defect
 		x.proviso = ", supposing that an empty " + registration.LifetimeFunction + " made the module link"
 	}
 }
 
+// otherSources owns up to what a run that only has the server change a field leaves out of the field's life.
+func (x *experiment) otherSources(f *sym.Field) (premises []string) {
+	uses := usage.Of(x.program)
+	if n := uses.Construction(f); n != nil {
+		premises = append(premises, fmt.Sprintf("Every machine starts with what construction gives %s (%s), which is its default here. "+
+			"Clients miss only later changes.", f.Name, where(n.Span())))
+	}
+	if route := uses.OtherRoute(f); route.Means != usage.NoMeans {
+		premises = append(premises, fmt.Sprintf("The run leaves out that clients also set %s themselves, by way of %s (%s), which can hide this.",
+			f.Name, route.Start.Symbol(), where(route.Write.Span())))
+	}
+	if uses.WrittenOn(f).Proven&reference.Servers == 0 {
+		premises = append(premises, "The server changes "+f.Name+" in play, which no code in sight proves. If it never does, nothing is missed.")
+	}
+	return premises
+}
+
 func (x *experiment) changeInherited(about lint.About) {
 	x.changeField(lint.About{})
+	x.watchesLeaks = true
 	for ancestor := range about.Class.Parent.Lineage() {
 		for _, f := range ancestor.Fields() {
 			if (f.Replicated() || f.Property != nil) && !slices.ContainsFunc(x.fields,

@@ -26,6 +26,7 @@ func tracedRules() []*lint.Rule {
 var claims = []struct{ message, disagreement string }{
 	{"sends it to every player", "was sent"},
 	{"every player receives", "was sent"},
+	{"only while the engine's auto-registration is on", "never receives"},
 	{"clients never receive", "never receives|lacks|but the|different"},
 	{"is written on a client", "written on a client"},
 	{"replaces it on clients too", "the late joiner has"},

@@ -89,6 +89,7 @@ type move struct {
 
 func (m *move) experiment(old *experiment) *experiment {
 	x := *old
+	x.repaired = true
 	x.code, x.terms, x.class, x.entry = codeOf(m.to), newTerms(), m.class(old.class), m.entry(old.entry)
 	x.watched, x.watchedIn, x.waypoints, x.fields = m.field(old.watched), m.class(old.watchedIn), nil, nil
 	for _, n := range old.waypoints {

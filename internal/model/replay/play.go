@@ -76,7 +76,8 @@ func (s *stage) perform(m sim.Machine, e effect) error {
 		return nil
 	case e.kind == callsRPC:
 		if s.explores && p.fresh && !p.started && p.holder == nil && e.rpc.Direction != sym.ToServer {
-			s.doubt(e.rpc.Declaration.Name + " is called before its actor is first sent. On the model, that call reaches no client.")
+			s.assumptions.add(e.rpc.Declaration.Name + " is called before its actor is first sent. On the model, that call reaches no client.")
+			s.open.add("Whether a client gets " + e.rpc.Declaration.Name + " when the server calls it before the actor is first sent.")
 		}
 		s.sent = append(s.sent, sentCall{e, m})
 		return s.world.Call(m, p.model, e.rpc.Declaration.Name, sim.Text(strconv.Itoa(len(s.sent)-1)))

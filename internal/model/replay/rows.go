@@ -109,8 +109,10 @@ func (s *stage) showState(label string) {
 	for m := range sim.Machine(s.world.Machines()) {
 		for _, p := range s.players {
 			switch {
+			case p.fresh && label == "before" && !p.key.IsThis():
+				continue // the path has yet to make it
 			case !p.model.Exists(m) && (p.holder != nil || len(p.holdings) > 0):
-				row.say(m, member{}, "no "+p.model.Name())
+				row.say(m, member{}, "has no "+p.model.Name())
 				continue
 			case p.holder != nil:
 				row.say(m, member{}, "has "+p.model.Name())
@@ -156,6 +158,9 @@ func (s *stage) excuse(m sim.Machine, p *player, h *holding) string {
 }
 
 func (s *stage) view(m sim.Machine, p *player, h *holding) string {
+	if s.keepsDefault(m, p, h) {
+		return unsent
+	}
 	value, _ := s.world.View(m, p.model.Property(h.name)) // null where the object is absent
 	return value.String()
 }
@@ -164,7 +169,7 @@ func (s *stage) view(m sim.Machine, p *player, h *holding) string {
 func (s *stage) nameOf(o *sim.Object, property string) string {
 	named := func(h *holding) bool { return h.name == property }
 	if slices.ContainsFunc(s.players, func(p *player) bool { return p.model != o && slices.ContainsFunc(p.holdings, named) }) {
-		return o.Name() + "." + property
+		return o.Name() + "'s " + property
 	}
 	return property
 }
@@ -174,7 +179,7 @@ func (s *stage) timeline(runner sim.Machine, faults []fault, e exposure) *Timeli
 	t := &Timeline{
 		Title: s.title(s.world.Name(runner)), Latent: e.String(), Withheld: s.withheld,
 		Assumptions: slices.Concat(s.premises, s.path.assumptions, s.assumptions), Unknowns: slices.Concat(s.path.unknowns, s.unknowns),
-		experiment: s.experiment, path: s.path, exposure: e,
+		experiment: s.experiment, path: s.path, exposure: e, faults: faults, open: s.open,
 	}
 	if len(s.players) > 0 && !slices.ContainsFunc(s.players, func(p *player) bool { return !s.staysOnServer(p) }) {
 		t.Assumptions = slices.DeleteFunc(t.Assumptions, func(premise string) bool { return premise == alreadyReplicated })
@@ -228,9 +233,22 @@ func (d *draft) finish(machines int, wrong map[member]bool, brief bool) Row {
 		}
 	}
 	for _, lines := range cells {
-		row.Cells = append(row.Cells, strings.Join(lines, "\n"))
+		row.Cells = append(row.Cells, strings.Join(joinReceipts(lines), "\n"))
 	}
 	return row
+}
+
+// joinReceipts puts the properties that arrive one after another on one line.
+func joinReceipts(lines []string) (joined []string) {
+	const verb = "receives "
+	for _, line := range lines {
+		if last := len(joined) - 1; last >= 0 && strings.HasPrefix(line, verb) && strings.HasPrefix(joined[last], verb) {
+			joined[last] += ", " + line[len(verb):]
+		} else {
+			joined = append(joined, line)
+		}
+	}
+	return joined
 }
 
 // deciding returns the branches of the path that bear on what went wrong, or else on anything that the run watches.

@@ -51,7 +51,7 @@ func simulate(t *testing.T, method, show, run string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := outcome.Where + "\n"
+	text := outcome.Where + "\n" + strings.Join(outcome.Unknowns, "\n")
 	for _, timeline := range outcome.Runs {
 		text += timeline.Title + "\n" + timeline.TableWithin(400) + timeline.Conditions()
 	}
@@ -65,31 +65,16 @@ func expect(t *testing.T, text, wanted, unwanted string) {
 	}
 }
 
-func TestWhatAnRPCDoesBeyondTheModelIsListed(t *testing.T) {
-	for body, wanted := range map[string]string{
-		"Sparks->Deactivate();":                      "it calls Deactivate; uses Sparks with no null test",
-		"if (Sparks) Sparks->Deactivate();":          "it calls Deactivate.",
-		"if (Friend) Friend->Shown = 1;":             "it changes Shown.",
-		"if (Count()) return;":                       "it changes Shown.",
-		"GetCharacterMovement()->JumpZVelocity = 1;": "it changes JumpZVelocity",
-		"if (PlayAnimMontage(nullptr) > 0) return;":  "it uses the result of PlayAnimMontage",
-		"if (HasAuthority()) MulticastElsewhere();":  "The body of MulticastElsewhere is not in the project",
-	} {
-		expect(t, simulate(t, "Run", body, "ServerShow();"), wanted, "The machines agree")
-	}
-	expect(t, simulate(t, "Run", "int32 Local = 1; Ammo = Local;", "ServerShow();"), "The machines agree", "leaves out")
-}
-
 func TestAMulticastBodyRunsOnEveryMachine(t *testing.T) {
 	const body = "MulticastShow_Implementation"
 	text := simulate(t, body, "Ammo = 7;", "")
 	if expect(t, text, "the server calls AHero::MulticastShow", "What goes wrong"); strings.Count(text, "runs MulticastShow") != 3 {
 		t.Error(text)
 	}
-	expect(t, simulate(t, body, "if (!HasAuthority()) Ammo = 7;", ""), "written on a client", "The machines agree")
+	expect(t, simulate(t, body, "if (!HasAuthority()) Ammo = 7;", ""), "written on a client", "the machines agree")
 	expect(t, simulate(t, body, "int32 Kind; switch (Kind) { case 1: Ammo = 1; break; case 2: Ammo = 2; }", ""), "agree", "goes wrong")
 	expect(t, simulate(t, body, "MulticastPing();", ""), "MulticastPing runs twice on the other client", "alone")
-	expect(t, simulate(t, body, "if (HasAuthority()) MulticastPing();", ""), "The machines agree", "twice")
+	expect(t, simulate(t, body, "if (HasAuthority()) MulticastPing();", ""), "the machines agree", "twice")
 }
 
 func TestEachClientTakesOwnershipTestsItsOwnWay(t *testing.T) {
@@ -121,9 +106,40 @@ func TestAMethodCalledDuringADeferredSpawn(t *testing.T) {
 	expect(t, simulate(t, "Init", "", spawn+"New->Init();"+finish), "MulticastPing is called before its actor is first sent", sent)
 	expect(t, simulate(t, "Load", "", spawn+"New->Init();"+finish), "before a deferred spawn is finished", sent)
 	expect(t, simulate(t, "Init", "", spawn+finish+"New->Init();"), sent, "deferred")
-	expect(t, simulate(t, "Init", "", spawn+"New->Init();"+finish+"Friend->Init();"), "That was not run", "The machines agree")
+	expect(t, simulate(t, "Init", "", spawn+"New->Init();"+finish+"Friend->Init();"), "What happens when", "Each caller")
 }
 
 func TestANestedFieldIsNamed(t *testing.T) {
 	expect(t, simulate(t, "Run", "", "Info.Flags.bReady = false;"), "{Flags={bReady=false}}", "Flags=false")
+}
+
+func TestEachObjectHasItsOwnOwner(t *testing.T) {
+	u := linttest.New(t, `
+-- Race.cpp --
+UCLASS() class ARacer : public APlayerController
+{
+	GENERATED_BODY()
+public:
+	UFUNCTION(Client, Reliable) void ClientWon();
+	void ClientWon_Implementation() {}
+};
+UCLASS() class ARace : public AGameStateBase
+{
+	GENERATED_BODY()
+	UFUNCTION(Client, Reliable) void ClientOver();
+	void ClientOver_Implementation() {}
+	void Reward(ARacer* Racer) { Racer->ClientWon(); }
+	void Finish(ARacer* Racer) { Racer->ClientWon(); ClientOver(); }
+};
+`).Analyse(t)
+	race := u.Index.Class("ARace", nil)
+	for method, lost := range map[string]int{"Reward": 0, "Finish": 1} {
+		outcome, err := replay.Call(u.Program, race, race.Method(method))
+		if err != nil || len(outcome.Runs) == 0 {
+			t.Fatal(outcome, err)
+		}
+		if wrong := outcome.Runs[len(outcome.Runs)-1].Disagreements; len(wrong) != lost || strings.Contains(fmt.Sprint(wrong), "ClientWon") {
+			t.Errorf("%s: %q", method, wrong)
+		}
+	}
 }

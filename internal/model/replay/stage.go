@@ -24,6 +24,7 @@ type stage struct {
 	writers     map[member][]sim.Machine
 	assumptions notes
 	unknowns    notes
+	open        notes // what the run leaves open about the method as a whole
 	withheld    notes
 	handling    bool // the model is in the middle of delivering something
 
@@ -115,11 +116,11 @@ func (s *stage) prepare() (runner sim.Machine) {
 	for _, p := range s.players {
 		s.declare(p) // to learn whether any registration has a condition
 	}
-	if s.unowned {
+	if s.unowned && !slices.ContainsFunc(s.players, func(p *player) bool { return !s.hasNoOwner(p) }) {
 		if client := s.world.Join("client"); s.path.machine&reference.Clients != 0 {
 			runner = client
 		}
-	} else if s.kind != deliverTwice && (s.conditional || s.path.machine&reference.Clients != 0 && !s.onJoining) {
+	} else if s.kind != deliverTwice && (!s.hostOwns || s.path.machine != reference.ListenHost) && (s.conditional || s.path.machine&reference.Clients != 0 && !s.onJoining) {
 		s.owner = s.world.Join("owning client")
 		if other := s.world.Join("other client"); s.path.machine == reference.OtherClient {
 			runner = other

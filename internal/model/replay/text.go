@@ -23,8 +23,12 @@ const (
 // Table is TableWithin for a pipe or a file.
 func (t *Timeline) Table() string { return t.TableWithin(usualWidth) }
 
-// TableWithin returns the run with a column for each machine, in lines of at most some width, and then how it ends.
-func (t *Timeline) TableWithin(width int) string {
+// TableWithin returns Grid, and then how the run ends.
+func (t *Timeline) TableWithin(width int) string { return t.Grid(width) + "\n" + t.ending() }
+
+// Grid returns the run with a column for each machine, in lines of at most some width. A line of code that is too long for its
+// column runs on over the empty ones to its right.
+func (t *Timeline) Grid(width int) string {
 	const margin, separator = "   ", " | "
 	rows := [][]string{slices.Concat([]string{""}, t.Machines)}
 	for _, row := range t.Rows {
@@ -35,45 +39,49 @@ func (t *Timeline) TableWithin(width int) string {
 		rows = append(rows, slices.Concat([]string{label}, row.Cells))
 	}
 	limits := share(rows, width-len(margin)-len(separator)*len(t.Machines))
-	cells, widths := make([][][]string, len(rows)), make([]int, len(limits))
-	for r, row := range rows {
-		for i, cell := range row {
-			cells[r] = append(cells[r], wrap(cell, limits[i]))
-			widths[i] = max(widths[i], widest(cells[r][i]))
-		}
-	}
 	var text strings.Builder
-	for r, row := range cells {
-		for n := range len(slices.MaxFunc(row, func(a, b []string) int { return len(a) - len(b) })) {
+	for r, row := range rows {
+		var cells [][]string
+		room := width - len(margin)
+		for i, cell := range row {
+			if i > 0 && report.Width(cell) > limits[i] && strings.Join(row[1:], "") == cell {
+				cells = append(cells, wrap(cell, room))
+				break
+			}
+			cells, room = append(cells, wrap(cell, limits[i])), room-limits[i]-len(separator)
+		}
+		for n := range len(slices.MaxFunc(cells, func(a, b []string) int { return len(a) - len(b) })) {
 			line := margin
 			if r > 0 && n == 0 && t.Rows[r-1].Diverges {
 				line = ">> "
 			}
-			for i, cell := range row {
+			for i, cell := range cells {
 				part := ""
 				if n < len(cell) {
 					part = cell[n]
 				}
-				line += part + strings.Repeat(" ", widths[i]-report.Width(part)) + separator
+				line += part + strings.Repeat(" ", max(0, limits[i]-report.Width(part))) + separator
 			}
 			fmt.Fprintln(&text, strings.TrimRight(strings.TrimSuffix(line, separator), " "))
 		}
 	}
-	return text.String() + "\n" + t.ending()
+	return text.String()
 }
 
 func (t *Timeline) ending() string {
-	withheld := list("As the conditions ask:", t.Withheld)
-	switch {
-	case !t.Agree():
+	if !t.Agree() {
 		return list("What goes wrong, from the row marked >>:", t.Disagreements)
-	case len(t.Unknowns) > 0:
-		const verdict = "The model finds no fault in what it follows, but that is no proof."
-		return list(verdict+" It leaves open, or takes on trust:", t.Unknowns) + withheld
-	case withheld != "":
-		return "Each machine has what it is meant to.\n" + withheld
 	}
-	return "The machines agree.\n"
+	verdict := "On this path the machines agree on what the table shows"
+	if len(t.Withheld) > 0 {
+		verdict = "On this path each machine has what it is meant to of what the table shows"
+	}
+	if len(t.Unknowns) > 0 {
+		verdict = list("Nothing goes wrong in this run, but it takes on trust:", t.Unknowns)
+	} else {
+		verdict += ".\n"
+	}
+	return verdict + list("As the conditions ask:", t.Withheld)
 }
 
 // share divides some room among the columns, taking from the widest until they fit.
@@ -81,7 +89,9 @@ func share(rows [][]string, room int) []int {
 	limits, whole := make([]int, len(rows[0])), room
 	for i := range limits {
 		for _, row := range rows {
-			limits[i] = max(limits[i], widest(wrap(row[i], widestCell)))
+			if runsOn := i > 0 && i < len(row)-1 && strings.Join(row[1:], "") == row[i]; !runsOn {
+				limits[i] = max(limits[i], widest(wrap(row[i], widestCell)))
+			}
 		}
 		room -= limits[i]
 	}
@@ -148,13 +158,11 @@ func (t *Timeline) Conditions() string {
 	for _, branch := range t.Path {
 		branches.add(where(branch.Span) + ": " + branch.Message)
 	}
-	assumed := slices.DeleteFunc(slices.Clone(t.Assumptions), func(sentence string) bool {
-		return t.Agree() && slices.Contains(t.Unknowns, sentence)
-	})
+	assumed := slices.Clone(t.Assumptions)
 	if slices.ContainsFunc(t.path.effects, func(e effect) bool { return e.kind == writes && e.how == ir.Assign && e.instr != nil }) {
 		assumed = append(assumed, `Each assignment changes its member. "old" is what was there before.`)
 	}
-	return list("On this path:", branches) + list("Assumed:", assumed)
+	return list("On this path, these hold:", branches) + list("Assumed:", assumed)
 }
 
 func where(span source.Span) string {

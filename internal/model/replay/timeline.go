@@ -35,6 +35,8 @@ type Timeline struct {
 	experiment *experiment
 	path       *path
 	exposure   exposure
+	faults     []fault
+	open       notes
 	earlier    int // branches before those in Path
 }
 
@@ -56,12 +58,12 @@ func (t *Timeline) abridged() *Timeline {
 	if n := t.experiment.goal(); n != nil {
 		goal = n.Span()
 	}
-	centre := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Span == goal })
+	centre := slices.IndexFunc(t.Rows, func(r Row) bool { return goal.File != nil && r.Span == goal })
 	var rows []Row
 	skipped := 0
 	for i, row := range t.Rows {
-		near := i <= context || i >= len(t.Rows)-2*context || max(i-centre, centre-i) <= context
-		if !near && row.Span.File != nil {
+		near := i <= context || i >= len(t.Rows)-2*context || centre >= 0 && max(i-centre, centre-i) <= context
+		if !near && (row.Span.File != nil || centre < 0 && row.Label == "network") {
 			skipped++
 			continue
 		}
@@ -72,8 +74,9 @@ func (t *Timeline) abridged() *Timeline {
 		}
 		rows = append(rows, row)
 	}
-	t.Rows = rows
-	return t
+	shorter := *t
+	shorter.Rows = rows
+	return &shorter
 }
 
 // Flow returns the run as steps. Those that are the model's doing stay at the last code that ran, or else at start.
@@ -124,5 +127,22 @@ func excerpt(code string, limit int) string {
 	return string(text)
 }
 
-// VersionDecides reports whether Latent is a setting that the project may well have, since its engine version is not known.
-func (t *Timeline) VersionDecides() bool { return t.exposure == autoRegistrationOff }
+// Setting says under which setting the run was made, if that is not the project's, and what happens without it.
+func (t *Timeline) Setting() string {
+	const latent = "This bug is latent: the project's settings hide it. "
+	switch {
+	case t.exposure == asConfigured:
+		return ""
+	case t.exposure == pushModelOn:
+		lacking := "the settings do not switch on Net.IsPushModelEnabled"
+		if t.experiment.program.Project.Settings.PushEnabled.On {
+			lacking = "no game target sets bWithPushModel, so a packaged game lacks it"
+		}
+		return latent + "Push model is off, as " + lacking + ". Until that changes, the engine compares every property and needs " +
+			"no mark. The next run has " + t.Latent + "."
+	case !t.experiment.program.Project.Engine.Known:
+		return "The engine version is not known, and decides what happens. The next run has " + t.Latent + "."
+	}
+	return latent + "Today the engine registers the property by itself and sends it to every player, with no condition and " +
+		"without REPNOTIFY_Always. The next run has " + t.Latent + "."
+}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,9 @@ func (w *walk) branch(f *frame, n *ir.Instr) *ir.Block {
 		}
 		return open[exit].To()
 	}
-	if onServer, tested := w.serverTook[n]; tested && w.remote && !known && !testsLoop && len(open) > 1 {
+	isServer := w.machine&reference.Servers != 0
+	if onServer, tested := w.serverTook[n]; tested && !isServer && !known && !testsLoop && len(open) > 1 {
+		w.assumptions.add(testsAlike)
 		holds, known = onServer, true
 	}
 	if known {
@@ -46,7 +49,7 @@ func (w *walk) branch(f *frame, n *ir.Instr) *ir.Block {
 	if len(open) > 1 && w.choose() {
 		taken = open[1]
 	}
-	if w.serverTook != nil && !w.remote {
+	if w.serverTook != nil && isServer {
 		w.serverTook[n] = taken.Holds
 	}
 	w.noteOwnership(taken)
@@ -121,7 +124,16 @@ func (w *walk) choose() bool {
 
 func (w *walk) isWorthTelling(e ir.Edge) bool {
 	_, testsMachine := w.machinesOf.Test(e.Cond())
-	return !testsMachine && !e.If.Assertion && (!e.Holds || !testsPointer(e))
+	return !testsMachine && !e.If.Assertion && !FindsPointer(e)
+}
+
+// FindsPointer reports whether an outcome says only that a pointer is set, as code mostly expects.
+func FindsPointer(e ir.Edge) bool {
+	v, holds := e.Cond(), e.Holds
+	for v.Is(ir.OpUnary) && v.Operator == ir.Not {
+		v, holds = v.Arg(0), !holds
+	}
+	return holds && (testsPointer(e) || v.Type().IsPointer())
 }
 
 func testsPointer(e ir.Edge) bool {
@@ -139,19 +151,41 @@ func testsPointer(e ir.Edge) bool {
 	return mayBeNull(cond) || cond.Source().LastField().Type().IsPointer()
 }
 
-// describeBranch says how a test came out, in the words of the code.
-func describeBranch(e ir.Edge) diag.Related {
-	const longestTest = 72
+func describeBranch(e ir.Edge) diag.Related { return diag.Related{Span: e.If.Span(), Message: Test(e)} }
+
+var scopes = regexp.MustCompile(`\w+::`)
+
+// Test returns what holds after a test has come out one way, spelt as the code would spell it.
+func Test(e ir.Edge) string {
+	const longestTest = 96
 	span, holds := e.If.Span(), e.Holds != e.If.Negated
-	text := excerpt(span.Text(), longestTest)
-	label := e.Cond().Arg(1).Constant()
-	switch {
-	case e.Cond().Is(ir.OpBuild):
-		text = "the #if"
-	case testsPointer(e) && !holds && !e.If.Negated && !strings.Contains(text, "("):
-		return diag.Related{Span: span, Message: text + " is null"}
-	case label != "" && strings.HasSuffix(text, label) && e.Cond().Site == e.If.Site && e.Cond().ArgSpan(1) == span:
-		text = "case " + text
+	text := excerpt(span.Text(), len(span.Text()))
+	if len(text) > longestTest {
+		text = excerpt(scopes.ReplaceAllString(text, ""), longestTest)
 	}
-	return diag.Related{Span: span, Message: fmt.Sprintf("%s is %t", text, holds)}
+	switch hasOperator := strings.ContainsAny(strings.ReplaceAll(text, "->", ""), "=<>&|+*?"); {
+	case e.Cond().Is(ir.OpBuild):
+		return fmt.Sprintf("the #if is %t", holds)
+	case IsCase(e) && holds:
+		return "case " + text
+	case IsCase(e):
+		return "not case " + text
+	case holds:
+		return text
+	case strings.Count(text, "=") == 1 && strings.Count(text, "!=") == 1 && !strings.ContainsAny(text, "&|?"):
+		return strings.Replace(text, "!=", "==", 1)
+	case strings.Count(text, "=") == 2 && strings.Count(text, "==") == 1 && !strings.ContainsAny(text, "&|?!"):
+		return strings.Replace(text, "==", "!=", 1)
+	case hasOperator:
+		return "!(" + text + ")"
+	case strings.HasPrefix(text, "!"):
+		return text[1:]
+	}
+	return "!" + text
+}
+
+// IsCase reports whether a test is a label of a switch.
+func IsCase(e ir.Edge) bool {
+	label, span := e.Cond().Arg(1).Constant(), e.If.Span()
+	return label != "" && strings.HasSuffix(span.Text(), label) && e.Cond().Site == e.If.Site && e.Cond().ArgSpan(1) == span
 }

@@ -46,7 +46,7 @@ func (w *walk) call(f *frame, n *ir.Instr, isWaypoint bool, beyond []*ir.Instr) 
 			w.localEffect(f, n)
 		}
 	case w.explores && n.Callee().Reflection().Has("BlueprintImplementableEvent") && len(program.Targets(n)) == 0:
-		w.doubt(fmt.Sprintf("The Blueprint event %s, called at %s, changes nothing that replicates.", n.Call.Name, where(n.Span())))
+		w.doubt(fmt.Sprintf("The Blueprint event %s, called at %s, is left out.", n.Call.Name, where(n.Span())))
 	default:
 		if callee := w.dispatch(f, n); callee != nil && (isWaypoint || w.isWorthFollowing(f, n, callee)) {
 			if isWaypoint {
@@ -147,11 +147,11 @@ func (w *walk) isGivenState(f *frame, n *ir.Instr) bool {
 func (w *walk) enter(caller *frame, n *ir.Instr, body *ir.Func, self *place, waypoints []*ir.Instr) {
 	switch name := body.Function.Symbol; {
 	case !body.Understood():
-		w.doubt(name() + ", which was not understood, changes and marks nothing.")
+		w.doubt(name() + ", which was not understood, is left out.")
 		return
 	case len(waypoints) == 0 && w.isActive(body.Entry()):
 		if w.relevance().matters(body.Function) {
-			w.doubt(fmt.Sprintf("The call of %s at %s, which is recursive, does nothing.", name(), where(n.Span())))
+			w.doubt(fmt.Sprintf("The call of %s at %s, which is recursive, is left out.", name(), where(n.Span())))
 		}
 		return
 	case n.Effect() == reference.Invokes && len(waypoints) > 0:
@@ -185,6 +185,10 @@ func (w *walk) send(f *frame, n *ir.Instr, beyond []*ir.Instr) {
 	if multicast {
 		there = f.clone() // clients start from the server's state
 	}
+	if multicast && w.explores && w.serverTook == nil {
+		w.serverTook = map[*ir.Instr]bool{}
+		defer func() { w.serverTook = nil }()
+	}
 	if runsHere {
 		w.enter(f, n, body, self, beyond)
 	}
@@ -200,6 +204,8 @@ func (w *walk) send(f *frame, n *ir.Instr, beyond []*ir.Instr) {
 	}
 }
 
+const testsAlike = "A multicast's tests come out on each client as they do on the server, apart from tests of the machine."
+
 // broadcast runs the entry as the body of a multicast that the server has called.
 func (w *walk) broadcast(f *frame) {
 	there, made := f.clone(), maps.Clone(w.made)
@@ -208,7 +214,7 @@ func (w *walk) broadcast(f *frame) {
 	if w.run(f, w.entry); w.lost {
 		return
 	}
-	w.assumptions.add("The body's tests come out on each client as they do on the server, apart from tests of the machine.")
+	w.assumptions.add(testsAlike)
 	there.facts = f.facts.clone()
 	made, w.made = w.made, made // so that each call yields what it did on the server
 	w.receive(0, there, w.entry.Func, func(m *memory) *frame { return w.newFrame(m, w.entry.Func, w.this()) })

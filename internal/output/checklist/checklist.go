@@ -59,11 +59,17 @@ func (s Standing) Answer() string {
 
 // Summary names the likeliest cause, or says that none is certain.
 func (l *List) Summary() string {
+	unbuildable := slices.IndexFunc(l.Findings, func(f lint.Finding) bool {
+		rule, err := lint.Find(f.Rule)
+		return err == nil && rule.BreaksBuild && f.Severity >= diag.Warning && f.Instr == nil
+	})
 	switch first := l.Steps[0]; {
+	case unbuildable >= 0:
+		return "Likeliest cause: " + l.Findings[unbuildable].Message + "."
 	case first.Standing >= Breaks:
 		return "Likeliest cause: " + first.Reason + "."
 	case slices.ContainsFunc(l.Findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }):
-		return "No step shows a defect, but a rule reports one: start with the findings."
+		return "No step shows that it is kept from a client, but a rule reports a defect: start with the findings."
 	case first.Standing == Limits:
 		return "No step shows a defect. Likeliest cause, which may be meant: " + first.Reason + "."
 	case first.Standing == Unclear:

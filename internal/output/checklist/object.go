@@ -5,6 +5,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
@@ -155,5 +156,21 @@ func (q *inquiry) owned() Step {
 	case ownership(reference.OwnershipNone):
 		return s.is(Blocks, "no client owns "+actors[0].Name, "move it to the player's controller, pawn or player state")
 	}
-	return s.is(Unclear, "no C++ calls SetOwner on "+actors[0].Name+", so it has an owner only if it is spawned with one", advice)
+	actor := actors[slices.IndexFunc(actors, func(c *sym.Class) bool { return !ofPlayer(c) })]
+	return s.is(Unclear, "no C++ calls SetOwner on "+actor.Name+", so it has an owner only if it is spawned with one", advice)
+}
+
+// Replicates answers whether instances of a class are sent.
+func Replicates(p *program.Program, c *sym.Class) Step { return about(p, c).replicates() }
+
+// Routes answers whether instances of a class can carry RPCs.
+func Routes(p *program.Program, c *sym.Class) Step {
+	return (&rpcInquiry{inquiry: about(p, c)}).routed()
+}
+
+// Owned answers whether a client owns instances of a class.
+func Owned(p *program.Program, c *sym.Class) Step { return about(p, c).owned() }
+
+func about(p *program.Program, c *sym.Class) *inquiry {
+	return &inquiry{p: p, class: c, standing: netmap.DescribeStanding(p, c)}
 }

@@ -37,7 +37,7 @@ func Property(u *driver.Unit, c *sym.Class, f *sym.Field) *List {
 	}
 	q.sent = netmap.DescribeProperty(u.Program, c, f)
 	return q.ask(q.replicates, q.actorReplicates, q.spawned, q.registered, q.admitted, q.ownedIfItMatters, q.writtenByServer,
-		q.leftAloneByClients, q.marked, q.flushed, q.relevant, q.resolvable, q.notified)
+		q.leftAloneByClients, q.marked, q.flushed, q.relevant, q.resolvable, q.notified, q.read)
 }
 
 func (q *propertyInquiry) declaration() []diag.Related {

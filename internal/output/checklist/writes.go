@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/obligation"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/output/netmap"
@@ -17,8 +18,13 @@ import (
 
 // writes returns the code that changes the property in a game, without that of unrelated subclasses.
 func (q *propertyInquiry) writes() (instrs []*ir.Instr) {
+	constructs := q.p.OnlyFrom(
+		func(fn *sym.Function) bool { return fn.IsConstructor() && fn.Class.Derives(q.field.Class) },
+		func(fn *sym.Function) bool {
+			return machines.Of(q.p).Start(fn).Outside || len(q.p.Callers(fn).Sites) == 0
+		})
 	for _, w := range usage.Of(q.p).Writes(q.field) {
-		if fn := w.Instr.Function(); !fn.Generated() && (w.Path.Member() != q.field || related(q.class, fn.Class)) {
+		if fn := w.Instr.Function(); !fn.Generated() && (w.Path.Member() != q.field || related(q.class, fn.Class) && !constructs(fn)) {
 			instrs = append(instrs, w.Instr)
 		}
 	}
@@ -72,7 +78,7 @@ func (q *propertyInquiry) writtenByServer() Step {
 	case usage.Authored(q.field):
 		return s.is(Limits, "nothing changes it in play, so every machine keeps the value from the editor", "")
 	}
-	return s.is(Blocks, "nothing changes it after construction, so there is nothing to send", advice)
+	return s.is(Blocks, "no code in sight changes it after construction, so there is nothing to send", advice)
 }
 
 func onlyClients(r machines.Reach) bool { return r.Possible != 0 && r.Possible&reference.Servers == 0 }
@@ -168,4 +174,13 @@ func (q *propertyInquiry) judge(s Step, obligations []*obligation.Obligation, do
 		return s.is(Holds, "no write in sight needs it", "")
 	}
 	return s.is(Holds, "each write in sight is "+done+", or need not be", "")
+}
+
+// read is asked only where the answer makes the rest matter less.
+func (q *propertyInquiry) read() Step {
+	if !q.field.InProject() || usage.Of(q.p).ClientsMayRead(q.field) {
+		return Step{}
+	}
+	return Step{Question: "Does anything on a client read it?"}.is(Lacks,
+		"no notify, C++ or Blueprint does, so no player can tell whether it arrives", "if only the server needs it, do not replicate it")
 }

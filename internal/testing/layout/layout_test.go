@@ -44,7 +44,7 @@ var layers = []string{
 	"internal/testing/linttest internal/testing/typist internal/model/replay",
 	"internal/output/netmap",
 	"internal/output/checklist",
-	"internal/app/lsp internal/output/mappage internal/rewrite/convert",
+	"internal/app/lsp internal/output/walkthrough internal/output/mappage internal/rewrite/convert",
 	"internal/app/cli",
 	"cmd/replint tools/gengame tools/difffindings",
 }

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/lint"
+	"github.com/replint/replint/internal/app/driver"
+	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/source"
+	"github.com/replint/replint/internal/front/project"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/report"
+)
+
+func explainFinding(text *strings.Builder, u *driver.Unit, f lint.Finding, reanalyse replay.Reanalyse, width int) {
+	fmt.Fprintf(text, "%s: %s: %s [%s]\n", location(f.Span), f.Severity, report.Sanitize(f.Message), f.Rule)
+	quote(text, f.Span)
+	for _, related := range f.Related {
+		fmt.Fprintf(text, "  %s: %s\n", location(related.Span), report.Sanitize(related.Message))
+		quote(text, related.Span)
+	}
+	t, err := replay.Finding(u.Program, f)
+	if err != nil {
+		explainUntraced(text, f, err)
+		return
+	}
+	writeTimeline(text, t, width)
+	if f.Fix != nil {
+		explainFix(text, u, f, t, reanalyse, width)
+	}
+	fmt.Fprintf(text, "%s\n\n", modelCaveat)
+}
+
+// quote shows the line on which some C++ starts.
+func quote(text *strings.Builder, at source.Span) {
+	if code := oneLine(at.File.Line(at.From().Line).Text()); code != "" && project.IsSource(at.File.Path) {
+		fmt.Fprintf(text, "    | %s\n", code)
+	}
+}
+
+func oneLine(code string) string {
+	const longest = 200
+	line := []rune(strings.Join(strings.Fields(code), " "))
+	if len(line) > longest {
+		line = append(line[:longest], []rune("...")...)
+	}
+	return report.Sanitize(string(line))
+}
+
+// explainUntraced gives the finding's own steps, and the rule's account of what goes wrong.
+func explainUntraced(text *strings.Builder, f lint.Finding, why error) {
+	for _, flow := range f.Flows {
+		fmt.Fprintf(text, "  %s:\n", report.Sanitize(flow.Title))
+		for _, step := range flow.Steps {
+			fmt.Fprintf(text, "    %s: %s\n", location(step.Span), report.Sanitize(step.Message))
+		}
+	}
+	if rule, err := lint.Find(f.Rule); err == nil && !rule.BreaksBuild {
+		first, _, _ := strings.Cut(strings.TrimSpace(rule.Details), "\n\n")
+		fmt.Fprintf(text, "\nAbout this rule: %s\n", strings.Join(strings.Fields(first), " "))
+	}
+	fmt.Fprintf(text, "\nThere is no trace: %s.\n\n", report.Sanitize(strings.TrimSuffix(why.Error(), ".")))
+}
+
+// dependsOnMachines reports whether it matters to a finding which machines run its line.
+func dependsOnMachines(f lint.Finding) bool {
+	rule, err := lint.Find(f.Rule)
+	return err != nil || rule.ConcernsPlayers() || rule.Category == lint.Machines
+}
+
+func explainFix(text *strings.Builder, u *driver.Unit, f lint.Finding, t *replay.Timeline, reanalyse replay.Reanalyse, width int) {
+	title := fmt.Sprintf("the %s fix (%s)", f.Fix.Safety, report.Sanitize(f.Fix.Title))
+	fixed, err := t.WithFixes([]*diag.Fix{f.Fix}, reanalyse)
+	if others := t.OtherFixes(f, u.Findings); err == nil && !fixed.Agree() && len(others) > 0 {
+		title += " and those of the other findings on this path"
+		fixed, err = t.WithFixes(append(others, f.Fix), reanalyse)
+	}
+	if err != nil {
+		fmt.Fprintf(text, "\nThere is no trace with %s: %s.\n", title, report.Sanitize(err.Error()))
+		return
+	}
+	fmt.Fprintf(text, "\nThe same run with %s, at the lines of the fixed code:\n\n%s", title, fixed.TableWithin(width))
+	if !fixed.Agree() {
+		fmt.Fprintln(text, "So this fix is not enough: look for another defect on the same path.")
+	}
+}
+
+func writeRepairs(text *strings.Builder, findings []lint.Finding) {
+	if len(findings) > 0 {
+		text.WriteString("What to change:\n")
+	}
+	var told []string
+	for _, f := range findings {
+		var repair strings.Builder
+		fmt.Fprintf(&repair, "  - %s [%s]\n", report.Sanitize(f.Help), f.Rule)
+		if f.Fix == nil {
+			repair.WriteString("    There is no automatic fix.\n")
+		} else {
+			fmt.Fprintf(&repair, "    The %s fix (%s):\n", f.Fix.Safety, report.Sanitize(f.Fix.Title))
+			writeEdits(&repair, f.Fix.Edits)
+		}
+		if !slices.Contains(told, repair.String()) {
+			told = append(told, repair.String())
+		}
+	}
+	text.WriteString(strings.Join(told, ""))
+}
+
+// writeEdits shows the lines that a fix takes out and puts in. Edits that share a line are shown together.
+func writeEdits(text *strings.Builder, edits []diag.Edit) {
+	edits = slices.SortedStableFunc(slices.Values(edits), func(a, b diag.Edit) int {
+		return cmp.Or(strings.Compare(a.Span.File.Path, b.Span.File.Path), a.Span.Start-b.Span.Start)
+	})
+	for len(edits) > 0 {
+		first, file := edits[0].Span, edits[0].Span.File
+		whole := file.Line(first.From().Line)
+		after, done := "", whole.Start
+		for ; len(edits) > 0 && edits[0].Span.File == file && edits[0].Span.Start <= whole.End; edits = edits[1:] {
+			at := edits[0].Span
+			after += source.Span{File: file, Start: done, End: at.Start}.Text() + edits[0].Text
+			done, whole.End = at.End, max(at.End, file.Line(at.To().Line).End)
+		}
+		after += source.Span{File: file, Start: done, End: whole.End}.Text()
+		fmt.Fprintf(text, "      %s\n", location(first))
+		writeChangedLines(text, linesOf(whole.Text()), linesOf(after))
+	}
+}
+
+func linesOf(code string) (lines []string) {
+	for line := range strings.Lines(code) {
+		if oneLine(line) != "" {
+			lines = append(lines, oneLine(line))
+		}
+	}
+	return lines
+}
+
+// writeChangedLines keeps the lines that stay, which show where the new ones go.
+func writeChangedLines(text *strings.Builder, before, after []string) {
+	for _, line := range before {
+		if !slices.Contains(after, line) {
+			fmt.Fprintf(text, "      - %s\n", line)
+		}
+	}
+	for _, line := range after {
+		sign := "+"
+		if slices.Contains(before, line) {
+			sign = " "
+		}
+		fmt.Fprintf(text, "      %s %s\n", sign, line)
+	}
+}

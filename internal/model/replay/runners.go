@@ -1,0 +1,125 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/lint"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/reference"
+)
+
+const playersOwn = reference.ListenHost | reference.OwningClient
+
+// chooseMachines settles who runs the method. It returns the clients that run it as well as the server.
+func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongside reference.Machines) {
+	fn := x.entry.Func.Function
+	reach, present := x.machinesOf.Enters(fn), x.machinesOf.Presence(fn)
+	proven, possible := reach.Proven&present, reach.Possible&present
+	switch {
+	case on != 0:
+		x.machines, o.On, o.Where = []reference.Machines{on}, on, asAsked(fn, on, reach.Possible)
+		return 0
+	case fn.IsNotify():
+		x.deliverNotify(lint.About{})
+		o.On = proven | present&reference.Clients
+		o.Where = "It is a notify, so clients run it when the property arrives. A listen host runs it only if the code calls it."
+		if len(x.program.Callers(fn).Sites) > 0 {
+			o.Where += x.callers(fn)
+		}
+		return possible & reference.Clients
+	case len(x.among(proven)) > 0:
+		o.On, o.Where = proven, "In the game it runs on: "+proven.String()+"."
+		if possible != proven {
+			o.Where += " Callers that replint cannot follow may also run it on: " + (possible &^ proven).String() + "."
+		}
+	default:
+		var guess string
+		o.On, guess = x.guessMachines(fn, possible)
+		o.Where = "The code in sight does not prove who runs it. " + guess
+	}
+	if o.Where += x.callers(fn); o.On&reference.Clients == 0 {
+		o.Perhaps = possible & reference.Clients
+	}
+	x.hostOwns = o.On == playersOwn
+	if x.machines = x.among(o.On); o.On&reference.DedicatedServer == 0 {
+		return 0
+	}
+	x.machines = x.among(reference.Servers)
+	return o.On & reference.Clients
+}
+
+func asAsked(fn *sym.Function, on, possible reference.Machines) string {
+	switch rpc := fn.RPC(); {
+	case rpc != nil && rpc.Direction == sym.Multicast && on&reference.Servers != 0:
+		return fmt.Sprintf("The %s calls the multicast, as asked, so every machine runs its body.", on)
+	case rpc != nil && rpc.Direction == sym.Multicast:
+		return fmt.Sprintf("The %s calls the multicast, as asked, so it alone runs the body. Leave out --on to have the server call it.", on)
+	case possible&on == 0:
+		return fmt.Sprintf("It is run on the %s, as asked. No code in sight runs it there.", on)
+	}
+	return fmt.Sprintf("It is run on the %s, as asked.", on)
+}
+
+// guessMachines goes by what a method is written for, where its callers do not tell.
+func (x *experiment) guessMachines(fn *sym.Function, possible reference.Machines) (reference.Machines, string) {
+	present, start := x.machinesOf.Presence(fn), x.machinesOf.Start(fn)
+	if on := start.Machines & present; len(x.among(on)) > 0 {
+		return on, "Where the engine calls it at all, it does so on: " + on.String() + "."
+	}
+	if start.ForClients || present&reference.DedicatedServer == 0 || possible != 0 && possible&reference.Servers == 0 {
+		return reference.OwningClient | present&reference.ListenHost, "It is a player's code, so what follows supposes that their machine does."
+	}
+	instrs := x.entry.Func.Instrs
+	i := slices.IndexFunc(instrs, func(n *ir.Instr) bool {
+		return n.RPC() != nil && n.RPC().Direction == sym.ToServer && x.machinesOf.Passes(n)&present&reference.OwningClient != 0
+	})
+	switch {
+	case i < 0 || x.unowned || possible != 0 && possible&reference.OwningClient == 0:
+		return reference.Servers, "What follows supposes that the server does."
+	case x.machinesOf.Passes(instrs[i])&reference.DedicatedServer == 0:
+		return reference.Servers | reference.OwningClient, "It is written for both the server and the owning client, so each is tried."
+	}
+	return playersOwn, "It calls a Server RPC, so what follows supposes that the owning player's machine does."
+}
+
+// callers returns a sentence, with a space before it, on how a method comes to run.
+func (x *experiment) callers(fn *sym.Function) string {
+	const mostShown = 3
+	sites := slices.DeleteFunc(slices.Clone(x.program.Callers(fn).Sites), func(site *ir.Instr) bool {
+		return site.Op == ir.OpClosure && site.Closure.Taker.Effect() == reference.Unbinds
+	})
+	if fn.RPC() != nil {
+		sites = slices.Concat(x.program.Senders(fn.RPC()), sites)
+	}
+	var ways notes
+	for _, site := range sites[:min(len(sites), mostShown)] {
+		verb := "called"
+		if site.Op == ir.OpClosure {
+			verb = "bound"
+		}
+		place := where(site.Span())
+		if reach := x.machinesOf.Reach(site); fn.RPC() != nil && reach.Proven != 0 {
+			place += ", which runs on: " + reach.Proven.String()
+		}
+		ways.add(fmt.Sprintf("%s in %s (%s)", verb, site.Function().Declared().Name, place))
+	}
+	if len(sites) > mostShown {
+		ways.add(fmt.Sprintf("and used elsewhere (%d more)", len(sites)-mostShown))
+	}
+	start := x.machinesOf.Start(fn)
+	if x.program.BlueprintsMayCall(fn.Declared()) {
+		ways.add("open to Blueprints")
+	} else if start.Machines != 0 && start.Reason != "" && fn.RPC() == nil && !fn.IsNotify() {
+		ways.add(start.Reason)
+	}
+	switch {
+	case len(ways) > 0:
+		return " It is " + strings.Join(ways, ", ") + ". What callers do before and after it is left out."
+	case start.Outside && fn.RPC() == nil || x.program.Callers(fn).Hidden:
+		return ""
+	}
+	return " Nothing in the project's C++ calls it."
+}

@@ -1,0 +1,183 @@
+package walkthrough
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/lint"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/source"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/reference"
+)
+
+// adviser draws the conclusions from a survey, the runs and the findings.
+type adviser struct {
+	*survey
+	outcome                   *replay.Outcome
+	findings                  []lint.Finding
+	repairs, checks, unknowns names
+	runs                      []*replay.Timeline // one for each fault that stands
+	wrong                     int                // how many paths have such a fault
+	distant                   []lint.Finding
+	// What is set aside: sentences on lapses that callers mend, and the members of other faults.
+	mended, ownValues, repeated names
+	callersCheck                string // the check that supposes a caller which may not exist
+}
+
+// onClients holds the rules whose findings are about a client's running a line.
+var onClients = []string{"client-write", "client-spawn", "rpc-wrong-side", "duplicated-effect"}
+
+// findings returns those with a place in the code that was followed, or about what it changes, the gravest first.
+func (s *survey) findings(all []lint.Finding) []lint.Finding {
+	spans := map[*source.File][]source.Span{}
+	for n := range s.reached {
+		spans[n.Span().File] = append(spans[n.Span().File], n.Span())
+	}
+	passed := func(at source.Span) bool {
+		return slices.ContainsFunc(spans[at.File], func(span source.Span) bool { return span.Start <= at.Start && at.Start < span.End })
+	}
+	crossing := s.all(setsReplicated, sends)
+	bears := func(f lint.Finding) bool {
+		related := f.Severity >= diag.Warning && slices.ContainsFunc(f.Related, func(r diag.Related) bool { return passed(r.Span) })
+		switch {
+		case s.keepsFromRunning(f):
+			return true
+		case f.Instr != nil && slices.Contains(onClients, f.Rule):
+			return s.reached[f.Instr]&reference.Clients != 0 || f.Function == s.fn
+		case f.Rule == "rpc-unvalidated" && f.Function != s.fn: // the line may also serve another RPC than the one at fault
+			return passed(f.Span) && slices.ContainsFunc(s.steps, func(st *step) bool { return strings.Contains(f.Message, " "+st.name+" ") })
+		case f.Instr != nil:
+			return s.reached[f.Instr] != 0 || related
+		case f.Rule == "push-model-off":
+			return false
+		case f.Function != nil:
+			return related || passed(f.Span) || slices.ContainsFunc(s.steps, func(st *step) bool { return st.runs(f.Function) })
+		}
+		return related || slices.ContainsFunc(crossing, func(d *deed) bool { return d.isSubjectOf(f) })
+	}
+	found := slices.DeleteFunc(slices.Clone(all), func(f lint.Finding) bool { return f.Rule == diag.Unverified || !bears(f) })
+	slices.SortStableFunc(found, func(a, b lint.Finding) int { return int(b.Severity) - int(a.Severity) })
+	return found
+}
+
+// keepsFromRunning reports whether a finding is about how the method comes to run: a call of its RPC, or its notify's property.
+func (s *survey) keepsFromRunning(f lint.Finding) bool {
+	if rpc := s.fn.RPC(); rpc != nil {
+		return f.Instr.RPC() == rpc && strings.Contains(f.Rule, "rpc") || f.Rule == "rpc-implementation-called" && f.Instr.Callee().RPC() == rpc
+	}
+	return slices.Contains(s.fn.Notified(), f.Field) && (f.Severity >= diag.Warning || f.Rule == "onrep-skipped-on-host")
+}
+
+func (st *step) runs(fn *sym.Function) bool {
+	return st.root.entry.Func.Function.Declared() == fn.Declared()
+}
+
+// isSubjectOf reports whether a finding on a declaration is about the deed's property, or else about its class.
+func (d *deed) isSubjectOf(f lint.Finding) bool {
+	if f.Field != nil {
+		return f.Field == d.field
+	}
+	return f.Class != nil && f.Class == d.holder && slices.Contains([]string{"never-networked", "not-replicated", "missing-super"}, f.Rule)
+}
+
+// isReported reports whether a finding on a deed's line, or on a call that leads to it, speaks for it.
+func (a *adviser) isReported(d *deed, rules ...string) bool {
+	return slices.ContainsFunc(a.findings, func(f lint.Finding) bool {
+		return slices.Contains(rules, f.Rule) && (f.Instr == d.instr || f.Field != nil && f.Field == d.field)
+	})
+}
+
+func (a *adviser) reports(rules ...string) bool {
+	return slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return slices.Contains(rules, f.Rule) })
+}
+
+func (a *adviser) advise() {
+	a.weighRuns()
+	a.checkClientWrites()
+	a.checkCalls()
+	a.checkServerOnly()
+	a.checkLateJoiners()
+	a.checkPlayerOnly()
+	a.checkServersEvents()
+	a.checkHost()
+	a.checkOwnNotify()
+	a.doubt()
+	a.setApartDistant()
+}
+
+// setApartDistant keeps the findings at the far end of a chain of calls from passing for the method's own.
+func (a *adviser) setApartDistant() {
+	nearest := map[*sym.Function]int{}
+	for _, f := range slices.Concat(slices.Collect(maps.Values(a.frames)), a.roots()) {
+		if known, seen := nearest[f.entry.Func.Function]; !seen || f.distance() < known {
+			nearest[f.entry.Func.Function] = f.distance()
+		}
+	}
+	a.findings = slices.DeleteFunc(a.findings, func(f lint.Finding) bool {
+		shown := slices.ContainsFunc(a.runs, func(t *replay.Timeline) bool {
+			return slices.ContainsFunc(t.Faults(), func(fault replay.Fault) bool { return fault.Concerns(f) })
+		})
+		distant := nearest[f.Function] > farthestAdvised && !shown && !a.keepsFromRunning(f)
+		if distant && f.Severity >= diag.Warning {
+			a.distant = append(a.distant, f)
+		}
+		return distant
+	})
+}
+
+func (s *survey) roots() (roots []*frame) {
+	for _, st := range s.steps {
+		roots = append(roots, st.root)
+	}
+	return roots
+}
+
+func (a *adviser) verdict() string {
+	if len(a.repairs) > 0 || slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }) {
+		return ""
+	}
+	if len(a.distant) > 0 && len(a.findings)+len(a.checks) == 0 {
+		return "Nothing in the method, or in the code near it."
+	}
+	if len(a.findings) == 0 && slices.Equal(a.checks, names{a.callersCheck}) {
+		return "Nothing in the code that was followed, as long as only the server calls it."
+	}
+	if len(a.findings)+len(a.checks) > 0 {
+		return "Nothing here is certainly wrong. Change these only where the result that they describe is not meant:"
+	}
+	var reasons names
+	for _, d := range a.all(setsReplicated) {
+		if a.doers(d)&reference.Servers != 0 {
+			reasons.add("the server makes the replicated changes, and replint finds no registration or mark missing")
+		}
+		if d.on&reference.Clients != 0 {
+			reasons.add("a client's own change to a replicated value stays in its copy, beside code that has the server make one too")
+		}
+	}
+	if len(a.all(sends)) > 0 {
+		reasons.add("each RPC that it calls can be sent from the machines that call it")
+	}
+	switch first := a.steps[0]; {
+	case len(reasons) > 0:
+	case first.rpc != nil:
+		reasons.add("the RPC runs where it is declared to, and its body changes no replicated property of the project's")
+	case first.isNotify():
+		reasons.add("it only reacts, on each machine that runs it, to the value that has arrived")
+	default:
+		reasons.add("it changes no replicated property of the project's, and sends no RPC")
+	}
+	text := "Nothing, for replication: " + strings.Join(reasons, "; ") + ". replint does not judge the game's own logic."
+	if len(a.unknowns) > 0 {
+		text = "Nothing in the code that was followed: " + strings.Join(reasons, "; ") + ". That leaves out what is unknown, above."
+	}
+	if len(a.trustedArguments()) > 0 {
+		text += " If cheating matters, check on the server the arguments that a cheater can choose."
+	}
+	return text
+}
+
+func isStore(d *deed) bool { return d.instr.Is(ir.OpStore) }

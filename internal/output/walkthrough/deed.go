@@ -1,0 +1,237 @@
+package walkthrough
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/effect"
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/reference"
+)
+
+// kind is what a deed does in the game.
+type kind uint8
+
+// Those up to changesShared cross the network or lead to another step. Those from playsSound to changesInterface are felt by a
+// player, and last from changesLook to changesMovement.
+const (
+	setsReplicated kind = iota
+	sends
+	schedules
+	changesShared
+	playsSound
+	playsParticles
+	playsAnimation
+	changesLook
+	changesCollision
+	changesMovement
+	changesInterface
+	setsMember
+	broadcasts
+	binds
+	callsBlueprint
+	drivesEngine
+	callsKnown
+	marksDirty
+	callsEngine
+	unread
+)
+
+func (k kind) isFelt() bool { return k >= playsSound && k <= changesInterface }
+func (k kind) lasts() bool  { return k >= changesLook && k <= changesMovement }
+
+var engineKinds = map[reference.EffectKind]kind{
+	reference.EffectSound: playsSound, reference.EffectParticles: playsParticles, reference.EffectAnimation: playsAnimation,
+	reference.EffectMaterial: changesLook, reference.EffectMesh: changesLook, reference.EffectVisibility: changesLook,
+	reference.EffectCollision: changesCollision, reference.EffectInterface: changesInterface,
+	reference.EffectShared: changesShared, reference.EffectEnding: changesShared,
+}
+
+var replicationCalls = []reference.CallEffect{
+	reference.Flushes, reference.SetsDormancy, reference.MarksItem, reference.MarksArray, reference.AddsSubobject, reference.RemovesSubobject,
+}
+
+// deed is one thing that some machines do.
+type deed struct {
+	kind  kind
+	name  string
+	instr *ir.Instr
+	frame *frame
+	on    reference.Machines
+	holding
+	leadsTo *step
+}
+
+func (s *survey) note(f *frame, n *ir.Instr, on reference.Machines, k kind, name string) *deed {
+	st := f.step
+	i := slices.IndexFunc(st.deeds, func(d *deed) bool { return d.instr == n && d.frame == f && d.kind == k && d.name == name })
+	if i < 0 {
+		i, st.deeds = len(st.deeds), append(st.deeds, &deed{kind: k, name: name, instr: n, frame: f})
+	}
+	st.deeds[i].on |= on
+	return st.deeds[i]
+}
+
+func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
+	switch {
+	case n.Op == ir.OpUnknown:
+		s.note(f, n, on, unread, "part of "+n.Function().Symbol())
+	case n.Op == ir.OpClosure:
+		s.leave(f, n, on)
+	case n.Op == ir.OpStore:
+		s.store(f, n, on)
+	case n.Op == ir.OpMark && n.Call.Property != nil:
+		s.note(f, n, on, marksDirty, n.Call.Property.Name)
+	case n.Op != ir.OpCall:
+	case n.RPC() != nil:
+		s.send(f, n, on)
+	case n.Effect() == reference.Invokes:
+		s.broadcast(f, n, on)
+	case attributeSetBy(n) != nil:
+		s.change(f, n, on, holding{f.receiverOf(n), attributeSetBy(n)})
+	case n.Callee().Reflection().Has("BlueprintImplementableEvent", "BlueprintNativeEvent"):
+		if hasBody := s.call(f, n, on); !hasBody || n.Call.Discarded {
+			s.note(f, n, on, callsBlueprint, n.Callee().Name)
+		}
+	case s.call(f, n, on):
+	case n.Callee() == nil && n.Call.Scope != "" && strings.HasPrefix(n.Call.Name, "Execute_"):
+		s.callInterface(f, n, on)
+	case n.Callee() == nil:
+		s.callEngine(f, n, on)
+	case n.Call.Discarded && !n.Callee().Const:
+		s.note(f, n, on, unread, "the body of "+n.Callee().Symbol())
+	}
+}
+
+// callInterface follows an interface's event into each class that implements it. A Blueprint may do so too.
+func (s *survey) callInterface(f *frame, n *ir.Instr, on reference.Machines) {
+	name := strings.TrimPrefix(n.Call.Name, "Execute_")
+	if n.Call.Discarded {
+		s.note(f, n, on, callsBlueprint, name)
+	}
+	for _, class := range s.p.Classes() {
+		if body := s.p.Body(class.OwnMethod(name + "_Implementation")); body != nil && body.Function.RPC() == nil {
+			s.enter(f, n, body.Entry(), on)
+		}
+	}
+}
+
+// attributeSetBy returns the attribute that a call changes through a setter which the ability system's macros define, or nil.
+func attributeSetBy(n *ir.Instr) *sym.Field {
+	name, isSetter := strings.CutPrefix(n.Call.Name, "Set")
+	if !isSetter || n.Callee() != nil && !n.Callee().Generated() {
+		return nil
+	}
+	if field := n.Call.Class.Field(name); field != nil && field.IsAttribute() {
+		return field
+	}
+	return nil
+}
+
+func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
+	name := n.Call.Name
+	k, listed := engineKinds[effect.Engine(n).Kind]
+	onLocalValue := n.Receiver() != nil && n.Receiver().Object().Local() != nil && !n.Call.Class.IsObject()
+	switch work := effect.Of(s.p).At(n); {
+	case onLocalValue:
+	case reference.LookupPassage(name) != reference.PassageUnlisted:
+		s.note(f, n, on, drivesEngine, name)
+	case name == strings.ToUpper(name): // a macro
+	case name == n.Function().Name && n.Call.Qualified:
+		if f.depth == 0 {
+			s.note(f, n, on, callsKnown, "the engine's own "+name)
+		}
+	case slices.Contains(replicationCalls, n.Effect()):
+		s.note(f, n, on, callsKnown, name)
+	case listed:
+		s.note(f, n, on, k, name)
+	case work.Has(effect.Interface):
+		s.note(f, n, on, changesInterface, name)
+	case len(reference.LookupCall(name).Writes) > 0: // a query that answers through its arguments
+	case n.Receiver() == nil && !isGivenObject(n), name == ir.Invoke && !n.Receiver().LastField().Type().IsCode():
+	case work.Has(effect.Unknown) && n.Effect() == reference.NoEffect, n.Effect() == reference.Destroys:
+		s.note(f, n, on, callsEngine, name)
+	}
+}
+
+// isGivenObject reports whether a call is handed an object, without which a free function can do little to a game.
+func isGivenObject(n *ir.Instr) bool {
+	for i, arg := range n.Args {
+		if n.ArgType(i).IsPointer() || arg.Is(ir.OpAddr) || arg.Is(ir.OpCall) && !n.ArgType(i).Class.InProject() {
+			return true
+		}
+	}
+	return n.Call.Class.IsObject()
+}
+
+func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
+	if setting := effect.MovementSetting(n); setting != "" {
+		s.note(f, n, on, changesMovement, setting)
+		return
+	}
+	for _, path := range s.p.Resolve(n.Path) {
+		if h := s.holdingOf(f, path); h.field != nil {
+			if n.Class.Derives(h.holder) {
+				h.holder = n.Class
+			}
+			s.change(f, n, on, h)
+		}
+	}
+}
+
+func (s *survey) change(f *frame, n *ir.Instr, on reference.Machines, h holding) {
+	switch field := h.field; {
+	case field.Replicated():
+		d := s.note(f, n, on, setsReplicated, field.Name)
+		d.holding = h
+		s.notify(d)
+	case field.InProject():
+		s.note(f, n, on, setsMember, field.Name).holding = h
+	case field.Property != nil:
+		s.note(f, n, on, changesShared, field.Name)
+	default:
+		s.note(f, n, on, callsEngine, field.Name)
+	}
+}
+
+// holdingOf returns the member of an object that a path is stored in. A struct's method or a reference parameter leaves that to
+// the callers.
+func (s *survey) holdingOf(f *frame, path *ir.Path) holding {
+	at := path.Find(func(field *sym.Field) bool { return field.Class.IsObject() })
+	if _, property := path.Property(); property != nil {
+		at = path.In(property)
+	}
+	if field := at.LastField(); field != nil {
+		if at.Parent.IsThis() && f.class.Derives(field.Class) {
+			return holding{f.class, field}
+		}
+		return holding{field.Class, field}
+	}
+	object := path.Object()
+	variable := object.Local()
+	if variable != nil && !variable.Type.Ref {
+		return holding{}
+	}
+	if f.call != nil && f.call.Callee() != nil {
+		if outer := s.p.Place(program.ToCaller(f.call, path)); outer != nil {
+			return s.holdingOf(f.caller, outer)
+		}
+	}
+	items := path.Find(func(field *sym.Field) bool {
+		return field.Class.IsFastArray() && field.Class.FastArray().Items == field
+	})
+	if items != nil {
+		for _, holder := range items.Field.Class.FastArray().Holders() {
+			return holding{holder.Class, holder}
+		}
+	}
+	return holding{}
+}
+
+// sameEnumerator compares two constants, if both are spelt as members of one enumeration.
+func sameEnumerator(a, b string) (same, known bool) {
+	scope, _, scoped := strings.Cut(a, "::")
+	return a == b, scoped && strings.HasPrefix(b, scope+"::")
+}

@@ -1,0 +1,187 @@
+package walkthrough
+
+import (
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/netmap"
+	"github.com/replint/replint/reference"
+)
+
+// send follows an RPC to the machines that run its body.
+func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
+	rpc, class := n.RPC(), f.receiverOf(n)
+	d := s.note(f, n, on, sends, rpc.Declaration.Name)
+	d.holder = class
+	body := s.p.Body(rpc.Declaration.Implementation(class))
+	if body == nil {
+		s.note(f, n, on, unread, "the body of "+d.name)
+		return
+	}
+	there := d.destination()
+	if there == 0 {
+		if rpc.Direction != sym.ToServer {
+			s.enter(f, n, body.Entry(), on)
+		}
+		return
+	}
+	crosses := there&^reference.Servers != 0 || d.on&reference.Clients != 0
+	if crosses && (f.step.hops > mostHops+1 || f.step.trigger == byNotify) {
+		s.unfollowed.add(d.name)
+		return
+	}
+	d.leadsTo = s.stepFor(byRPC, body.Entry(), f.step, class, there)
+	if d.leadsTo.crosses = d.leadsTo.crosses || crosses; !crosses {
+		d.leadsTo.hops = min(d.leadsTo.hops, f.step.hops)
+	}
+	d.leadsTo.rpc, d.leadsTo.root.own = rpc, d.isOnOwnObject()
+	if rpc.Direction == sym.ToClient && !d.isOnOwnObject() && crosses && d.leadsTo.trigger == byRPC {
+		d.leadsTo.addressee = d.name
+	}
+}
+
+// destination returns the machines that run an RPC because it is sent, or none if no caller can send it.
+func (d *deed) destination() reference.Machines {
+	servers, direction := d.on&reference.Servers, d.instr.RPC().Direction
+	switch {
+	case direction == sym.ToServer && d.on&reference.Clients&^d.dropped() != 0:
+		return reference.Servers
+	case direction == sym.Remote && d.on&reference.Clients != 0:
+		return reference.Servers | reference.OwningClient
+	case direction == sym.ToServer || servers == 0:
+		return servers
+	case direction == sym.Multicast:
+		return servers | reference.Clients&machines.PresenceOf(d.holder)
+	case replay.IsUnowned(d.holder):
+		return servers
+	}
+	return reference.OwningClient | servers&reference.ListenHost
+}
+
+// dropped returns the clients whose call of a Server RPC goes nowhere.
+func (d *deed) dropped() reference.Machines {
+	switch {
+	case d.instr.RPC().Direction != sym.ToServer:
+		return 0
+	case replay.IsUnowned(d.holder):
+		return d.on & reference.Clients
+	case d.isOnOwnObject():
+		return d.on & reference.OtherClient
+	}
+	return 0
+}
+
+func (d *deed) isOnOwnObject() bool { return d.frame.own && d.instr.Receiver().IsThis() }
+
+// leave follows a timer or a lambda. A method that is bound to an event has a story of its own.
+func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
+	entry, why, kind := s.p.Code(n), byDelegate, binds
+	if machines.Schedules(n) {
+		why, kind = byTimer, schedules
+	}
+	switch bound := n.Closure.Bound; {
+	case n.Closure.Taker.Effect() == reference.Unbinds:
+	case bound != nil && (entry == nil || why == byDelegate):
+		s.note(f, n, on, kind, bound.Name)
+	case entry != nil && f.step.isFar():
+		name := "the lambda at " + where(n.Span())
+		if bound != nil {
+			name = bound.Name
+		}
+		s.unfollowed.add(s.note(f, n, on, kind, name).name)
+	case entry != nil:
+		st := s.stepFor(why, entry, f.step, entry.Func.Function.Class, on)
+		if f.class.Derives(st.class) {
+			st.class, st.root.class, st.root.own = f.class, f.class, f.own
+		}
+		s.note(f, n, on, kind, st.name).leadsTo = st
+	}
+}
+
+// broadcast runs what the project's C++ binds to a delegate, on the machines that may have bound it.
+func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
+	field := program.Invoked(n)
+	if field == nil {
+		s.note(f, n, on, broadcasts, "a delegate in "+n.Function().Name)
+		return
+	}
+	name := field.Name
+	if !field.Class.IsObject() && f.class.IsObject() { // a record of one listener, whose name says little
+		name = "the listeners of " + f.class.Name
+	}
+	s.note(f, n, on, broadcasts, name).field = field
+	if !field.InProject() {
+		return
+	}
+	for _, made := range s.p.Delegate(field).Closures {
+		entry := s.p.Code(made)
+		if entry == nil {
+			continue
+		}
+		fn := entry.Func.Function
+		listener := &frame{local: s.who.Presence(fn)&reference.OtherClient == 0 && !f.class.Derives(fn.Class)}
+		switch listening := on & listener.widen(s.who.Reach(made).Possible&s.who.Presence(fn)); {
+		case listening == 0:
+		case f.step.isFar() && f.step.trigger != byNotify:
+			s.unfollowed.add(fn.Symbol())
+		default:
+			st := s.stepFor(byListener, entry, f.step, fn.Class, listening)
+			st.root.local = st.root.local || listener.local
+			if st.trigger != byListener {
+				continue
+			}
+			if st.fields.add(field.Name); entry.Closure == nil {
+				st.name = fn.Symbol()
+			}
+		}
+	}
+}
+
+// notify follows a change that the server makes to the clients that run its notify.
+func (s *survey) notify(d *deed) {
+	body := s.p.Body(d.field.Notify())
+	if override := d.holder.Method(d.field.NotifyName()); override.HasBody() {
+		body = s.p.Body(override)
+	}
+	if to := s.receivers(d); body != nil && to != 0 {
+		d.leadsTo = s.stepFor(byNotify, body.Entry(), d.frame.step, d.holder, to)
+		d.leadsTo.fields.add(d.field.Name)
+	}
+}
+
+// holding is a property as one class sends it.
+type holding struct {
+	holder *sym.Class
+	field  *sym.Field
+}
+
+func (s *survey) sending(d *deed) netmap.Property {
+	sent, known := s.sent[d.holding]
+	if !known {
+		sent = netmap.DescribeProperty(s.p, d.holder, d.field)
+		s.sent[d.holding] = sent
+	}
+	return sent
+}
+
+// receivers returns the clients that a write is sent to, or may be.
+func (s *survey) receivers(d *deed) reference.Machines {
+	if d.on&reference.Servers == 0 {
+		return 0
+	}
+	return audienceOf(s.sending(d))
+}
+
+func audienceOf(sent netmap.Property) (to reference.Machines) {
+	gets := func(delivery netmap.Delivery) bool { return delivery.Receives() || delivery == netmap.Unknown }
+	audience := sent.Audience
+	if gets(audience.Others) {
+		to |= reference.OtherClient
+	}
+	if gets(audience.Owner) || audience.Owner == netmap.NoOwner && to != 0 {
+		to |= reference.OwningClient
+	}
+	return to
+}

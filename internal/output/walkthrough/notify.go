@@ -1,0 +1,70 @@
+package walkthrough
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
+	"github.com/replint/replint/internal/output/checklist"
+	"github.com/replint/replint/internal/output/netmap"
+	"github.com/replint/replint/reference"
+)
+
+// notifiedOn narrows the machines that run a notify to those which receive its properties, or call it. If no client receives
+// them, the account is of what it would do.
+func notifiedOn(p *program.Program, class *sym.Class, notify *sym.Function, on reference.Machines) reference.Machines {
+	var clients reference.Machines
+	for _, field := range notify.Notified() {
+		clients |= audienceOf(netmap.DescribeProperty(p, class, field))
+	}
+	if clients != 0 {
+		on &= reference.Servers | clients
+	}
+	for _, site := range p.Callers(notify).Sites {
+		if reach := machines.Of(p).Reach(site); !site.Function().IsNotify() {
+			on |= reach.Proven | reach.Possible&reference.Servers
+		}
+	}
+	return on
+}
+
+// origins says, for a notify, where its properties change and whether they are sent.
+func (s *survey) origins() (sentences names) {
+	for _, field := range s.fn.Notified() {
+		var writers names
+		var seen []*sym.Function
+		for _, w := range usage.Of(s.p).Writes(field) {
+			if fn := w.Instr.Function(); !fn.Generated() && !slices.Contains(seen, fn) && s.who.Reach(w.Instr).Possible&reference.Servers != 0 {
+				seen, writers = append(seen, fn), append(writers, fn.Declared().Name+" ("+where(w.Instr.Span())+")")
+			}
+		}
+		switch d := (&deed{holding: holding{s.class, field}}); {
+		case audienceOf(s.sending(d)) == 0:
+			sentences.addf("%s is never sent (%s), so the engine never calls the notify. What follows is what it would do.", field.Name, s.whyWithheld(d))
+		case field.IsAttribute():
+			sentences.addf("%s is an attribute, which gameplay effects change.", field.Name)
+		case len(writers) > 0:
+			sentences.addf("The server can change %s in %s.", field.Name, writers)
+		case field.InProject():
+			sentences.addf("No C++ in sight changes %s on the server in play. Unless a Blueprint or unseen code does, the notify does not run.", field.Name)
+		}
+	}
+	return sentences
+}
+
+// checkOwnNotify asks of a method that is a notify what checkHost asks of those that a method leads to.
+func (a *adviser) checkOwnNotify() {
+	first := a.steps[0]
+	if !first.isNotify() || a.outcome.Asked {
+		return
+	}
+	a.weigh(checklist.Replicates(a.p, a.class), a.class)
+	shows := slices.ContainsFunc(first.deeds, func(d *deed) bool { return d.kind.isFelt() || d.kind == broadcasts || d.kind == callsBlueprint })
+	uncalled := len(a.p.Callers(a.fn).Sites) == 0 && !slices.ContainsFunc(a.fn.Notified(), (*sym.Field).IsAttribute)
+	if shows && uncalled && a.present&reference.ListenHost != 0 && !a.reports("onrep-skipped-on-host") {
+		a.unknowns.addf("Whether a listen host's player gets the same by another route. No C++ calls %s, so the host does not run it: "+
+			"compare it with the code that changes the property, and call it there if something is missing.", first.name)
+	}
+}

@@ -1,0 +1,341 @@
+package walkthrough
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/netmap"
+	"github.com/replint/replint/reference"
+)
+
+var sights = map[kind]string{
+	playsSound: "a sound", playsParticles: "a visual effect", playsAnimation: "an animation", changesLook: "a changed look",
+	changesCollision: "changed collision", changesMovement: "changed movement", changesInterface: "an interface update",
+}
+
+const (
+	nothingShown = "runs its part of the steps"
+	leftOut      = "is left out: it runs none of this, and is sent no RPC and none of the project's properties"
+	hostsDoing   = "only when a listen host runs this"
+)
+
+var passageTexts = map[reference.Passage]string{
+	reference.PassagePredicted: "On a character, %s takes effect at once for its own player. The movement component tells the server, " +
+		"and other players see the server's result.",
+	reference.PassageView: "%s turns the view on the machine that calls it. A character's moves carry its player's view to the server.",
+	reference.PassagePlacement: "%s changes the caller's own copy. The server's result also reaches clients where the actor or " +
+		"component replicates its movement or attachment.",
+	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners.",
+	reference.PassageAbilities: "The ability system decides where %s takes effect, and replicates that itself.",
+	reference.PassageTravel:    "%s, on the server, takes it and every connected player to another level.",
+	reference.PassageLocal:     "%s affects only the machines that call it.",
+}
+
+// passages says how what the engine is asked to do gets to other players.
+func (s *survey) passages() (lines names) {
+	for passage := reference.PassagePredicted; passage <= reference.PassageLocal; passage++ {
+		var calls names
+		for _, d := range s.near(drivesEngine) {
+			if reference.LookupPassage(d.name) == passage {
+				calls.add(d.name)
+			}
+		}
+		if len(calls) > 0 {
+			lines.addf(passageTexts[passage], calls)
+		}
+	}
+	if slices.ContainsFunc(s.all(changesMovement), func(d *deed) bool { return !s.isHostsDoing(d) }) {
+		lines.add("Movement settings do not replicate, but other players see the character move as the server moves it.")
+	}
+	return lines
+}
+
+// players says what reaches each kind of player.
+func (s *survey) players() (lines names) {
+	owner, others := s.view(reference.OwningClient), s.view(reference.OtherClient)
+	var common names
+	for _, part := range owner {
+		if slices.Contains(others, part) {
+			common.add(part)
+		}
+	}
+	addressed, lead := s.addressed(), ""
+	if lines.add(addressed...); len(addressed) > 0 {
+		lead = "Besides that, "
+	}
+	if len(common) > 0 {
+		lines.add(capital(lead + "every client " + strings.Join(common, "; ") + "."))
+		lead = "Besides that, "
+	}
+	tell := func(who string, view names) {
+		if view = slices.DeleteFunc(view, func(part string) bool { return slices.Contains(common, part) }); len(view) > 0 {
+			lines.add(capital(lead + who + " " + strings.Join(view, "; ") + "."))
+		}
+	}
+	tell("the owning client", owner)
+	tell("every other client", others)
+	if s.present&reference.ListenHost != 0 {
+		lines.add("A listen host " + s.hostView() + ".")
+	}
+	lines.add(s.passages()...)
+	lines.add("A player who joins or comes into range later " + s.joinerView() + ".")
+	if trusted := s.trustedArguments(); len(trusted) > 0 {
+		lines.addf("A cheater can choose %s: replint sees no check that covers every use.", strings.Join(trusted, "; "))
+	}
+	return lines
+}
+
+// addressed says what a player gets of each Client RPC that is sent by way of some other object, and so may go to anyone.
+func (s *survey) addressed() (lines names) {
+	for _, st := range s.steps {
+		if st.addressee == "" || st.trigger != byRPC {
+			continue
+		}
+		gains := s.gains(func(d *deed) bool { return d.frame.step.addressee == st.addressee })
+		if gains == "" {
+			gains = "runs it"
+		}
+		lines.addf("Each player that %s is sent to, a listen host included, %s.", st.name, gains)
+	}
+	return lines
+}
+
+func (s *survey) trustedArguments() (trusted names) {
+	for _, st := range s.steps {
+		if unchecked := s.uncheckedArguments(st); len(unchecked) > 0 && st.hops <= 1 && st.crosses {
+			trusted.addf("%s of %s", unchecked, st.name)
+		}
+	}
+	return trusted
+}
+
+func (s *survey) uncheckedArguments(st *step) (unchecked names) {
+	if st.rpc == nil || st.rpc.Direction != sym.ToServer || replay.IsUnowned(st.class) {
+		return nil
+	}
+	for _, argument := range netmap.DescribeRPC(s.p, st.class, st.rpc).Arguments {
+		if !argument.Checked && len(argument.Reaches) > 0 {
+			unchecked.add(argument.Name)
+		}
+	}
+	return unchecked
+}
+
+// view says what one kind of client gets.
+func (s *survey) view(client reference.Machines) names {
+	var received, withheld, own, shared, spawns names
+	for _, d := range s.all(setsReplicated) {
+		switch {
+		case s.receivers(d)&client != 0:
+			received.add(d.name + s.qualifier(d, client))
+		case d.on&reference.Servers != 0:
+			withheld.add(d.name + " (" + s.whyWithheld(d) + ")")
+		}
+		if d.on&client != 0 {
+			own.add(d.name)
+		}
+	}
+	for _, d := range s.all(changesShared) {
+		if d.on&reference.Servers != 0 && s.isHostsDoing(d) {
+			shared.add(d.name + " (" + hostsDoing + ")")
+		} else if d.on&reference.Servers != 0 {
+			shared.add(d.name)
+		}
+		if d.on&client != 0 && d.instr.Effect() == reference.SpawnsActor {
+			spawns.add(d.frame.step.name)
+		}
+	}
+	var parts names
+	tell := func(format string, list names) {
+		if len(list) > 0 {
+			parts.addf(format, list)
+		}
+	}
+	tell("receives %s", received)
+	tell("is not sent %s", withheld)
+	tell("changes its own copy of %s where it runs that code itself", own)
+	tell("can spawn an actor that it alone has (in %s)", spawns)
+	parts.add(s.felt(client))
+	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
+	switch runs := slices.ContainsFunc(s.all(), func(d *deed) bool { return d.on&client != 0 && d.frame.step.addressee == "" }); {
+	case len(parts) > 0:
+	case runs:
+		parts.add(nothingShown)
+	case len(s.addressed()) > 0:
+	case len(s.unfollowed) > 0:
+		parts.add("gets nothing from the steps that were followed")
+	default:
+		parts.add(leftOut)
+	}
+	return parts
+}
+
+func (s *survey) qualifier(d *deed, client reference.Machines) string {
+	sent := s.sending(d)
+	delivery := sent.Audience.Others
+	if client == reference.OwningClient && sent.Audience.Owner != netmap.NoOwner {
+		delivery = sent.Audience.Owner
+	}
+	switch {
+	case s.isHostsDoing(d):
+		return " (" + hostsDoing + ")"
+	case delivery == netmap.Unknown:
+		return " (if its registration allows)"
+	case delivery == netmap.Initially:
+		return " (only the value that it has when the object first arrives)"
+	case delivery != netmap.Always:
+		return " (when " + sent.Condition + " allows)"
+	case !sent.Registered && !s.p.Project.Engine.Known:
+		return " (only from Unreal 5.6, as it is not registered)"
+	case sent.Push == netmap.Pushed || d.field.Type().Class.IsFastArray():
+		return " (once it is marked dirty)"
+	}
+	return ""
+}
+
+// isHostsDoing reports whether the server does something only as a player, so that nothing comes of another player's doing it.
+func (s *survey) isHostsDoing(d *deed) bool {
+	return !slices.ContainsFunc(s.all(d.kind), func(other *deed) bool {
+		if other.name != d.name || other.on&reference.Servers == 0 {
+			return false
+		}
+		st := other.frame.step
+		asPlayer := st.trigger == byCall && st.wanted == reference.ListenHost|reference.OwningClient
+		return other.on&reference.DedicatedServer != 0 || s.present&reference.DedicatedServer == 0 && !asPlayer
+	})
+}
+
+// needsHost reports whether a multicast or a notify comes only of what a listen host does as a player.
+func (s *survey) needsHost(st *step) bool {
+	causes := slices.DeleteFunc(s.all(sends, setsReplicated), func(d *deed) bool { return d.leadsTo != st })
+	return st.trigger != byCall && (st.isMulticast() || st.isNotify()) && len(causes) > 0 &&
+		!slices.ContainsFunc(causes, func(d *deed) bool { return !s.isHostsDoing(d) })
+}
+
+func (s *survey) whyWithheld(d *deed) string {
+	switch sent, standing := s.sending(d), netmap.DescribeStanding(s.p, d.holder); {
+	case standing.Replicates == netmap.No:
+		return d.holder.Name + " does not replicate"
+	case !sent.Registered:
+		return "not registered"
+	case standing.OwnerOnly:
+		return "only the owner has the " + d.holder.Name
+	default:
+		return sent.Condition
+	}
+}
+
+// felt says what the steps that a machine runs do for its player, or is "".
+func (s *survey) felt(machine reference.Machines) string {
+	return s.gains(func(d *deed) bool { return d.on&machine != 0 && d.frame.step.addressee == "" })
+}
+
+func (s *survey) gains(counts func(*deed) bool) string {
+	var events, gains names
+	sources := map[kind]names{}
+	for _, d := range s.all() {
+		switch list := sources[d.kind]; {
+		case !counts(d):
+		case d.kind == callsBlueprint || d.kind == broadcasts && s.hasUnseenListeners(d):
+			events.add(d.name)
+		case d.kind.isFelt():
+			if st := d.frame.step; s.needsHost(st) {
+				list.add(st.name + ", " + hostsDoing)
+			} else {
+				list.add(st.name)
+			}
+			sources[d.kind] = list
+		}
+	}
+	for k := playsSound; k.isFelt(); k++ {
+		if len(sources[k]) > 0 {
+			gains.addf("%s (%s)", sights[k], sources[k])
+		}
+	}
+	if len(events) > 0 {
+		gains.addf("whatever Blueprints or unseen listeners make of %s", events)
+	}
+	if len(gains) == 0 {
+		return ""
+	}
+	return "can get " + prose(gains)
+}
+
+func (s *survey) hostView() string {
+	var parts names
+	if slices.ContainsFunc(s.all(setsReplicated), func(d *deed) bool { return d.on&reference.ListenHost != 0 }) {
+		parts.add("is the server, so it has the server's changes at once")
+	}
+	forOwnPlayer := func(d *deed) bool { return d.on&s.present&reference.Servers != s.present&reference.Servers }
+	onHost := func(d *deed) bool { return d.on&reference.ListenHost != 0 && d.frame.step.addressee == "" }
+	asOwner := func(d *deed) bool { return forOwnPlayer(d) && d.on&reference.OtherClient == 0 && !d.frame.local }
+	parts.add(s.gains(func(d *deed) bool { return onHost(d) && !asOwner(d) }))
+	if gains := s.gains(func(d *deed) bool { return onHost(d) && asOwner(d) }); gains != "" {
+		parts.add(gains + " where its own player is the owner")
+	}
+	var skipped names
+	for _, st := range s.steps {
+		if st.trigger == byNotify && !s.runsOnHost(st) {
+			skipped.add(st.name)
+		}
+	}
+	if len(skipped) > 0 {
+		parts.add("does not run " + skipped.String() + " in these steps")
+	}
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, "; ")
+	case slices.ContainsFunc(s.steps, func(st *step) bool { return st.wanted&reference.ListenHost != 0 }):
+		return nothingShown
+	}
+	return "runs none of the steps"
+}
+
+func (s *survey) runsOnHost(st *step) bool {
+	return slices.ContainsFunc(st.root.entry.Func.Instrs, func(n *ir.Instr) bool { return s.reached[n]&reference.ListenHost != 0 })
+}
+
+func (s *survey) joinerView() string {
+	var received, notifies, missed, parts names
+	for _, d := range s.all(setsReplicated) {
+		if d.on&reference.Servers != 0 && s.sending(d).Audience.LateJoiners.Receives() {
+			if received.add(d.name); d.leadsTo != nil && !s.isHostsDoing(d) {
+				notifies.add(d.leadsTo.name)
+			}
+		}
+	}
+	for _, st := range s.steps {
+		if st.isMulticast() && st.wanted&reference.Clients != 0 {
+			missed.add(st.name)
+		}
+	}
+	for _, field := range s.fn.Notified() {
+		if s.sending(&deed{holding: holding{s.class, field}}).Audience.LateJoiners.Receives() {
+			notifies.add(s.steps[0].name)
+		}
+	}
+	if len(received) > 0 {
+		parts.addf("receives the server's current %s", received)
+	}
+	if len(notifies) > 0 {
+		parts.addf("runs %s once, unless the value is the default", notifies)
+	}
+	if len(missed) > 0 {
+		parts.addf("misses the earlier calls of %s", missed)
+	}
+	if slices.ContainsFunc(s.all(changesShared), func(d *deed) bool { return d.on&reference.Servers != 0 }) {
+		parts.add("gets the replicated actors as the server has left them")
+	}
+	if first := s.steps[0]; first.wanted&reference.OtherClient != 0 && s.who.Start(s.fn).Machines != 0 && first.hasSeveralCallers() {
+		parts.addf("runs %s for itself whenever the engine calls it there", first.name)
+	}
+	if len(parts) == 0 {
+		return "is sent no property of the project's by the steps above"
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (st *step) isMulticast() bool { return st.rpc != nil && st.rpc.Direction == sym.Multicast }

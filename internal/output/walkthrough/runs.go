@@ -1,0 +1,111 @@
+package walkthrough
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/replint/replint/internal/analysis/lint"
+	"github.com/replint/replint/internal/analysis/obligation"
+	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/model/replay"
+)
+
+// confirming names the rules that judge a kind of fault with the whole project in view.
+var confirming = map[replay.FaultKind][]string{
+	replay.ClientsChange: {"client-write"}, replay.StrayCall: {"rpc-wrong-side", "rpc-unowned"}, replay.Repeated: {"onrep-not-idempotent"},
+}
+
+// weighRuns keeps the faults that still stand once the method's callers are taken in, which a run leaves out.
+func (a *adviser) weighRuns() {
+	a.runs, a.wrong = replay.Sift(a.outcome.Runs, a.stands)
+	for _, t := range a.runs {
+		for _, f := range t.Faults() {
+			if !a.isWarnedOf(f) {
+				a.repairs.add(f.Advice())
+			}
+		}
+	}
+	if t := a.outcome.Latent; t != nil {
+		a.runs, _ = replay.Sift([]*replay.Timeline{t}, func(f replay.Fault) bool {
+			return a.weakest(f).Verdict == diag.Violated && a.isWarnedOf(f)
+		})
+	}
+}
+
+func (a *adviser) isWarnedOf(f replay.Fault) bool {
+	return slices.ContainsFunc(a.findings, func(found lint.Finding) bool { return found.Severity >= diag.Warning && f.Concerns(found) })
+}
+
+// stands reports whether a fault is a defect. If not, it notes why it is set aside.
+func (a *adviser) stands(f replay.Fault) bool {
+	confirms := func(found lint.Finding) bool {
+		return found.Severity >= diag.Warning && slices.Contains(confirming[f.Kind()], found.Rule) && f.Concerns(found)
+	}
+	if f.Kind() == replay.Structural || a.outcome.Asked || slices.ContainsFunc(a.findings, confirms) {
+		return true
+	}
+	switch f.Kind() {
+	case replay.Unmarked, replay.Unflushed:
+		return a.lapseStands(f)
+	case replay.ClientsChange:
+		a.ownValues.add(f.Name())
+	case replay.Repeated:
+		a.repeated.add(f.Name())
+	case replay.Unexplained:
+		a.unknowns.addf("Whether %s ends up the same everywhere. On some path of the model it does not, for no cause that replint can name.", f.Name())
+	default: // checkCalls tells of a stray call
+	}
+	return false
+}
+
+func (a *adviser) lapseStands(f replay.Fault) bool {
+	wanted := "marked"
+	if f.Kind() == replay.Unflushed {
+		wanted = "flushed"
+	}
+	switch decision := a.weakest(f); decision.Verdict {
+	case diag.Violated:
+		return true
+	case diag.Unknown:
+		a.unknowns.addf("Whether each change to %s is %s. The model does not see it done, and the analysis of the callers cannot tell.", f.Name(), wanted)
+	default:
+		a.mended.addf("The model, which runs no caller, does not see %s %s on every path. The analysis of the whole project finds no defect "+
+			"in that (%s: %s).",
+			f.Name(), wanted, decision.Verdict, decision.Reason)
+	}
+	return false
+}
+
+// weakest returns the worst verdict on the marks or the flushes that a fault lacks, for the writes that the method gets to.
+func (a *adviser) weakest(f replay.Fault) obligation.Decision {
+	all := slices.Concat(obligation.Of(a.p).PushMarks(), obligation.Of(a.p).FastArrayMarks())
+	if f.Kind() == replay.Unflushed {
+		all = slices.Clone(obligation.Of(a.p).Flushes())
+	}
+	own := slices.DeleteFunc(all, func(o *obligation.Obligation) bool { return o.Field != f.Field() || a.reached[o.Instr] == 0 })
+	if len(own) == 0 {
+		return obligation.Decision{Verdict: diag.Unknown}
+	}
+	return slices.MaxFunc(own, func(x, y *obligation.Obligation) int { return int(x.Verdict) - int(y.Verdict) }).Decision
+}
+
+// summary says what came of the runs, or is empty if they had no value to follow.
+func (a *adviser) summary() (sentences names) {
+	if a.wrong+len(a.outcome.Changed)+len(a.repeated) == 0 {
+		return nil
+	}
+	result := "none shows a defect"
+	if a.wrong > 0 {
+		result = fmt.Sprintf("something goes wrong on %d", a.wrong)
+	}
+	sentences.addf("Paths with distinct effects: %d. Under the project's settings, %s.", len(a.outcome.Runs), result)
+	if sentences.add(a.mended...); len(a.ownValues) > 0 {
+		sentences.addf("On some, a client is left with its own value of %s. The model runs no caller, and lets the server's tests come "+
+			"out either way, so it cannot tell whether that happens in the game.", a.ownValues)
+	}
+	if len(a.repeated) > 0 {
+		sentences.addf("Each run of the notify changes %s again. That is right for an event; if every client must end up with the same, "+
+			"work it out from the property's value instead.", a.repeated)
+	}
+	return sentences
+}

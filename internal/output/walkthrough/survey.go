@@ -1,0 +1,252 @@
+package walkthrough
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/output/netmap"
+	"github.com/replint/replint/reference"
+)
+
+// trigger is why a step's code runs.
+type trigger uint8
+
+const (
+	byCall trigger = iota // it is the method itself
+	byRPC
+	byTimer
+	byDelegate // a lambda that is left with something
+	byListener // of a delegate that the code fires
+	byNotify
+)
+
+// distances says how far each trigger takes a step from the method. An RPC or a notify carries on what the method began.
+var distances = map[trigger]int{byRPC: 1, byNotify: 1, byTimer: 2, byDelegate: 2, byListener: 2}
+
+// step is code that runs in one go, with all that it calls.
+type step struct {
+	trigger trigger
+	name    string
+	rpc     *sym.RPC   // whose body it is, or nil
+	hops    int        // its distance from the method
+	crosses bool       // it is an RPC that is sent over the network
+	fields  names      // of a notify, or the delegates of a listener
+	class   *sym.Class // of its object
+	// addressee names the Client RPC that leads to it, if that goes to the owner of some other object than the method's.
+	addressee string
+	root      *frame
+	wanted    reference.Machines
+	deeds     []*deed
+}
+
+// frame is a function as one call enters it.
+type frame struct {
+	step   *step
+	entry  *ir.Block
+	call   *ir.Instr // nil for a step's own code
+	caller *frame    // the first
+	depth  int
+	shared bool // other frames make the same call
+	class  *sym.Class
+	local  bool // its object is one that each player has for themselves, such as a widget, whoever owns the method's
+	own    bool // its object is that of the method
+	on     reference.Machines
+}
+
+type frameKey struct {
+	step  *step
+	call  *ir.Instr
+	entry *ir.Block
+}
+
+// survey follows a method along all its paths at once, and notes which machines get to each thing that it does.
+type survey struct {
+	p       *program.Program
+	who     *machines.Analysis
+	fn      *sym.Function
+	class   *sym.Class
+	present reference.Machines
+	steps   []*step
+	frames  map[frameKey]*frame
+	reached map[*ir.Instr]reference.Machines
+	sent    map[holding]netmap.Property
+	// unfollowed names the steps that are too far off.
+	unfollowed names
+}
+
+func newSurvey(p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines) *survey {
+	s := &survey{
+		p: p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
+		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{},
+	}
+	if topology := p.Project.Topology; !topology.HasListen() {
+		s.present &^= reference.ListenHost
+	} else if !topology.HasDedicated() {
+		s.present &^= reference.DedicatedServer
+	}
+	first := s.stepFor(byCall, p.Body(fn).Entry(), nil, class, on)
+	first.rpc, first.root.own, first.crosses = fn.RPC(), true, true
+	for _, field := range fn.Notified() {
+		first.fields.add(field.Name)
+	}
+	for i := 0; i >= 0; i = slices.IndexFunc(s.steps, func(st *step) bool { return st.wanted != st.root.on }) {
+		s.visit(s.steps[i].root, s.steps[i].wanted)
+	}
+	return s
+}
+
+// isFar reports whether what a step leads to is too remote from the method to be part of its story. A notify serves every
+// change of its property, so most of what it starts has other causes.
+func (st *step) isFar() bool { return st.hops >= mostHops || st.trigger == byNotify }
+
+const mostHops = 3 // an RPC is followed a little further
+
+// stepFor has some machines run the code at an entry, once the step in hand is done.
+func (s *survey) stepFor(why trigger, entry *ir.Block, parent *step, class *sym.Class, on reference.Machines) *step {
+	i := slices.IndexFunc(s.steps, func(st *step) bool {
+		return st.root.entry == entry && (st.trigger == why || st.trigger == byCall)
+	})
+	if i < 0 {
+		st := &step{trigger: why, name: entry.Func.Function.Declared().Name, class: class}
+		if st.root = (&frame{step: st, entry: entry, class: class}); entry.Closure != nil {
+			st.name = "the lambda at " + where(entry.Closure.Span())
+		}
+		if parent != nil {
+			st.hops = parent.hops + distances[why]
+			if why != byRPC && why != byNotify {
+				st.addressee, st.root.local = parent.addressee, parent.root.local
+			}
+		}
+		i, s.steps = len(s.steps), append(s.steps, st)
+	}
+	s.steps[i].wanted |= on & s.present
+	return s.steps[i]
+}
+
+func (s *survey) visit(f *frame, on reference.Machines) {
+	if on&^f.on == 0 {
+		return
+	}
+	f.on |= on
+	body := f.entry.Func
+	for i, open := range body.Reachable(f.entry, nil, f.rulesOut) {
+		b := body.Blocks[i]
+		if passing := on & f.widen(s.who.PassesBlock(b)); open && passing != 0 {
+			for _, n := range b.Instrs {
+				s.reached[n] |= passing
+				s.perform(f, n, passing)
+			}
+		}
+	}
+}
+
+// rulesOut reports whether a constant argument keeps a branch from having an outcome.
+func (f *frame) rulesOut(e ir.Edge) bool {
+	holds, known := f.truth(e.Cond())
+	return known && holds != e.Holds
+}
+
+func (f *frame) truth(v *ir.Instr) (holds, known bool) {
+	switch {
+	case v.Is(ir.OpUnary) && v.Operator == ir.Not:
+		holds, known = f.truth(v.Arg(0))
+		return !holds, known
+	case v.Is(ir.OpBinary) && v.Operator == ir.Equal:
+		a, b := f.argument(v.Arg(0)), f.argument(v.Arg(1))
+		x, xKnown := a.Number()
+		y, yKnown := b.Number()
+		if xKnown || yKnown {
+			return x == y, xKnown && yKnown
+		}
+		return sameEnumerator(a.Constant(), b.Constant())
+	}
+	return f.argument(v).Truth()
+}
+
+// argument returns what the call passes for a parameter, or else the value itself.
+func (f *frame) argument(v *ir.Instr) *ir.Instr {
+	if !v.Is(ir.OpParam) || f.call == nil || f.call.Callee() == nil {
+		return v
+	}
+	return f.call.Arg(v.Path.Var.Param)
+}
+
+// enter follows a call into some code on the same machines.
+func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference.Machines) {
+	key, fn := frameKey{caller.step, n, entry}, entry.Func.Function
+	f := s.frames[key]
+	if f == nil {
+		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: fn.Class, own: caller.own && n.Receiver().IsThis()}
+		if class := caller.receiverOf(n); class.Derives(fn.Class) {
+			f.class = class
+		}
+		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver())
+		f.depth, s.frames[key] = caller.depth+1, f
+	}
+	f.shared = f.shared || f.caller != caller
+	s.visit(f, on&f.widen(s.who.Presence(fn)))
+}
+
+// widen lets every client in where the owner of a player's own object is: each is the owner of its own.
+func (f *frame) widen(on reference.Machines) reference.Machines {
+	if f.local && on&reference.OwningClient != 0 {
+		return on | reference.OtherClient
+	}
+	return on
+}
+
+// isLocalPlayers reports whether an object was found by asking the world for a player, and not by way of an owner.
+func isLocalPlayers(object *ir.Path) bool {
+	root := object.RootValue()
+	return root != nil && root.DependsOn(func(v *ir.Instr) bool {
+		return v.Is(ir.OpCall) && v.Callee() == nil && reference.LookupCall(v.Called()).Finds && v.Type().Object().Is("APlayerController") &&
+			!v.Call.Class.Is("AActor")
+	})
+}
+
+func (f *frame) receiverOf(call *ir.Instr) *sym.Class {
+	if call.Receiver().IsThis() && f.class != nil {
+		return f.class
+	}
+	return call.Call.Class
+}
+
+// call follows each body that a call may run, given what is known of its object. It reports whether there is any.
+func (s *survey) call(f *frame, n *ir.Instr, on reference.Machines) bool {
+	targets, class := program.Targets(n), f.receiverOf(n)
+	for _, target := range targets {
+		replaced := slices.ContainsFunc(targets, func(other *sym.Function) bool {
+			return other.Class != target.Class && class.Derives(other.Class) && other.Class.Derives(target.Class)
+		})
+		unrelated := n.Receiver().IsThis() && target != targets[0] && !class.Derives(target.Class) && !target.Class.Derives(class)
+		if body := s.p.Body(target); body != nil && !replaced && !unrelated && !target.Generated() {
+			s.enter(f, n, body.Entry(), on)
+		}
+	}
+	return len(targets) > 0
+}
+
+// all returns the deeds of some kinds, or of any.
+func (s *survey) all(kinds ...kind) (deeds []*deed) {
+	for _, st := range s.steps {
+		for _, d := range st.deeds {
+			if len(kinds) == 0 || slices.Contains(kinds, d.kind) {
+				deeds = append(deeds, d)
+			}
+		}
+	}
+	return deeds
+}
+
+// doers returns the machines that do something like a deed, in any step.
+func (s *survey) doers(d *deed) (on reference.Machines) {
+	for _, other := range s.all(d.kind) {
+		if other.name == d.name {
+			on |= other.on
+		}
+	}
+	return on
+}

@@ -1,0 +1,215 @@
+package walkthrough
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/effect"
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
+	"github.com/replint/replint/internal/output/netmap"
+	"github.com/replint/replint/reference"
+)
+
+// doubt lists what the conclusions rest on, and replint cannot see.
+func (a *adviser) doubt() {
+	a.doubtCallers()
+	a.doubtObjects()
+	a.unknowns.add(a.outcome.Unknowns...)
+	a.doubtMarks()
+	a.doubtPointers()
+	tell := func(format string, k kind, applies func(*deed) bool) {
+		var list names
+		for _, d := range a.all(k) {
+			if applies == nil || applies(d) {
+				list.add(d.name)
+			}
+		}
+		if len(list) > 0 {
+			a.unknowns.addf(format, list)
+		}
+	}
+	tell("What %s does: replint cannot read it.", unread, nil)
+	tell("What Blueprints do in %s. It happens only on the machines that call it.", callsBlueprint, nil)
+	tell("What Blueprints or other unseen code bind to %s. Only listeners on a machine that fires it run.", broadcasts, a.hasUnseenListeners)
+	tell("What comes of %s, bound here to run on some event. Simulate that on its own.", binds, func(d *deed) bool {
+		work := effect.Of(a.p).At(d.instr)
+		return d.instr.Closure.Bound != nil && work.Has(effect.Shared|effect.ToServer|effect.ToClients)
+	})
+	tell("What runs in answer to %s, such as damage handlers or a new actor's BeginPlay.", changesShared, func(d *deed) bool {
+		return effect.Engine(d.instr).Adds
+	})
+	tell("What the abilities and effects behind %s do: they are not followed.", drivesEngine, func(d *deed) bool {
+		return reference.LookupPassage(d.name) == reference.PassageAbilities
+	})
+	tell("What listens for changes of the attribute %s, through the ability system.", setsReplicated, func(d *deed) bool {
+		return d.field.IsAttribute()
+	})
+	tell("What the callbacks of the fast array %s do on clients.", setsReplicated, func(d *deed) bool {
+		return d.field.Type().Class.IsFastArray()
+	})
+	tell("Whether these show on screen or replicate, as replint has no facts on them: %s.", callsEngine, func(d *deed) bool {
+		return d.frame.distance() <= farthestAdvised+1
+	})
+	a.unfollowed = slices.DeleteFunc(a.unfollowed, func(name string) bool {
+		return slices.ContainsFunc(a.steps, func(st *step) bool { return st.name == name })
+	})
+	if len(a.unfollowed) > 0 {
+		a.unknowns.addf("What comes of %s further down the chain, which is not followed here.", a.unfollowed)
+	}
+}
+
+func (s *survey) hasUnseenListeners(d *deed) bool {
+	if !d.field.InProject() || s.p.Delegate(d.field).Hidden || !d.field.Class.IsObject() {
+		return true
+	}
+	return d.field.Reflection().Has("BlueprintAssignable") && (!s.p.AssetsInSight() || usage.Of(s.p).BlueprintMayName(d.field.Name))
+}
+
+// doubtCallers says what would come of it if clients ran the method, where nothing shows whether they do.
+func (a *adviser) doubtCallers() {
+	if a.outcome.Perhaps == 0 {
+		return
+	}
+	var stays, alone, dropped, sent names
+	first := newSurvey(a.p, a.class, a.fn, a.outcome.Perhaps).steps[0]
+	for _, d := range first.deeds {
+		switch {
+		case d.kind == setsReplicated:
+			stays.add(d.name)
+		case d.kind != sends:
+		case d.instr.RPC().Direction != sym.ToServer:
+			alone.add(d.name)
+		case replay.IsUnowned(d.holder):
+			dropped.add(d.name)
+		default:
+			sent.add(d.name)
+		}
+	}
+	var results names
+	for _, result := range []struct {
+		format string
+		list   names
+	}{
+		{"its call of %s is dropped, as no client owns the actor", dropped}, {"its change to %s stays in its own copy", stays},
+		{"%s runs on that client alone", alone},
+	} {
+		if len(result.list) > 0 {
+			results.addf(result.format, result.list)
+		}
+	}
+	if len(results) == 0 {
+		return
+	}
+	advice := "That is harmless if the server does the same; otherwise call it through a Server RPC on the player's own pawn or controller."
+	if len(alone) > 0 {
+		advice = "Test for authority first; if a player asks for it, go through a Server RPC on their own pawn or controller."
+	}
+	if len(dropped) > 0 {
+		advice = "For a client to use it, move the RPC to the player's controller, pawn or player state."
+	} else if len(sent) > 0 {
+		advice = "The owning client also sends " + sent.String() + ", which may have the server do the same."
+	}
+	a.unknowns.add("Whether a client calls " + first.name + ": the code in sight does not settle that.")
+	a.callersCheck = fmt.Sprintf("If a client calls %s, %s. %s", first.name, strings.Join(results, ", and "), advice)
+	a.checks.add(a.callersCheck)
+}
+
+// doubtObjects asks whether the objects that carry the changes and the calls are sent, and owned.
+func (a *adviser) doubtObjects() {
+	if rpc := a.fn.RPC(); rpc != nil {
+		if a.weigh(checklist.Routes(a.p, a.class), a.class); rpc.Direction != sym.Multicast {
+			a.doubtOwner(a.class)
+		}
+	}
+	for _, d := range a.all(setsReplicated, sends) {
+		if !d.holder.InProject() {
+			continue
+		}
+		if d.kind == setsReplicated {
+			a.weigh(checklist.Replicates(a.p, d.holder), d.holder)
+			if sent := a.sending(d); sent.Audience.Others == netmap.Unknown {
+				a.unknowns.addf("Who receives %s: %s.", d.name, strings.Join(sent.Notes, "; "))
+			}
+			continue
+		}
+		a.weigh(checklist.Routes(a.p, d.holder), d.holder)
+		direction := d.instr.RPC().Direction
+		if direction == sym.ToClient && d.on&reference.Servers != 0 || direction == sym.ToServer && d.on&reference.Clients != 0 {
+			a.doubtOwner(d.holder)
+		}
+	}
+}
+
+func (a *adviser) doubtOwner(class *sym.Class) {
+	switch owned := checklist.Owned(a.p, class); {
+	case owned.Standing == checklist.Varies || owned.Standing == checklist.Unclear:
+		a.unknowns.addf("Whether the player owns the %s (%s). If not, its Server and Client RPCs are not sent.", class.Name, owned.Reason)
+	case owned.Standing >= checklist.Breaks && class == a.class && a.fn.RPC() != nil && !a.reports("rpc-unowned"):
+		a.checks.addf("%s, so this RPC never crosses the network: it runs only where the server calls it. If a client is to take part, %s.",
+			capital(owned.Reason), owned.Advice)
+	}
+}
+
+func (a *adviser) weigh(step checklist.Step, class *sym.Class) {
+	question, why := "Whether "+class.Name+" replicates", netmap.DescribeStanding(a.p, class).Why
+	switch {
+	case step.Standing == checklist.Unclear:
+		asked := func(sentence string) bool { return strings.HasPrefix(sentence, question) }
+		if !slices.ContainsFunc(a.unknowns, asked) {
+			a.unknowns.addf("%s, which the steps take for granted (%s). If it does not, %s.", question, why, step.Advice)
+		}
+	case step.Standing >= checklist.Breaks && a.wrong == 0 && !a.reports("never-networked", "not-replicated"):
+		a.repairs.addf("%s: %s.", capital(step.Reason), step.Advice)
+	}
+}
+
+// doubtMarks names the writes that need a mark, and that no run has made.
+func (a *adviser) doubtMarks() {
+	var unplayed names
+	for _, d := range a.all(setsReplicated) {
+		needsMark := a.sending(d).Push == netmap.Pushed || d.field.Type().Class.IsFastArray()
+		if needsMark && isStore(d) && d.on&reference.Servers != 0 && !slices.Contains(a.outcome.Changed, d.name) {
+			unplayed.add(d.name)
+		}
+	}
+	if len(unplayed) > 0 {
+		a.unknowns.addf("Whether each change to %s is marked dirty: no run made one. See replint coverage.", unplayed)
+	}
+}
+
+// doubtPointers names the members that clients follow untested in an RPC, and that only code in play gives a value.
+func (a *adviser) doubtPointers() {
+	for _, st := range a.steps {
+		if st.rpc == nil || st.wanted&reference.Clients == 0 {
+			continue
+		}
+		var untested names
+		for _, n := range st.root.entry.Func.Instrs {
+			if n.Op != ir.OpUse || a.reached[n]&reference.Clients == 0 || !isUntestedMember(n) {
+				continue
+			}
+			if field := n.Args[0].Source().LastField(); field.InProject() && len(usage.Of(a.p).Writes(field)) > 0 {
+				untested.add(field.Name + " (" + where(n.Span()) + ")")
+			}
+		}
+		if len(untested) > 0 {
+			a.unknowns.addf("Whether each client has set %s by the time that %s uses it with no test for null.", untested, st.name)
+		}
+	}
+}
+
+// isUntestedMember reports whether a dereference is of a member that its function has neither tested nor set.
+func isUntestedMember(use *ir.Instr) bool {
+	pointer := use.Args[0].Source()
+	if pointer.Member() == nil || !pointer.Is(ir.Field) || len(pointer.StoresBefore(use)) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Collect(use.Guards()), func(e ir.Edge) bool {
+		return e.If.Args[0].DependsOn(func(v *ir.Instr) bool { return v.Source() == pointer })
+	})
+}

@@ -1,0 +1,96 @@
+// Package walkthrough tells what a method does in a networked game: which machine does what, what each player gets of it, and
+// what to change. A run on the model shows the replicated values of one path; this covers every path, and the rest of the code.
+package walkthrough
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/lint"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/app/driver"
+	"github.com/replint/replint/internal/base/source"
+	"github.com/replint/replint/internal/model/replay"
+)
+
+// Account is the story of one method.
+type Account struct {
+	Origins []string // of the values that a notify is about
+	Steps   []Step
+	Players []string // what each kind of player gets
+	// Model says what the runs came to. Runs holds one for each thing that goes wrong, and Fails is set unless those are latent.
+	Model []string
+	Runs  []*replay.Timeline
+	Fails bool
+	// Unknowns names what was not followed, and could change the rest.
+	Unknowns []string
+	// Findings and Repairs are what to change: what the rules report in this code, and what else goes wrong in it.
+	Findings []lint.Finding
+	Repairs  []string
+	// Distant holds the errors and warnings in code that the method leads to only by a long way.
+	Distant []lint.Finding
+	// Checks are what to change unless it is meant.
+	Checks []string
+	// Verdict says why there is nothing to change, or nothing certain. It is empty if there are errors, warnings or repairs.
+	Verdict string
+}
+
+// Step is a stretch of code that some machines run in one go.
+type Step struct {
+	Heading string
+	Lines   []string
+}
+
+// Method gives the account of a method of an instance of class, whose runs on the model had some outcome.
+func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.Outcome) *Account {
+	on := outcome.On
+	if fn.IsNotify() && !outcome.Asked {
+		on = notifiedOn(u.Program, class, fn, on)
+	}
+	s := newSurvey(u.Program, class, fn, on)
+	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings)}
+	a.advise()
+	return &Account{
+		Steps: s.tell(), Players: s.players(), Unknowns: a.unknowns, Findings: a.findings, Repairs: a.repairs, Checks: a.checks,
+		Verdict: a.verdict(), Model: a.summary(), Runs: a.runs, Fails: a.wrong > 0, Origins: s.origins(),
+		Distant: a.distant,
+	}
+}
+
+// names is a list without repeats.
+type names []string
+
+func (n *names) add(items ...string) {
+	for _, item := range items {
+		if item != "" && !slices.Contains(*n, item) {
+			*n = append(*n, item)
+		}
+	}
+}
+
+func (n *names) addf(format string, args ...any) { n.add(fmt.Sprintf(format, args...)) }
+
+// String lists the first few.
+func (n names) String() string {
+	const mostShown = 8
+	if len(n) > mostShown+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(n[:mostShown], ", "), len(n)-mostShown)
+	}
+	return strings.Join(n, ", ")
+}
+
+// prose joins phrases as a sentence does.
+func prose(phrases []string) string {
+	if last := len(phrases) - 1; last > 0 {
+		return strings.Join(phrases[:last], ", ") + " and " + phrases[last]
+	}
+	return strings.Join(phrases, "")
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func where(span source.Span) string {
+	return fmt.Sprintf("%s:%d", filepath.Base(span.File.Path), span.From().Line)
+}

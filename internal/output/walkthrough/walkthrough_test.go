@@ -1,0 +1,142 @@
+package walkthrough_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/walkthrough"
+	"github.com/replint/replint/internal/testing/linttest"
+	"github.com/replint/replint/reference"
+	_ "github.com/replint/replint/rules"
+)
+
+const game = `
+-- Game.uproject --
+{"FileVersion": 3, "EngineAssociation": "5.5"}
+-- Source/Hero.cpp --
+UCLASS() class AHero : public ACharacter
+{
+	GENERATED_BODY()
+public:
+	UPROPERTY(ReplicatedUsing = OnRep_Ammo) int32 Ammo;
+	UPROPERTY(ReplicatedUsing = OnRep_Coins) int32 Coins;
+	UPROPERTY(ReplicatedUsing = OnRep_Rank) int32 Rank;
+	UPROPERTY(Replicated) int32 Stance;
+	UPROPERTY(BlueprintAssignable) FChanged OnStance;
+	int32 Shown;
+	UAnimMontage* Wave;
+	UFUNCTION() void OnRep_Ammo() { Shown = Ammo; }
+	UFUNCTION() void OnRep_Coins() { Shown = Coins; }
+	UFUNCTION() void OnRep_Rank() { Shown = Rank; }
+	void SetupPlayerInputComponent(UInputComponent* Input) override { Input->BindAction("Use", IE_Pressed, this, &AHero::Press); }
+	void Press() { %s }
+	UFUNCTION(Server, Reliable) void ServerUse();
+	void ServerUse_Implementation() { %s }
+	UFUNCTION(NetMulticast, Reliable) void AllWave();
+	void AllWave_Implementation() { PlayAnimMontage(Wave); }
+	void Refill() { Ammo = 9; }
+};
+void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(AHero, Ammo);
+	DOREPLIFETIME(AHero, Stance);
+	DOREPLIFETIME_CONDITION(AHero, Coins, COND_OwnerOnly);
+}
+UCLASS() class AChest : public AActor
+{
+	GENERATED_BODY()
+	AChest() { bReplicates = true; NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) int32 Loot;
+	void Fill() { Loot = 3; }
+	void Spill() { Loot = 0; }
+	void Tick(float Delta) override { if (!HasAuthority()) return; if (Delta > 1) { Spill(); return; } FlushNetDormancy(); Fill(); }
+};
+void AChest::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(AChest, Loot);
+}
+`
+
+func TestAccounts(t *testing.T) {
+	for name, c := range map[string]struct {
+		method, press, use string
+		on                 reference.Machines
+		fails              bool
+		want, unwanted     string // phrases, separated by "|"
+	}{
+		"every path is told": {
+			press: "ServerUse();", use: "if (Shown > 0) --Ammo; else AllWave();",
+			want: "if Shown > 0: changes replicated `--Ammo`|if !(Shown > 0): sends AllWave|OnRep_Ammo runs on every client|misses the earlier calls",
+		},
+		"a lambda's RPC is followed": {
+			press: "GetWorldTimerManager().SetTimerForNextTick([this] { ServerUse(); });", use: "AllWave();",
+			want: "Later, unless it is cancelled|The Server RPC ServerUse runs on the server|an animation (AllWave)",
+		},
+		"a timer's method is followed": {
+			method: "AHero::ServerUse_Implementation", use: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f);",
+			want: "Refill runs on the server|receives Ammo",
+		},
+		"only a host's write is sent": {
+			press: "Stance = 1;", fails: true, want: "receives Stance (only when a listen host runs this)",
+		},
+		"only a host's multicast is sent": {
+			press: "AllWave();", fails: true, want: "an animation (AllWave, only when a listen host runs this)",
+		},
+		"a prediction is no defect": {
+			press: "Stance = 1; ServerUse();", use: "if (Shown > 0) Stance = 1;", want: "cannot tell whether", unwanted: "listen host runs this",
+		},
+		"a player's own animation is private": {press: "PlayAnimMontage(Wave);", want: "for that player alone", unwanted: "Nothing, for"},
+		"movement input reaches the others":   {press: "AddMovementInput(Forward);", want: "other players see the server's result"},
+		"an unlisted call is owned up to": {
+			press: "Friend->Frobnicate(this);", want: "no facts on them: Frobnicate|Nothing in the code that was followed",
+		},
+		"a test is not told with its opposite": {
+			method: "AHero::ServerUse_Implementation", use: "int32 At = Find(1); if (At != 0) return; At = Find(2); if (At != 0) Ammo = At;",
+			want: "if At && ...:", unwanted: "!At",
+		},
+		"the server's event is not heard": {
+			method: "AHero::ServerUse_Implementation", use: "Stance = 2; OnStance.Broadcast();", want: "fires `OnStance.Broadcast()`|OnStance beside",
+		},
+		"a notify runs where its property goes": {method: "AHero::OnRep_Coins", want: "runs on the owning client", unwanted: "every client"},
+		"an unsent property has no notify":      {method: "AHero::OnRep_Rank", want: "Rank is never sent (not registered)|missing-registration"},
+		"a caller's flush counts":               {method: "AChest::Fill", want: "the whole project finds no defect"},
+		"a missing flush stands":                {method: "AChest::Spill", fails: true, want: "dormant-write", unwanted: "no defect"},
+		"a client's multicast stays with it": {
+			method: "AHero::AllWave_Implementation", on: reference.OwningClient, want: "runs on the owning client", unwanted: "every client",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := linttest.New(t, fmt.Sprintf(game, c.press, c.use)).Analyse(t, "client-write", "rpc-wrong-side", "missing-registration", "dormant-write")
+			className, method, named := strings.Cut(c.method, "::")
+			if !named {
+				className, method = "AHero", "Press"
+			}
+			class := u.Index.Class(className, nil)
+			outcome, err := replay.CallOn(u.Program, class, class.Method(method), c.on)
+			if err != nil {
+				t.Fatal(err)
+			}
+			a := walkthrough.Method(u, class, class.Method(method), outcome)
+			text := fmt.Sprintln(a.Origins, a.Steps, a.Players, a.Model, a.Unknowns, a.Repairs, a.Checks, a.Verdict)
+			for _, f := range a.Findings {
+				text += f.Rule + "\n"
+			}
+			if a.Fails != c.fails || a.Verdict == "" && len(a.Findings)+len(a.Repairs) == 0 {
+				t.Errorf("fails: %t; verdict: %q", a.Fails, a.Verdict)
+			}
+			for phrase := range strings.SplitSeq(c.want, "|") {
+				if !strings.Contains(text, phrase) {
+					t.Errorf("lacks %q", phrase)
+				}
+			}
+			if c.unwanted != "" && strings.Contains(text, c.unwanted) {
+				t.Errorf("has %q", c.unwanted)
+			}
+			t.Log(text)
+		})
+	}
+}

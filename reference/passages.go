@@ -1,0 +1,47 @@
+package reference
+
+import (
+	"strings"
+	"sync"
+)
+
+// Passage is how the result of an engine call gets to other machines.
+type Passage uint8
+
+// The passages.
+const (
+	PassageUnlisted  Passage = iota
+	PassagePredicted         // a character's movement component sends it with the owner's moves
+	PassageView              // the control rotation travels with those moves
+	PassagePlacement         // replicated movement or attachment may carry the server's result
+	PassageAbilities         // the ability system decides
+	PassageAttribute         // an attribute that has arrived is handed to the ability system
+	PassageTravel            // clients follow the server to another level
+	PassageLocal             // it does not
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Passage) UnmarshalText(text []byte) error {
+	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel local"), text)
+}
+
+type passageGroup struct {
+	Passage    Passage
+	Confidence Confidence
+	Names      string
+}
+
+var passages = sync.OnceValue(func() map[string]Passage {
+	var wrong problems
+	byName := map[string]Passage{}
+	for _, group := range effectFile().Passages {
+		for name := range strings.FieldsSeq(group.Names) {
+			wrong.addIf(byName[name] != PassageUnlisted, name, "is listed twice")
+			byName[name] = group.Passage
+		}
+	}
+	return valid(byName, wrong.err())
+})
+
+// LookupPassage returns how the result of the engine functions with a name gets to other machines.
+func LookupPassage(name string) Passage { return passages()[name] }
