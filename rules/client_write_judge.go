@@ -36,6 +36,13 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 			"if the new value overtakes the multicast, as it can when a packet is lost, that client applies it twice")
 		f.Help = "change it on the server only, and let it replicate"
 		return f
+	case w.missedRequest(p) != nil:
+		send := w.missedRequest(p)
+		f := w.finding(diag.Warning, "is written on a client, which cannot pass the tests before "+send.Called()+
+			": that player sees the change, and the server is not asked")
+		f.Help = "let clients through to " + send.Called()
+		f.Related = []diag.Related{{Span: send.Span(), Message: "no client gets here"}}
+		return f
 	case w.ownValueAtStart(p, uses) != "":
 		f := w.finding(diag.Warning, w.start.Name+" replaces it on clients too, after it has arrived, with "+
 			w.ownValueAtStart(p, uses)+": they disagree with the server until it changes the property again")
@@ -95,10 +102,6 @@ func (w propertyWrite) judgeOnClientAlone(p *lint.Pass, uses *propertyUses) diag
 			f.Related = []diag.Related{{Span: read.Span(), Message: "the server reads its own value here"}}
 		}
 	}
-	if send := w.missedRequest(p); send != nil && !w.predicts(p) {
-		f.Severity, f.Help = diag.Warning, "let clients through to "+send.Called()
-		f.Related = append(f.Related, diag.Related{Span: send.Span(), Message: "this would ask the server, but no client passes the tests before it"})
-	}
 	return f
 }
 
@@ -113,12 +116,16 @@ func (w propertyWrite) serversRead(p *lint.Pass) *ir.Instr {
 }
 
 // missedRequest returns a call, in a function on the route, of a Server RPC that would have the server make this very write, if
-// no client can get to that call. Otherwise it is nil.
+// no machine can get to that call, or the two sides have each other's part. Otherwise it is nil.
 func (w propertyWrite) missedRequest(p *lint.Pass) *ir.Instr {
 	leadsHere := p.Program.May(func(n *ir.Instr) bool { return n == w.Instr }, program.Targets)
 	for _, step := range w.path() {
 		for _, send := range step.Func().Instrs {
-			if sendsServerRPC(send) && !guardsAdmit(p, send, reference.Clients) && leadsHere(program.Remote(send)) {
+			if !sendsServerRPC(send) || guardsAdmit(p, send, reference.Clients) {
+				continue
+			}
+			misplaced := !guardsAdmit(p, send, reference.Servers) || !guardsAdmit(p, step, reference.Servers)
+			if misplaced && leadsHere(program.Remote(send)) {
 				return send
 			}
 		}
