@@ -86,7 +86,7 @@ func newSession(t *testing.T, strict bool) *session {
 	var paths []string
 	for _, u := range units {
 		for _, f := range u.Index.Files {
-			if stems[source.Stem(f.Path)] || *editProject == "" {
+			if stems[source.Stem(f.Path)] || len(stems) == 0 || *editProject == "" {
 				paths = append(paths, f.Path)
 			}
 		}
