@@ -50,9 +50,9 @@ void AMine::BeginPlay()
 func authorityInConstructor(p *lint.Pass) {
 	who := machines.Of(p.Program)
 	constructors := slices.DeleteFunc(p.Program.MentionsInCpp("HasAuthority", "ROLE_Authority"), func(fn *sym.Function) bool {
-		return !fn.IsConstructor() || !fn.Class.Is("AActor") || who.Presence(fn)&reference.Clients == 0
+		return !fn.IsConstructor() || !p.Program.Wants(fn) || !fn.Class.Is("AActor") || who.Presence(fn)&reference.Clients == 0
 	})
-	for _, f := range p.Program.Bodies(p.Program.Wanted(constructors)) {
+	for _, f := range p.Program.Bodies(constructors) {
 		deciding := conditionsOf(f)
 		for _, n := range f.Instrs {
 			if branch := deciding[n]; branch != nil && !n.InClosure() && who.TestsOwnAuthority(n) {

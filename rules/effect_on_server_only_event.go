@@ -24,7 +24,10 @@ func (s serverEffects) checkEvents() {
 		for _, field := range class.Fields() {
 			t := field.Type()
 			mayBeDelegate := t.Class == nil && !t.IsPointer() && !t.IsContainer() && !t.IsScalar()
-			if mayBeDelegate && s.Program.WantsMention(field.Name) && slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), isOnScreen) {
+			if !mayBeDelegate || !s.Program.WantsMention(field.Name) {
+				continue
+			}
+			if slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), isOnScreen) {
 				s.checkEvent(field)
 			}
 		}

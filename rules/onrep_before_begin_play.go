@@ -67,6 +67,9 @@ func onRepBeforeBeginPlay(p *lint.Pass) {
 	notifies := slices.DeleteFunc(p.Program.Notifies(), func(fn *sym.Function) bool {
 		return !fn.Class.Is("AActor", "UActorComponent") || fn.Class.Is(reference.AroundNotifies().StartsPlay...)
 	})
+	if !p.Program.WantsOp(ir.OpUse) { // a lost notify is reported in the notify itself
+		notifies = p.Program.Wanted(notifies)
+	}
 	for _, f := range p.Program.Bodies(notifies) {
 		notify := f.Function
 		for _, use := range early.nullUses(notify) {
@@ -77,6 +80,9 @@ func onRepBeforeBeginPlay(p *lint.Pass) {
 		}
 		if !slices.ContainsFunc(f.Instrs, func(n *ir.Instr) bool { return n.Op == ir.OpIf }) {
 			continue // nothing in it can wait
+		}
+		if !p.Program.Wants(notify) {
+			continue
 		}
 		work := lifecycle.Of(p.Program).Work(notify)
 		if wait := early.wait(notify, work.Effects); wait != nil && !work.Partial && !early.catchesUp(notify, work.Effects) {

@@ -48,6 +48,9 @@ void AMortar::ServerLob_Implementation()
 }
 
 func rpcOvertakesProperty(p *lint.Pass) {
+	if !p.Program.WantsField((*sym.Field).Replicated) {
+		return
+	}
 	seen := oncePerFunction{}
 	for _, rpc := range setting.Of(p.Program).RPCs() {
 		if rpc.Direction != sym.ToClient && (rpc.Direction != sym.Multicast || !rpc.Reliable) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/setting"
@@ -57,6 +58,9 @@ type trustedArgument struct {
 }
 
 func rpcUnvalidated(p *lint.Pass) {
+	if !p.Program.WantsAny(func(n *ir.Instr) bool { return len(n.Function().Params()) > 0 }) { // the only way in for an argument
+		return
+	}
 	var bodies []*sym.Function
 	for _, rpc := range setting.Of(p.Program).RPCs() {
 		if body := rpc.Declaration.Implementation(nil); rpc.Direction == sym.ToServer && body.HasBody() && len(body.Params()) > 0 {

@@ -51,8 +51,10 @@ void AFlag::BeginPlay()
 
 func serverOnlyObject(p *lint.Pass) {
 	who, seen := machines.Of(p.Program), oncePerFunction{}
-	functions := slices.DeleteFunc(serverObjectUsers(p), func(fn *sym.Function) bool { return who.Presence(fn)&reference.Clients == 0 })
-	for _, f := range p.Program.Bodies(p.Program.Wanted(functions)) {
+	functions := slices.DeleteFunc(p.Program.Wanted(serverObjectUsers(p)), func(fn *sym.Function) bool {
+		return who.Presence(fn)&reference.Clients == 0
+	})
+	for _, f := range p.Program.Bodies(functions) {
 		for _, n := range f.Instrs {
 			if n.Op != ir.OpUse && !abortsOnNull(n) {
 				continue

@@ -79,6 +79,9 @@ var (
 )
 
 func setOnOneSide(p *lint.Pass) {
+	if !p.Program.WantsField(isPlainState) {
+		return
+	}
 	fields := slices.DeleteFunc(membersAtTheBorder(p), func(field *sym.Field) bool {
 		return !p.Program.WantsMention(field.Name) || !access.Of(p.Program).MayBeSet(field)
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/arrival"
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/setting"
@@ -56,6 +57,9 @@ void AHero::OnRep_PlayerState()
 }
 
 func usedBeforeArrival(p *lint.Pass) {
+	if !p.Program.WantsOp(ir.OpUse) {
+		return
+	}
 	starts := p.Program.Notifies()
 	for _, c := range p.Program.Classes() {
 		if !c.Is("APawn", "APlayerController") && !slices.ContainsFunc(c.Fields(), (*sym.Field).Replicated) {

@@ -3,6 +3,7 @@ package access
 import (
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 )
 
@@ -20,19 +21,15 @@ func (a *Analysis) Wants(field *sym.Field) bool {
 		return true
 	}
 	if a.inFocus == nil {
-		a.inFocus = a.reachOf(a.p.AllWanted())
+		a.inFocus = a.reachOf(a.p.WantedBodies())
 	}
 	return a.inFocus.fields[field] || field != nil && slices.ContainsFunc(a.inFocus.structs, field.Class.Derives)
 }
 
-func (a *Analysis) reachOf(functions []*sym.Function) *reach {
+func (a *Analysis) reachOf(bodies []*ir.Func) *reach {
 	r := &reach{fields: map[*sym.Field]bool{}}
-	a.p.Bodies(functions)
-	for i := 0; i < len(functions); i++ {
-		f := a.p.Body(functions[i])
-		if f == nil {
-			continue
-		}
+	for i := 0; i < len(bodies); i++ {
+		f := bodies[i]
 		for field := range a.touching(f) {
 			r.fields[field] = true
 		}
@@ -42,8 +39,8 @@ func (a *Analysis) reachOf(functions []*sym.Function) *reach {
 				continue
 			}
 			// What a forwarder that a macro made writes is written by its callers.
-			if callee.Generated() && !slices.Contains(functions, callee) {
-				functions = append(functions, callee)
+			if callee.Generated() && callee.HasBody() && !slices.Contains(bodies, a.p.Body(callee)) {
+				bodies = append(bodies, a.p.Body(callee))
 			}
 			if c := callee.Class; c.InProject() && !c.IsObject() && !slices.Contains(r.structs, c) {
 				r.structs = append(r.structs, c)

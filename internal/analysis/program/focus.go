@@ -45,20 +45,36 @@ func (p *Program) Wants(fn *sym.Function) bool {
 	return p.Focus == nil || p.Focus.files[fn.File] || p.Focus.names[nameOf(fn)]
 }
 
-// AllWanted returns the functions that are wanted, some of them twice. The program must have a focus.
-func (p *Program) AllWanted() []*sym.Function {
-	var names []string
-	for _, fn := range p.Focus.functions {
-		names = append(names, fn.Name)
+// WantedBodies returns the bodies of the functions that are wanted. The program must have a focus.
+func (p *Program) WantedBodies() []*ir.Func {
+	if p.wanted == nil {
+		var names []string
+		for _, fn := range p.Focus.functions {
+			names = append(names, fn.Name)
+		}
+		namesakes := slices.DeleteFunc(p.Wanted(p.MentionsInCpp(names...)), func(fn *sym.Function) bool { return p.Focus.files[fn.File] })
+		p.wanted = p.Bodies(append(namesakes, p.Focus.functions...))
 	}
-	return append(p.Wanted(p.MentionsInCpp(names...)), p.Focus.functions...)
+	return slices.Clip(p.wanted)
 }
 
 // WantsAny reports whether a function that is wanted has an instruction that match accepts. A rule that follows calls cannot
-// skip the functions where it starts, but need not start if none is of the kind that it reports.
+// skip the functions where it starts, but need not start if there is nothing of the kind that it reports.
 func (p *Program) WantsAny(match func(*ir.Instr) bool) bool {
-	has := func(f *ir.Func) bool { return slices.ContainsFunc(f.Instrs, match) }
-	return p.Focus == nil || slices.ContainsFunc(p.Bodies(p.AllWanted()), has)
+	return p.Focus == nil || slices.ContainsFunc(p.WantedBodies(), func(f *ir.Func) bool { return slices.ContainsFunc(f.Instrs, match) })
+}
+
+// WantsOp is WantsAny for the instructions of one kind.
+func (p *Program) WantsOp(op ir.Op) bool {
+	return p.WantsAny(func(n *ir.Instr) bool { return n.Op == op })
+}
+
+// WantsField reports whether a function that is wanted names a field that match accepts.
+func (p *Program) WantsField(match func(*sym.Field) bool) bool {
+	return p.WantsAny(func(n *ir.Instr) (found bool) {
+		n.EachField(func(field *sym.Field) { found = found || match(field) })
+		return found
+	})
 }
 
 // WantsFile is Wants for a rule that judges each file by itself.

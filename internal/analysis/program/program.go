@@ -50,6 +50,7 @@ type Program struct {
 	fronts   []FrontEnd
 	bodies   *sync.Map // *sym.Function to *body
 	analyses map[any]any
+	wanted   []*ir.Func
 
 	defaults  map[parameter]*ir.Func
 	callers   map[*sym.Function]*Callers
