@@ -153,6 +153,7 @@ func (d *Driver) visit(overlay source.Overlay, visit func(*Unit)) (*diag.Result,
 	parallel.Each(d.workers, largestFirst, func(_ int, p *project.Project) {
 		u := d.load(p, overlay, progress)
 		d.runRules(u)
+		u.Program.Interrupt = nil // only guarded work may be unwound
 		if d.opts.Reuse && d.request.isWhole() {
 			d.cacheOf(p).lowered = definitionsOf(u.Program.Lowered())
 		}

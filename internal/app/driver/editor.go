@@ -61,9 +61,6 @@ func (d *Driver) AnalyseUntil(overlay source.Overlay, interrupt *atomic.Bool) (*
 	if d.request.interrupted() {
 		return nil, units, ErrInterrupted
 	}
-	for _, u := range units {
-		u.Program.Interrupt = nil
-	}
 	d.lastFindings = slices.Clone(result.Findings)
 	return result, units, nil
 }
