@@ -73,11 +73,7 @@ func (a *Analysis) directMarks(key markerKey) []*ir.Instr {
 		return a.callsOrUnknown(reference.CallNames(reference.Flushes, reference.SetsDormancy))
 	case AnyMark:
 		names := reference.CallNames(reference.MarksItem, reference.MarksArray)
-		spellings := slices.Clone(names)
-		for _, array := range a.p.FastArrays() {
-			spellings = append(spellings, array.EditorNames()...)
-		}
-		return callsOrUnknownIn(a.p.Mentioning(spellings...), names)
+		return append(a.callsOrUnknown(names), callsOrUnknownIn(a.editorUsers(), names)...)
 	}
 	if a.propertyMarkers == nil {
 		names := reference.CallNames(reference.ForcesCompare)
@@ -103,6 +99,27 @@ func (a *Analysis) directMarks(key markerKey) []*ir.Instr {
 		marks = append(marks, a.unregistrations()...)
 	}
 	return marks
+}
+
+// editorUsers returns the functions that make an editor of a fast array or are handed one. They mark without spelling a mark.
+func (a *Analysis) editorUsers() (users []*ir.Func) {
+	for _, array := range a.p.FastArrays() {
+		users = append(users, a.p.Mentioning(array.EditorNames()...)...)
+	}
+	isEditor := func(param *sym.Param) bool { return param.Type.EditedArray() != nil }
+	for i := 0; i < len(users); i++ {
+		for _, n := range users[i].Instrs {
+			if n.Callee() == nil || !slices.ContainsFunc(n.Callee().Params(), isEditor) {
+				continue
+			}
+			for _, f := range a.p.Bodies(program.Targets(n)) {
+				if !slices.Contains(users, f) {
+					users = append(users, f)
+				}
+			}
+		}
+	}
+	return users
 }
 
 func (a *Analysis) callsOrUnknown(names []string) []*ir.Instr {
