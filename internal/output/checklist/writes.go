@@ -128,7 +128,7 @@ func (q *propertyInquiry) own(all []*obligation.Obligation) []*obligation.Obliga
 func (q *propertyInquiry) marked() Step {
 	s, obligations := Step{Question: "Is each write marked dirty?"}, obligation.Of(q.p)
 	switch {
-	case q.field.Type().Class.IsFastArray():
+	case q.field.Type().Class.MarksItself(q.p.Project.Settings.Iris.On):
 		return q.judge(s, q.own(obligations.FastArrayMarks()), "marked",
 			"call MarkItemDirty after an edit or an add, and MarkArrayDirty after a removal")
 	case q.sent.Push == netmap.PushUnknown:
