@@ -12,16 +12,21 @@ import (
 func (x *explorer) slot(key slotKey, until int) *slot {
 	known := x.slots[key]
 	if known == nil {
-		known = &slot{slotKey: key, id: len(x.slots), until: until}
+		known = x.newSlot(key, until)
 		x.slots[key] = known
 	}
 	return known
 }
 
+func (x *explorer) newSlot(key slotKey, until int) *slot {
+	x.slotCount++
+	return &slot{slotKey: key, id: x.slotCount - 1, until: until}
+}
+
 func (x *explorer) valueSlot(v *ir.Instr) *slot {
 	known := &x.effects[v.ID].slot
 	if *known == nil {
-		*known = x.slot(slotKey{value: v}, x.lastUse[v.ID])
+		*known = x.newSlot(slotKey{value: v}, x.lastUse[v.ID])
 	}
 	return *known
 }
@@ -35,9 +40,16 @@ func (x *explorer) pathSlot(kind slotKind, p *ir.Path) *slot {
 
 // fresh returns a value that an instruction makes: its own, or the one that it finds or leaves in a slot.
 func (x *explorer) fresh(at *ir.Instr, in *slot) term {
-	a := x.atom(atomKey{at: at, slot: in})
+	made := &x.effects[at.ID].atoms
+	for _, a := range *made {
+		if a.slot == in {
+			return x.of(a)
+		}
+	}
+	a := x.newAtom(atomKey{at: at, slot: in})
 	a.natural = in != nil && in.kind == lengthSlot
 	a.integer = a.natural || at.Op != ir.OpStore && at.Type().IsInteger()
+	*made = append(*made, a)
 	return x.of(a)
 }
 

@@ -18,6 +18,7 @@ type explorer struct {
 	liveness
 	f          *ir.Func
 	slots      map[slotKey]*slot
+	slotCount  int
 	loopStores map[*ir.Loop]map[*ir.Path]bool
 	seen       [][]seenState // by block
 	excuses    []Excuse      // numbers them for keyOf
@@ -37,6 +38,7 @@ type effect struct {
 	known, changes bool
 	step           Step
 	slot           *slot    // of its value
+	atoms          []*atom  // that it makes
 	edges          [2]*Step // of a branch: when it fails and when it holds
 }
 

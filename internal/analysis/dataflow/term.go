@@ -61,20 +61,27 @@ type terms struct {
 	symbols map[string]float64
 	key     []byte
 	parts   []part // scratch, like key
+
+	atomCount, sumCount int
 }
 
 func (ts *terms) atom(key atomKey) *atom {
 	known := ts.atoms[key]
 	if known == nil {
-		known = &atom{atomKey: key, id: len(ts.atoms)}
+		known = ts.newAtom(key)
 		ts.atoms[key] = known
 	}
 	return known
 }
 
+func (ts *terms) newAtom(key atomKey) *atom {
+	ts.atomCount++
+	return &atom{atomKey: key, id: ts.atomCount - 1}
+}
+
 func (ts *terms) of(a *atom) term {
 	if a.alone == nil {
-		a.alone = ts.sum([]part{{a, 1}})
+		a.alone = ts.newSum([]part{{a, 1}})
 	}
 	return term{sum: a.alone}
 }
@@ -83,16 +90,24 @@ func (ts *terms) sum(parts []part) *sum {
 	if len(parts) == 0 {
 		return nil
 	}
+	if len(parts) == 1 && parts[0].weight == 1 {
+		return ts.of(parts[0].atom).sum
+	}
 	ts.key = ts.key[:0]
 	for _, p := range parts {
 		ts.key = binary.LittleEndian.AppendUint64(binary.AppendUvarint(ts.key, uint64(p.atom.id)), math.Float64bits(p.weight))
 	}
 	known := ts.sums[string(ts.key)]
 	if known == nil {
-		known = &sum{id: len(ts.sums) + 1, parts: slices.Clone(parts)}
+		known = ts.newSum(slices.Clone(parts))
 		ts.sums[string(ts.key)] = known
 	}
 	return known
+}
+
+func (ts *terms) newSum(parts []part) *sum {
+	ts.sumCount++
+	return &sum{id: ts.sumCount, parts: parts}
 }
 
 // symbolStep spaces the numbers that stand for enumerators and strings, which differ from each other and from any count.

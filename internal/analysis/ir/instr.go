@@ -6,6 +6,7 @@
 package ir
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -383,6 +384,7 @@ func (n *Instr) IsZero() bool {
 // its path, or what the function stores in a local variable that it reads.
 func (n *Instr) DependsOn(match func(*Instr) bool) bool {
 	var seen instrSet
+	read := make([]*Var, 0, 8)
 	for pending := append(make([]*Instr, 0, 32), n); len(pending) > 0; {
 		v := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; v == nil || !seen.add(v) {
@@ -394,8 +396,8 @@ func (n *Instr) DependsOn(match func(*Instr) bool) bool {
 		pending = append(pending, v.Args...)
 		for _, p := range [...]*Path{v.Path, v.Receiver()} {
 			pending = p.appendValues(pending)
-			if variable := p.RootVar(); variable != nil && v.Op != OpParam {
-				pending = append(pending, variable.Stores...)
+			if variable := p.RootVar(); variable != nil && v.Op != OpParam && !slices.Contains(read, variable) {
+				pending, read = append(pending, variable.Stores...), append(read, variable)
 			}
 		}
 	}

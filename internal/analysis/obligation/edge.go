@@ -7,6 +7,7 @@ import (
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/setting"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/reference"
 )
 
@@ -191,8 +192,14 @@ func (a *Analysis) marksThrough(s *survey, target *ir.Path) bool {
 // switchesOff reports whether a value is the flag that the class's PreReplication gives to the property's active override.
 func (a *Analysis) switchesOff(flag *ir.Instr, g goal) bool {
 	field := flag.Source().LastField()
-	return field != nil && slices.ContainsFunc(a.access.Uses(g.field), func(n *ir.Instr) bool {
-		overrides := n.Call != nil && n.Call.Macro != nil && n.Call.Macro.Kind == reference.MacroActiveOverride
-		return overrides && n.Arg(n.Call.Macro.Arg(reference.ArgValue)).Source().LastField() == field
-	})
+	return field != nil && slices.Contains(a.switches(g.field), field)
+}
+
+func (a *Analysis) findSwitches(property *sym.Field) (flags []*sym.Field) {
+	for _, n := range a.access.Uses(property) {
+		if n.Call != nil && n.Call.Macro != nil && n.Call.Macro.Kind == reference.MacroActiveOverride {
+			flags = append(flags, n.Arg(n.Call.Macro.Arg(reference.ArgValue)).Source().LastField())
+		}
+	}
+	return flags
 }

@@ -33,6 +33,7 @@ type Analysis struct {
 	postpones  func(postponedKey) bool
 	flushesIn  func(*ir.Func) []*ir.Instr
 	tickMarks  func(*sym.Field) ticking
+	switches   func(*sym.Field) []*sym.Field
 	growers    func(growerKey) []grower
 	through    *dataflow.Solver[throughKey, through]
 	leaks      *dataflow.Solver[leakKey, dataflow.Outcome]
@@ -48,7 +49,7 @@ var Of = program.Analysis(func(p *program.Program) *Analysis {
 	a := &Analysis{p: p, access: access.Of(p), machines: machines.Of(p), world: newWorld(p), givens: map[string][]*ir.Instr{}}
 	a.PushMarks, a.FastArrayMarks, a.Flushes = a.pushMarks(), a.fastArrayMarks(), sync.OnceValue(a.findFlushes)
 	a.markers, a.candidates, a.surveys = dataflow.Memo(a.findMarkers), dataflow.Memo(findCandidates), dataflow.Memo(a.survey)
-	a.postpones, a.growers = dataflow.Memo(a.isPostponed), dataflow.Memo(a.findGrowers)
+	a.postpones, a.growers, a.switches = dataflow.Memo(a.isPostponed), dataflow.Memo(a.findGrowers), dataflow.Memo(a.findSwitches)
 	a.flushesIn, a.tickMarks = dataflow.Memo(a.findFlushesIn), dataflow.Memo(a.tickingOf)
 	a.unregistrations = sync.OnceValue(func() []*ir.Instr { return a.callsOrUnknown(reference.CallNames(unregistering...)) })
 	a.through = dataflow.NewSolverFunc(a.findThrough, sameThrough)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/reference"
@@ -59,6 +60,8 @@ type trace struct {
 	// changes holds, for each object, the instructions that have changed it since the argument got there.
 	changes map[*ir.Path][]change
 	tests   []Check
+	// onward gives the blocks that can follow one, and inRound those that can without another round of a loop.
+	onward, inRound func(*ir.Block) []bool
 }
 
 type change struct {
@@ -338,7 +341,11 @@ func (t *trace) verdicts() []Check {
 
 // guarding returns a test of some part of the argument that comes before an instruction and can keep it from running, or nil.
 func (t *trace) guarding(n *ir.Instr, part string) *ir.Instr {
-	endsRound := func(b *ir.Block) bool { return b.Loop != nil && b.Loop.Last == b && len(b.Succs) == 1 }
+	if t.onward == nil && len(t.tests) > 0 {
+		endsRound := func(b *ir.Block) bool { return b.Loop != nil && b.Loop.Last == b && len(b.Succs) == 1 }
+		t.onward = dataflow.Memo(func(from *ir.Block) []bool { return t.f.Reachable(from, nil, nil) })
+		t.inRound = dataflow.Memo(func(from *ir.Block) []bool { return t.f.Reachable(from, endsRound, nil) })
+	}
 	for _, test := range t.tests {
 		if test.Instr.ID >= n.ID || !overlap(test.part, part) {
 			continue
@@ -347,8 +354,8 @@ func (t *trace) guarding(n *ir.Instr, part string) *ir.Instr {
 		for at.Closure != nil && at.Closure != test.Instr.Block.Closure {
 			at = at.Closure.Block
 		}
-		avoids := func(next *ir.Block) bool { return !t.f.Reachable(next, endsRound, nil)[at.Index] }
-		if from := test.Instr.Block; t.f.Reachable(from, nil, nil)[at.Index] && slices.ContainsFunc(from.Succs, avoids) {
+		avoids := func(next *ir.Block) bool { return !t.inRound(next)[at.Index] }
+		if from := test.Instr.Block; t.onward(from)[at.Index] && slices.ContainsFunc(from.Succs, avoids) {
 			return test.Instr
 		}
 	}

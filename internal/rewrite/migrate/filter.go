@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/reference"
@@ -16,12 +17,16 @@ type filter struct {
 	searched     func(*sym.File) bool
 	initialisers initialisers
 	overrides    map[string][]*sym.Class
+	typesNamedBy func(string) []sym.Type
 	leads        map[[2]string]bool // by identifier and owner
 }
 
 func newFilter(ix *cpp.Index, wanted func(*sym.File) bool) *filter {
 	searched := func(f *sym.File) bool { return f.Reported && (wanted == nil || wanted(f)) }
-	return &filter{ix: ix, searched: searched, initialisers: newInitialisers(ix, searched), leads: map[[2]string]bool{}}
+	return &filter{
+		ix: ix, searched: searched, initialisers: newInitialisers(ix, searched),
+		typesNamedBy: dataflow.Memo(ix.TypesNamedBy), leads: map[[2]string]bool{},
+	}
 }
 
 func (f *filter) candidates(a api) []*sym.Function {
@@ -77,7 +82,7 @@ func (f *filter) leadsTo(identifier, owner string) bool {
 	key := [2]string{identifier, owner}
 	leads, known := f.leads[key]
 	if !known {
-		leads = slices.ContainsFunc(f.ix.TypesNamedBy(identifier), func(t sym.Type) bool { return mentions(t, owner) })
+		leads = slices.ContainsFunc(f.typesNamedBy(identifier), func(t sym.Type) bool { return mentions(t, owner) })
 		f.leads[key] = leads
 	}
 	return leads
