@@ -32,6 +32,9 @@ func (f *File) branch(tokens []Token, trustWhole bool) ([]Token, bool) {
 	if trustWhole {
 		tokens = b.inPlace(tokens)
 	}
+	if out == nil && !slices.ContainsFunc(tokens, isDirective) {
+		return tokens, true
+	}
 	if f.macros.readsEveryArm() {
 		if repeated := b.repeat(slices.Clip(out), tokens, premise{builds: f.macros.allBuilds}); b.variants <= maxVariants {
 			return repeated, true
@@ -83,7 +86,8 @@ func openArm(out []Token, arm *Arm, place Pos) []Token {
 }
 
 // inPlace replaces the directives around whole statements.
-func (b *brancher) inPlace(tokens []Token) (out []Token) {
+func (b *brancher) inPlace(tokens []Token) []Token {
+	out := make([]Token, 0, len(tokens)+len(tokens)/8)
 	for _, t := range tokens {
 		if !isDirective(t) {
 			out = append(out, t)

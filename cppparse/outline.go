@@ -28,7 +28,10 @@ func Parse(path, text string, macros *Macros) *File {
 	s := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(s)
 	const bytesPerToken = 6 // growing step by step would allocate five times as much
-	s.tokens = lexRange(slices.Grow(s.tokens[:0], len(text)/bytesPerToken), text, 0, int32(len(text)))
+	if expected := len(text) / bytesPerToken; cap(s.tokens) < expected {
+		s.tokens = make([]Token, 0, max(expected, 2*cap(s.tokens)))
+	}
+	s.tokens = lexRange(s.tokens[:0], text, 0, int32(len(text)))
 	o := &outliner{file: f, scratch: s, tokens: f.preprocess(s.tokens), macros: &scope{project: macros, file: f}}
 	o.expander = &expander{lookup: o.macros.expandable, limit: MaxMacroTokens}
 	s.braces = o.matchBraces(s.braces[:0])

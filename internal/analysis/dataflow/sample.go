@@ -4,7 +4,7 @@ import "github.com/replint/replint/internal/analysis/ir"
 
 // A function of fewer blocks is searched at once. In a longer one, this many states that follow a change, and as many that do
 // not, are tried first at each block.
-const worthSampling, sampledStates = 32, 3
+const worthSampling, sampledStates = 32, 2
 
 // sample follows a few of the paths, and drops the rest. All that it finds are real, so if they already give the worst
 // possible answer, no other path can change that.
