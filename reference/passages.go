@@ -17,12 +17,14 @@ const (
 	PassageAbilities         // the ability system decides
 	PassageAttribute         // an attribute that has arrived is handed to the ability system
 	PassageTravel            // clients follow the server to another level
+	PassageClientRPC         // it is one of the engine's Client RPCs
+	PassageSteering          // it directs an AI
 	PassageLocal             // it does not
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Passage) UnmarshalText(text []byte) error {
-	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel local"), text)
+	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel client-rpc steering local"), text)
 }
 
 type passageGroup struct {

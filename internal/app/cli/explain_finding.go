@@ -68,7 +68,7 @@ func explainUntraced(text *strings.Builder, f lint.Finding, why error) {
 // dependsOnMachines reports whether it matters to a finding which machines run its line.
 func dependsOnMachines(f lint.Finding) bool {
 	rule, err := lint.Find(f.Rule)
-	return err != nil || rule.ConcernsPlayers() || rule.Category == lint.Machines
+	return f.Instr != nil && (err != nil || rule.ConcernsPlayers() || rule.Category == lint.Machines)
 }
 
 func explainFix(text *strings.Builder, u *driver.Unit, f lint.Finding, t *replay.Timeline, reanalyse replay.Reanalyse, width int) {

@@ -209,7 +209,7 @@ func describeSettings(p *project.Project) string {
 }
 
 func writeAccount(text *strings.Builder, account *walkthrough.Account, runs []*replay.Timeline, width int) {
-	text.WriteString("\nWhat happens, on all paths together (without tests for null, and what deep helpers keep to themselves):\n")
+	text.WriteString("\nWhat happens, on all paths together (the game may never take some; tests for null and deep helpers' details are left out):\n")
 	for i, step := range account.Steps {
 		fmt.Fprintf(text, "  %d. %s\n", i+1, report.Sanitize(step.Heading))
 		for _, line := range step.Lines {
@@ -250,7 +250,8 @@ func writeTimeline(text *strings.Builder, t *replay.Timeline, width int) {
 	if setting := t.Setting(); setting != "" {
 		fmt.Fprintf(text, "\n%s\n", setting)
 	}
-	fmt.Fprintf(text, "\nOn the model, %s:\n\n%s%s", report.Sanitize(t.Title), t.TableWithin(width), t.Conditions())
+	model := strings.TrimSuffix("On the model with "+t.Latent, " with ")
+	fmt.Fprintf(text, "\n%s, %s:\n\n%s%s", model, report.Sanitize(t.Title), t.TableWithin(width), t.Conditions())
 }
 
 func location(span source.Span) string {

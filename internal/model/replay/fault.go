@@ -204,7 +204,8 @@ func (s *stage) whyMissing(p *player) cause {
 }
 
 func onlyOnServer(p *player) cause {
-	return cause{p.class.Name + " exists only on the server", "move it to an actor that clients have, such as the game state", Structural}
+	return cause{p.class.Name + " exists only on the server",
+		"move what clients need to an actor that they have, such as the game state", Structural}
 }
 
 // sentUnasked finds the properties that reached a client although the code gave them no registration, and so no condition.

@@ -72,6 +72,10 @@ func (x *experiment) guessMachines(fn *sym.Function, possible reference.Machines
 	if start.ForClients || present&reference.DedicatedServer == 0 || possible != 0 && possible&reference.Servers == 0 {
 		return reference.OwningClient | present&reference.ListenHost, "It is a player's code, so what follows supposes that their machine does."
 	}
+	if fn.Class.Is("UGameplayAbility") && possible&reference.OwningClient != 0 {
+		return reference.Servers | reference.OwningClient, "It is an ability's code, so what follows supposes that the server does, " +
+			"and the owning client too, as for a predicted ability."
+	}
 	instrs := x.entry.Func.Instrs
 	i := slices.IndexFunc(instrs, func(n *ir.Instr) bool {
 		return n.RPC() != nil && n.RPC().Direction == sym.ToServer && x.machinesOf.Passes(n)&present&reference.OwningClient != 0

@@ -24,7 +24,11 @@ func (q *inquiry) replicates() Step {
 	if s.at(setting.Of(q.p).Replicates(q.class).Instr, ""); len(s.Places) == 0 && q.class.InProject() {
 		s.Places = []diag.Related{{Span: q.class.Span()}}
 	}
-	switch advice := switchOn[q.standing.Kind]; {
+	advice := switchOn[q.standing.Kind]
+	if q.class.Is("UAttributeSet") {
+		advice = "create it in the constructor of the actor that has the ability system component, or add it to that on the server"
+	}
+	switch {
 	case q.standing.Replicates == netmap.Yes:
 		return s.is(Holds, q.standing.Why, "")
 	case q.standing.Replicates == netmap.Maybe:

@@ -23,6 +23,7 @@ type adviser struct {
 	runs                      []*replay.Timeline // one for each fault that stands
 	wrong                     int                // how many paths have such a fault
 	distant                   []lint.Finding
+	owners                    []*sym.Class // whose ownership has been weighed
 	// What is set aside: sentences on lapses that callers mend, and the members of other faults.
 	mended, ownValues, repeated names
 	callersCheck                string // the check that supposes a caller which may not exist
@@ -67,7 +68,7 @@ func (s *survey) findings(all []lint.Finding) []lint.Finding {
 // keepsFromRunning reports whether a finding is about how the method comes to run: a call of its RPC, or its notify's property.
 func (s *survey) keepsFromRunning(f lint.Finding) bool {
 	if rpc := s.fn.RPC(); rpc != nil {
-		return f.Instr.RPC() == rpc && strings.Contains(f.Rule, "rpc") || f.Rule == "rpc-implementation-called" && f.Instr.Callee().RPC() == rpc
+		return f.Instr.RPC() == rpc || f.Rule == "rpc-implementation-called" && f.Instr.Callee().RPC() == rpc
 	}
 	return slices.Contains(s.fn.Notified(), f.Field) && (f.Severity >= diag.Warning || f.Rule == "onrep-skipped-on-host")
 }
@@ -99,6 +100,7 @@ func (a *adviser) advise() {
 	a.weighRuns()
 	a.checkClientWrites()
 	a.checkCalls()
+	a.checkSenders()
 	a.checkServerOnly()
 	a.checkLateJoiners()
 	a.checkPlayerOnly()
@@ -113,8 +115,12 @@ func (a *adviser) advise() {
 func (a *adviser) setApartDistant() {
 	nearest := map[*sym.Function]int{}
 	for _, f := range slices.Concat(slices.Collect(maps.Values(a.frames)), a.roots()) {
-		if known, seen := nearest[f.entry.Func.Function]; !seen || f.distance() < known {
-			nearest[f.entry.Func.Function] = f.distance()
+		distance := f.distance()
+		if f.step.via != "" {
+			distance += farthestAdvised
+		}
+		if known, seen := nearest[f.entry.Func.Function]; !seen || distance < known {
+			nearest[f.entry.Func.Function] = distance
 		}
 	}
 	a.findings = slices.DeleteFunc(a.findings, func(f lint.Finding) bool {
@@ -163,6 +169,10 @@ func (a *adviser) verdict() string {
 	}
 	switch first := a.steps[0]; {
 	case len(reasons) > 0:
+	case len(first.deeds) == 0 && !a.skimmed:
+		reasons.add("its body does nothing that replint sees to have an effect")
+	case len(a.remote) > 0:
+		reasons.add("the steps above change no replicated property of the project's")
 	case first.rpc != nil:
 		reasons.add("the RPC runs where it is declared to, and its body changes no replicated property of the project's")
 	case first.isNotify():

@@ -6,6 +6,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
@@ -26,7 +27,8 @@ func (a *adviser) checkClientWrites() {
 			seen.add(d.name)
 		}
 		switch place := d.name + " (" + where(d.instr.Span()) + ")"; {
-		case d.on&reference.Clients == 0 || told || st.trigger == byListener || a.isReported(d, "client-write"):
+		case d.on&reference.Clients == 0 || told || st.trigger == byListener || usage.Of(a.p).Unnoticed(d.instr) ||
+			a.isReported(d, "client-write"):
 		case st.isMulticast() && inStep && effect.Of(a.p).At(d.instr).Has(effect.Cumulative):
 			twice.add(place)
 		case st.trigger == byCall && d.field.Notify() == st.root.entry.Func.Function && d.on&reference.Servers == 0:
@@ -39,8 +41,8 @@ func (a *adviser) checkClientWrites() {
 		}
 	}
 	if len(alone) > 0 {
-		a.checks.addf("A client changes %s, and nothing here asks the server to. Unless other code does, only that player has the new "+
-			"value: make the change in a Server RPC.", alone)
+		a.checks.addf("A client changes %s, and no step has the server make that change for it. That suits a local copy or a clean-up. "+
+			"If the server and other players need the new value, make the change in a Server RPC.", alone)
 	}
 	if len(twice) > 0 {
 		a.checks.addf("A multicast builds on the replicated %s on every machine. A client that receives the server's result first "+
@@ -83,6 +85,38 @@ func (a *adviser) checkCalls() {
 	}
 }
 
+// checkSenders looks at who calls the method, if it is an RPC.
+func (a *adviser) checkSenders() {
+	rpc := a.fn.RPC()
+	if rpc == nil || rpc.Direction == sym.Remote || a.outcome.Asked {
+		return
+	}
+	var stray names
+	for _, n := range a.p.Senders(rpc) {
+		on := a.who.Reach(n).Proven
+		if around := n.Function().RPC(); around != nil && around.Direction == sym.Multicast {
+			on |= a.who.Passes(n) & a.who.Reach(n).Possible
+		}
+		cannotSend := reference.Clients
+		if rpc.Direction == sym.ToServer {
+			cannotSend = reference.OtherClient
+		}
+		known := n.Receiver().IsThis() || rpc.Direction != sym.ToServer // another object may be the caller's own
+		if on&cannotSend != 0 && known && !slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Instr == n }) {
+			stray.add(where(n.Span()))
+		}
+	}
+	switch {
+	case len(stray) == 0:
+	case rpc.Direction == sym.ToServer:
+		a.checks.addf("Clients that do not own the actor can get to its call at %s, which the engine then drops with a warning. "+
+			"Call it only on the owner's machine, or only with authority.", stray)
+	default:
+		a.checks.addf("Clients can get to its call at %s. There it runs on that client alone, and a second time if the server sends it "+
+			"too. Unless that is meant, call it only with authority.", stray)
+	}
+}
+
 // isRepaired reports whether a repair already speaks of a call.
 func (a *adviser) isRepaired(d *deed) bool {
 	return slices.ContainsFunc(a.repairs, func(repair string) bool { return strings.Contains(repair, " "+d.name+" ") })
@@ -90,18 +124,24 @@ func (a *adviser) isRepaired(d *deed) bool {
 
 // checkServerOnly looks for what clients would need, and no code gives them.
 func (a *adviser) checkServerOnly() {
-	var unseen, settings names
+	var unseen, perhaps, settings names
 	for _, d := range a.near() {
 		hostsOwn := d.on&a.present&reference.Servers != a.present&reference.Servers
 		switch {
 		case hostsOwn || a.doers(d)&reference.Clients != 0 || a.isReported(d, "effect-on-server-only", "unpredicted-movement"):
-		case d.kind == setsMember && !a.isReported(d, "set-on-one-side"):
+		case d.kind == setsMember && d.frame.distance() < farthestAdvised && !a.isReported(d, "set-on-one-side"):
 			a.checkServersMember(d)
 		case d.kind == changesMovement:
 			settings.add(d.name)
-		case d.kind >= playsSound && d.kind <= changesLook && !a.clientsMayMatch(d):
+		case d.kind >= playsSound && d.kind <= changesLook && a.clientsMayMatch(d):
+			perhaps.add(d.name)
+		case d.kind >= playsSound && d.kind <= changesLook:
 			unseen.add(d.name + " (" + where(d.instr.Span()) + ")")
 		}
+	}
+	if len(perhaps) > 0 {
+		a.unknowns.addf("Whether clients get the result of %s. Here only the server runs it, but other code or a replicated component "+
+			"may give them the same. If not, apply it from a notify or a multicast.", perhaps)
 	}
 	if len(settings) > 0 {
 		a.checks.addf("Here only the server changes %s, which does not replicate. That is enough for an AI. A player's client goes on "+
@@ -195,6 +235,20 @@ func (a *adviser) checkServersEvents() {
 	}
 }
 
+// mayShow reports whether a deed of a notify is one that a listen host's player could miss.
+func (a *adviser) mayShow(d *deed) bool {
+	switch own := d.frame.depth == 0; d.kind {
+	case callsEngine:
+		return own
+	case drivesEngine:
+		return own && reference.LookupPassage(d.name) != reference.PassageAttribute
+	case setsMember:
+		return own && usage.Of(a.p).WrittenOn(d.field).Proven&reference.Servers == 0
+	default:
+		return d.kind.isFelt() || d.kind == broadcasts || d.kind == callsBlueprint
+	}
+}
+
 // checkHost looks for a notify that does something for a player, of which the server's own code does nothing.
 func (a *adviser) checkHost() {
 	var notifies, missed names
@@ -203,8 +257,7 @@ func (a *adviser) checkHost() {
 			continue
 		}
 		shown := slices.DeleteFunc(slices.Clone(write.leadsTo.deeds), func(d *deed) bool {
-			shows := d.kind.isFelt() || d.kind == broadcasts || d.kind == callsBlueprint
-			return !shows || a.who.Passes(d.instr)&reference.ListenHost == 0
+			return !a.mayShow(d) || d.frame.depth > 1 || a.who.Passes(d.instr)&reference.ListenHost == 0
 		})
 		if slices.ContainsFunc(shown, func(d *deed) bool { return a.doers(d)&reference.ListenHost != 0 }) {
 			continue
@@ -213,6 +266,10 @@ func (a *adviser) checkHost() {
 			notifies.add(write.leadsTo.name)
 			missed.add(d.name)
 		}
+	}
+	if skipped := a.skippedByHost(); len(skipped) > 0 && !a.reports("host-excluded") {
+		a.checks.addf("A multicast runs %s only without authority, so a listen host's player misses it. If the game has such hosts and no "+
+			"caller makes up for it, test for a dedicated server instead.", skipped)
 	}
 	if len(missed) > 0 {
 		a.checks.addf("This code does not run %s on a listen host, so the host's player misses what comes of %s. If the game has such "+
@@ -227,6 +284,6 @@ func (s *survey) near(kinds ...kind) []*deed {
 
 const farthestAdvised = 3
 
-func (d *deed) isNear() bool { return d.frame.distance() <= farthestAdvised }
+func (d *deed) isNear() bool { return d.frame.distance() <= farthestAdvised && d.frame.step.via == "" }
 
 func (f *frame) distance() int { return f.step.hops + f.depth }

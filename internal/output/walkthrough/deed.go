@@ -19,6 +19,7 @@ type kind uint8
 const (
 	setsReplicated kind = iota
 	sends
+	bypasses
 	schedules
 	changesShared
 	playsSound
@@ -35,6 +36,7 @@ const (
 	drivesEngine
 	callsKnown
 	marksDirty
+	stops
 	callsEngine
 	unread
 )
@@ -91,10 +93,13 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 		s.broadcast(f, n, on)
 	case attributeSetBy(n) != nil:
 		s.change(f, n, on, holding{f.receiverOf(n), attributeSetBy(n)})
-	case n.Callee().Reflection().Has("BlueprintImplementableEvent", "BlueprintNativeEvent"):
+	case n.Callee().Reflection().Has("BlueprintImplementableEvent", "BlueprintNativeEvent") && !strings.HasSuffix(n.Call.Name, "_Implementation"):
 		if hasBody := s.call(f, n, on); !hasBody || n.Call.Discarded {
 			s.note(f, n, on, callsBlueprint, n.Callee().Name)
 		}
+	case n.Callee().RPC() != nil && !n.Call.Qualified:
+		s.note(f, n, on, bypasses, n.Callee().Name)
+		s.call(f, n, on)
 	case s.call(f, n, on):
 	case n.Callee() == nil && n.Call.Scope != "" && strings.HasPrefix(n.Call.Name, "Execute_"):
 		s.callInterface(f, n, on)
@@ -138,6 +143,8 @@ func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
 	case onLocalValue:
 	case reference.LookupPassage(name) != reference.PassageUnlisted:
 		s.note(f, n, on, drivesEngine, name)
+	case n.Effect() == reference.Stops:
+		s.note(f, n, on, stops, name)
 	case name == strings.ToUpper(name): // a macro
 	case name == n.Function().Name && n.Call.Qualified:
 		if f.depth == 0 {

@@ -1,6 +1,9 @@
 package walkthrough
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
@@ -85,7 +88,7 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 	case n.Closure.Taker.Effect() == reference.Unbinds:
 	case bound != nil && (entry == nil || why == byDelegate):
 		s.note(f, n, on, kind, bound.Name)
-	case entry != nil && f.step.isFar():
+	case entry != nil && (f.step.isFar() || f.distance() > farthestAdvised):
 		name := "the lambda at " + where(n.Span())
 		if bound != nil {
 			name = bound.Name
@@ -104,7 +107,11 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 	field := program.Invoked(n)
 	if field == nil {
-		s.note(f, n, on, broadcasts, "a delegate in "+n.Function().Name)
+		if n.Call.Class.IsObject() || !n.Receiver().RootValue().Type().IsDelegate() && n.Receiver().RootValue().Is(ir.OpCall) {
+			s.note(f, n, on, callsEngine, n.Call.Name) // an object's method of that name
+		} else if n.Call.Name != ir.Invoke { // a lambda that a helper is given is told where it is made
+			s.note(f, n, on, broadcasts, "a delegate in "+n.Function().Name)
+		}
 		return
 	}
 	name := field.Name
@@ -121,7 +128,8 @@ func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 			continue
 		}
 		fn := entry.Func.Function
-		listener := &frame{local: s.who.Presence(fn)&reference.OtherClient == 0 && !f.class.Derives(fn.Class)}
+		eachHasOwn := s.who.Presence(fn)&reference.OtherClient == 0 || replay.IsUnowned(f.class)
+		listener := &frame{local: eachHasOwn && !f.class.Derives(fn.Class)}
 		switch listening := on & listener.widen(s.who.Reach(made).Possible&s.who.Presence(fn)); {
 		case listening == 0:
 		case f.step.isFar() && f.step.trigger != byNotify:
@@ -149,6 +157,36 @@ func (s *survey) notify(d *deed) {
 		d.leadsTo = s.stepFor(byNotify, body.Entry(), d.frame.step, d.holder, to)
 		d.leadsTo.fields.add(d.field.Name)
 	}
+	if array := d.field.Type().Class.FastArray(); array != nil && s.receivers(d) != 0 {
+		for _, class := range []*sym.Class{d.field.Type().Class, array.Item()} {
+			for _, name := range callbacksFor(d.instr, array) {
+				if body := s.p.Body(class.Method(name)); body != nil {
+					st := s.stepFor(byNotify, body.Entry(), d.frame.step, class, s.receivers(d))
+					st.fields.add(d.field.Name)
+					st.name, st.callback = body.Function.Symbol(), name
+				}
+			}
+		}
+	}
+}
+
+// callbacks says what a client has received when it runs each callback of a fast array.
+var callbacks = map[string]string{
+	"PostReplicatedAdd": "a new item", "PostReplicatedChange": "a change to an item", "PreReplicatedRemove": "the removal of an item",
+	"PostReplicatedReceive": "an update",
+}
+
+func callbacksFor(write *ir.Instr, array *sym.FastArray) []string {
+	const always = "PostReplicatedReceive"
+	switch whole := write.Path.LastField() == array.Items && write.Path.Is(ir.Field); {
+	case !whole:
+		return []string{"PostReplicatedChange", always}
+	case write.How == ir.Add || write.How == ir.AddUnique:
+		return []string{"PostReplicatedAdd", always}
+	case write.How == ir.Remove || write.How == ir.Reset:
+		return []string{"PreReplicatedRemove", always}
+	}
+	return slices.Sorted(maps.Keys(callbacks))
 }
 
 // holding is a property as one class sends it.

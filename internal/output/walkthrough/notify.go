@@ -40,7 +40,11 @@ func (s *survey) origins() (sentences names) {
 				seen, writers = append(seen, fn), append(writers, fn.Declared().Name+" ("+where(w.Instr.Span())+")")
 			}
 		}
-		switch d := (&deed{holding: holding{s.class, field}}); {
+		d := &deed{holding: holding{s.class, field}}
+		if to := audienceOf(s.sending(d)); to != 0 && to != reference.Clients {
+			sentences.addf("%s is sent only to %s (%s).", field.Name, s.machinesText(to), s.whyWithheld(d))
+		}
+		switch {
 		case audienceOf(s.sending(d)) == 0:
 			sentences.addf("%s is never sent (%s), so the engine never calls the notify. What follows is what it would do.", field.Name, s.whyWithheld(d))
 		case field.IsAttribute():
@@ -61,7 +65,7 @@ func (a *adviser) checkOwnNotify() {
 		return
 	}
 	a.weigh(checklist.Replicates(a.p, a.class), a.class)
-	shows := slices.ContainsFunc(first.deeds, func(d *deed) bool { return d.kind.isFelt() || d.kind == broadcasts || d.kind == callsBlueprint })
+	shows := slices.ContainsFunc(first.deeds, a.mayShow)
 	uncalled := len(a.p.Callers(a.fn).Sites) == 0 && !slices.ContainsFunc(a.fn.Notified(), (*sym.Field).IsAttribute)
 	if shows && uncalled && a.present&reference.ListenHost != 0 && !a.reports("onrep-skipped-on-host") {
 		a.unknowns.addf("Whether a listen host's player gets the same by another route. No C++ calls %s, so the host does not run it: "+

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
@@ -18,7 +19,7 @@ var sights = map[kind]string{
 
 const (
 	nothingShown = "runs its part of the steps"
-	leftOut      = "is left out: it runs none of this, and is sent no RPC and none of the project's properties"
+	leftOut      = "runs none of this, and is sent no RPC and none of the project's properties"
 	hostsDoing   = "only when a listen host runs this"
 )
 
@@ -31,6 +32,8 @@ var passageTexts = map[reference.Passage]string{
 	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners.",
 	reference.PassageAbilities: "The ability system decides where %s takes effect, and replicates that itself.",
 	reference.PassageTravel:    "%s, on the server, takes it and every connected player to another level.",
+	reference.PassageClientRPC: "The engine sends the server's %s to that controller's player alone.",
+	reference.PassageSteering:  "%s directs an AI on the server. Players see only what it then does.",
 	reference.PassageLocal:     "%s affects only the machines that call it.",
 }
 
@@ -80,12 +83,22 @@ func (s *survey) players() (lines names) {
 	if s.present&reference.ListenHost != 0 {
 		lines.add("A listen host " + s.hostView() + ".")
 	}
+	if slices.ContainsFunc(s.all(), s.followsAnotherOwner) {
+		lines.addf(`In another object's code, "owner" means that object's, who need not be the owner of the %s.`, s.class.Name)
+	}
 	lines.add(s.passages()...)
 	lines.add("A player who joins or comes into range later " + s.joinerView() + ".")
 	if trusted := s.trustedArguments(); len(trusted) > 0 {
 		lines.addf("A cheater can choose %s: replint sees no check that covers every use.", strings.Join(trusted, "; "))
 	}
 	return lines
+}
+
+// followsAnotherOwner reports whether a deed is kept to some clients by who owns an actor of another class than the method's.
+func (s *survey) followsAnotherOwner(d *deed) bool {
+	clients, class := d.on&reference.Clients, d.frame.class
+	unrelated := class.IsObject() && !class.Derives(s.class) && !s.class.Derives(class)
+	return unrelated && clients != 0 && clients != d.frame.step.wanted&reference.Clients
 }
 
 // addressed says what a player gets of each Client RPC that is sent by way of some other object, and so may go to anyone.
@@ -160,17 +173,26 @@ func (s *survey) view(client reference.Machines) names {
 	tell("can spawn an actor that it alone has (in %s)", spawns)
 	parts.add(s.felt(client))
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
-	switch runs := slices.ContainsFunc(s.all(), func(d *deed) bool { return d.on&client != 0 && d.frame.step.addressee == "" }); {
+	switch runs := slices.ContainsFunc(s.steps, func(st *step) bool { return st.wanted&client != 0 && st.addressee == "" }); {
 	case len(parts) > 0:
 	case runs:
 		parts.add(nothingShown)
 	case len(s.addressed()) > 0:
-	case len(s.unfollowed) > 0:
-		parts.add("gets nothing from the steps that were followed")
+	case len(s.unfollowed)+len(s.remote) > 0 || slices.ContainsFunc(s.all(callsEngine, unread, callsBlueprint, broadcasts), mayBeSent):
+		parts.add("runs none of this, and gets nothing from it unless through what is unknown, below")
+	case slices.ContainsFunc(s.all(drivesEngine), func(d *deed) bool { return reference.LookupPassage(d.name) < reference.PassageAttribute }):
+		parts.add("runs none of this, and gets only what the engine passes on")
+	case slices.ContainsFunc(s.all(drivesEngine, changesMovement), mayBeSent):
+		parts.add(leftOut + ", though the engine may pass on results")
 	default:
 		parts.add(leftOut)
 	}
 	return parts
+}
+
+// mayBeSent reports whether the server does something that is not known to stay with it.
+func mayBeSent(d *deed) bool {
+	return d.on&reference.Servers != 0 && reference.LookupPassage(d.name) != reference.PassageLocal
 }
 
 func (s *survey) qualifier(d *deed, client reference.Machines) string {
@@ -243,7 +265,7 @@ func (s *survey) gains(counts func(*deed) bool) string {
 			events.add(d.name)
 		case d.kind.isFelt():
 			if st := d.frame.step; s.needsHost(st) {
-				list.add(st.name + ", " + hostsDoing)
+				list.add(st.name + " [" + hostsDoing + "]")
 			} else {
 				list.add(st.name)
 			}
@@ -269,19 +291,19 @@ func (s *survey) hostView() string {
 	if slices.ContainsFunc(s.all(setsReplicated), func(d *deed) bool { return d.on&reference.ListenHost != 0 }) {
 		parts.add("is the server, so it has the server's changes at once")
 	}
-	forOwnPlayer := func(d *deed) bool { return d.on&s.present&reference.Servers != s.present&reference.Servers }
 	onHost := func(d *deed) bool { return d.on&reference.ListenHost != 0 && d.frame.step.addressee == "" }
-	asOwner := func(d *deed) bool { return forOwnPlayer(d) && d.on&reference.OtherClient == 0 && !d.frame.local }
+	asOwner := s.isForOwner
 	parts.add(s.gains(func(d *deed) bool { return onHost(d) && !asOwner(d) }))
 	if gains := s.gains(func(d *deed) bool { return onHost(d) && asOwner(d) }); gains != "" {
 		parts.add(gains + " where its own player is the owner")
 	}
 	var skipped names
 	for _, st := range s.steps {
-		if st.trigger == byNotify && !s.runsOnHost(st) {
+		if st.trigger == byNotify && len(st.deeds) > 0 && !s.runsOnHost(st) {
 			skipped.add(st.name)
 		}
 	}
+	skipped.add(s.skippedByHost()...)
 	if len(skipped) > 0 {
 		parts.add("does not run " + skipped.String() + " in these steps")
 	}
@@ -294,6 +316,38 @@ func (s *survey) hostView() string {
 	return "runs none of the steps"
 }
 
+// isForOwner reports whether a deed is in a player's own code, or behind a test of ownership.
+func (s *survey) isForOwner(d *deed) bool {
+	if d.frame.local || d.on&(reference.OtherClient|reference.DedicatedServer) != 0 {
+		return false
+	}
+	for n, f := d.instr, d.frame; f != nil; n, f = f.call, f.caller {
+		if s.who.Passes(n)&reference.Clients == reference.OwningClient {
+			return true
+		}
+	}
+	return d.frame.step.wanted&reference.Clients == reference.OwningClient
+}
+
+// skippedByHost names what a multicast does for every player but a listen host's.
+func (s *survey) skippedByHost() (skipped names) {
+	for _, d := range s.near() {
+		shows := d.kind.isFelt() || d.frame.depth == 0 && (d.kind == callsEngine || d.kind == callsBlueprint)
+		st := d.frame.step
+		if shows && st.isMulticast() && st.wanted&reference.ListenHost != 0 && d.on&reference.Clients == reference.Clients &&
+			s.doers(d)&reference.ListenHost == 0 && !s.aSenderDoes(d) {
+			skipped.add(d.name)
+		}
+	}
+	return skipped
+}
+
+// aSenderDoes reports whether some code that sends a deed's RPC makes the same call itself.
+func (s *survey) aSenderDoes(d *deed) bool {
+	does := s.p.May(func(n *ir.Instr) bool { return n.Called() == d.name }, program.Targets)
+	return slices.ContainsFunc(s.p.Senders(d.frame.step.rpc), func(n *ir.Instr) bool { return does(n.Function()) })
+}
+
 func (s *survey) runsOnHost(st *step) bool {
 	return slices.ContainsFunc(st.root.entry.Func.Instrs, func(n *ir.Instr) bool { return s.reached[n]&reference.ListenHost != 0 })
 }
@@ -301,7 +355,9 @@ func (s *survey) runsOnHost(st *step) bool {
 func (s *survey) joinerView() string {
 	var received, notifies, missed, parts names
 	for _, d := range s.all(setsReplicated) {
-		if d.on&reference.Servers != 0 && s.sending(d).Audience.LateJoiners.Receives() {
+		if delivery := s.sending(d).Audience.LateJoiners; d.on&reference.Servers != 0 && delivery == netmap.Unknown {
+			received.add(d.name + " (if its registration allows)")
+		} else if d.on&reference.Servers != 0 && delivery.Receives() {
 			if received.add(d.name); d.leadsTo != nil && !s.isHostsDoing(d) {
 				notifies.add(d.leadsTo.name)
 			}

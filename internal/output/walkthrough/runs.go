@@ -95,7 +95,9 @@ func (a *adviser) summary() (sentences names) {
 		return nil
 	}
 	result := "none shows a defect"
-	if a.wrong > 0 {
+	if len(a.runs) == 0 && slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }) {
+		result = "nothing goes wrong in these runs, but they do not try what the findings below describe"
+	} else if a.wrong > 0 {
 		result = fmt.Sprintf("something goes wrong on %d", a.wrong)
 	}
 	sentences.addf("Paths with distinct effects: %d. Under the project's settings, %s.", len(a.outcome.Runs), result)

@@ -20,6 +20,7 @@ var phrases = map[kind]string{
 	changesMovement: "changes a movement setting (%s)", changesInterface: "updates the interface (%s)",
 	setsMember: "changes unreplicated %s", broadcasts: "fires %s", binds: "binds %s", callsBlueprint: "calls the Blueprint event %s",
 	drivesEngine: "calls %s", callsKnown: "calls %s",
+	stops: "stops the program (%s), where checks are compiled in", bypasses: "calls %s directly, which sends nothing",
 	marksDirty:  "marks %s dirty",
 	callsEngine: "uses %s", unread: "runs %s, which replint cannot read",
 }
@@ -52,14 +53,18 @@ func (s *survey) machinesText(on reference.Machines) string {
 func (s *survey) tell() (steps []Step) {
 	const mostSteps = 7
 	nearest := slices.SortedStableFunc(slices.Values(s.steps), func(a, b *step) int {
-		return cmp.Or(a.hops-b.hops, int(a.wanted&reference.Clients)-int(b.wanted&reference.Clients)) // the server prompts the clients
+		return cmp.Or(strings.Compare(a.via, b.via), a.hops-b.hops, a.rank()-b.rank())
 	})
 	var rest names
 	for _, st := range nearest {
 		switch {
-		case len(st.deeds) == 0 && distances[st.trigger] > 1:
+		case len(st.deeds) == 0 && (distances[st.trigger] > 1 || st.callback != ""):
 		case len(steps) < mostSteps:
-			steps = append(steps, Step{s.heading(st), s.lines(st)})
+			heading := s.heading(st)
+			if st.via != "" {
+				heading += " (by way of " + st.via + ")"
+			}
+			steps = append(steps, Step{heading, s.lines(st)})
 		default:
 			rest.add(st.name)
 		}
@@ -68,6 +73,14 @@ func (s *survey) tell() (steps []Step) {
 		steps = append(steps, Step{Heading: "These follow too, and count below: " + rest.String()})
 	}
 	return steps
+}
+
+// rank puts what a client asks of the server before what comes of that.
+func (st *step) rank() int {
+	if st.trigger == byCall || st.crosses && st.rpc != nil && st.rpc.Direction == sym.ToServer {
+		return 0
+	}
+	return 1
 }
 
 var rpcKinds = map[sym.Direction]string{sym.ToServer: "Server RPC", sym.ToClient: "Client RPC", sym.Multicast: "multicast", sym.Remote: "RPC"}
@@ -86,6 +99,8 @@ func (s *survey) heading(st *step) string {
 		return fmt.Sprintf("If what holds it fires, %s runs on %s", st.name, on)
 	case st.trigger == byListener:
 		return fmt.Sprintf("If it is bound to that %s, %s runs on %s", fields, st.name, on)
+	case st.callback != "":
+		return fmt.Sprintf("If %s of %s arrives, %s runs on %s", callbacks[st.callback], fields, st.name, on)
 	case st.isNotify() && st.wanted&reference.Servers != 0:
 		return fmt.Sprintf("%s runs on %s: on a client when %s arrives, and on the server when code calls it", st.name, on, fields)
 	case st.isNotify():
@@ -98,7 +113,7 @@ func (s *survey) heading(st *step) string {
 		if !st.rpc.Reliable && st.crosses {
 			heading += " (it is unreliable, so a call can be lost)"
 		}
-		if st.rpc.Direction == sym.ToServer && st.class.InProject() && netmap.DescribeRPC(s.p, st.class, st.rpc).Validated {
+		if st.rpc.Direction == sym.ToServer && st.crosses && st.class.InProject() && netmap.DescribeRPC(s.p, st.class, st.rpc).Validated {
 			heading += ", if its _Validate accepts the call (if not, the sender is disconnected)"
 		}
 		return heading
@@ -281,11 +296,7 @@ func (d *deed) constant() string {
 	if !n.Is(ir.OpStore) || n.How != ir.Assign || d.field == nil || n.Path.LastField() != d.field {
 		return ""
 	}
-	stored := n.Stored()
-	if !d.frame.shared {
-		stored = d.frame.argument(stored)
-	}
-	if text := stored.Constant(); !strings.Contains(text, `"`) {
+	if text := d.frame.argument(n.Stored()).Constant(); !strings.Contains(text, `"`) {
 		return text[strings.LastIndexByte(text, ':')+1:]
 	}
 	return ""

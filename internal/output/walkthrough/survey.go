@@ -37,6 +37,8 @@ type step struct {
 	class   *sym.Class // of its object
 	// addressee names the Client RPC that leads to it, if that goes to the owner of some other object than the method's.
 	addressee string
+	callback  string // of a fast array, if it is one
+	via       string // the listener that leads to it, which is another object's business
 	root      *frame
 	wanted    reference.Machines
 	deeds     []*deed
@@ -44,22 +46,24 @@ type step struct {
 
 // frame is a function as one call enters it.
 type frame struct {
-	step   *step
-	entry  *ir.Block
-	call   *ir.Instr // nil for a step's own code
-	caller *frame    // the first
-	depth  int
-	shared bool // other frames make the same call
-	class  *sym.Class
-	local  bool // its object is one that each player has for themselves, such as a widget, whoever owns the method's
-	own    bool // its object is that of the method
-	on     reference.Machines
+	step      *step
+	entry     *ir.Block
+	call      *ir.Instr // nil for a step's own code
+	caller    *frame    // the first
+	depth     int
+	constants []*ir.Instr // among its arguments, by position
+	shared    bool        // other frames make the same call
+	class     *sym.Class
+	local     bool // its object is one that each player has for themselves, such as a widget, whoever owns the method's
+	own       bool // its object is that of the method
+	on        reference.Machines
 }
 
 type frameKey struct {
-	step  *step
-	call  *ir.Instr
-	entry *ir.Block
+	step      *step
+	call      *ir.Instr
+	entry     *ir.Block
+	constants string
 }
 
 // survey follows a method along all its paths at once, and notes which machines get to each thing that it does.
@@ -75,6 +79,9 @@ type survey struct {
 	sent    map[holding]netmap.Property
 	// unfollowed names the steps that are too far off.
 	unfollowed names
+	// skimmed is set if some code is too deep to tell, and remote names what that does on the network.
+	skimmed bool
+	remote  names
 }
 
 func newSurvey(p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines) *survey {
@@ -115,12 +122,17 @@ func (s *survey) stepFor(why trigger, entry *ir.Block, parent *step, class *sym.
 			st.name = "the lambda at " + where(entry.Closure.Span())
 		}
 		if parent != nil {
-			st.hops = parent.hops + distances[why]
+			if st.hops, st.via = parent.hops+distances[why], parent.via; parent.trigger == byListener {
+				st.via = parent.name
+			}
 			if why != byRPC && why != byNotify {
 				st.addressee, st.root.local = parent.addressee, parent.root.local
 			}
 		}
 		i, s.steps = len(s.steps), append(s.steps, st)
+	}
+	if parent != nil && parent.via == "" && parent.trigger != byListener {
+		s.steps[i].via = ""
 	}
 	s.steps[i].wanted |= on & s.present
 	return s.steps[i]
@@ -137,9 +149,31 @@ func (s *survey) visit(f *frame, on reference.Machines) {
 		if passing := on & f.widen(s.who.PassesBlock(b)); open && passing != 0 {
 			for _, n := range b.Instrs {
 				s.reached[n] |= passing
-				s.perform(f, n, passing)
+				if f.isRemote() {
+					s.skim(f, n, passing)
+				} else {
+					s.perform(f, n, passing)
+				}
 			}
 		}
+	}
+}
+
+// isRemote reports whether a frame is so deep that, with no values to go by, what it does says little about the method.
+func (f *frame) isRemote() bool { return f.depth > 2 && f.distance() > farthestAdvised+2 }
+
+// skim only names the RPCs and the replicated properties of remote code.
+func (s *survey) skim(f *frame, n *ir.Instr, on reference.Machines) {
+	s.skimmed = true
+	switch {
+	case n.RPC() != nil:
+		s.remote.add(n.RPC().Declaration.Name)
+	case n.Op == ir.OpStore:
+		if _, property := n.Path.Property(); property != nil {
+			s.remote.add("a change to " + property.Name)
+		}
+	case n.Op == ir.OpCall:
+		s.call(f, n, on)
 	}
 }
 
@@ -166,17 +200,65 @@ func (f *frame) truth(v *ir.Instr) (holds, known bool) {
 	return f.argument(v).Truth()
 }
 
-// argument returns what the call passes for a parameter, or else the value itself.
+// argument returns the constant that a parameter is given, also once it has been stored in a member, or else the value itself.
 func (f *frame) argument(v *ir.Instr) *ir.Instr {
-	if !v.Is(ir.OpParam) || f.call == nil || f.call.Callee() == nil {
-		return v
+	if v.Is(ir.OpLoad) && v.Path.Member() != nil {
+		if store := lastStore(v); store != nil {
+			if stored := f.argument(store.Stored()); stored.Is(ir.OpConst) {
+				return stored
+			}
+		}
 	}
-	return f.call.Arg(v.Path.Var.Param)
+	if v.Is(ir.OpParam) && v.Path.Var.Param >= 0 && v.Path.Var.Param < len(f.constants) && f.constants[v.Path.Var.Param] != nil {
+		return f.constants[v.Path.Var.Param]
+	}
+	return v
+}
+
+// lastStore returns the assignment whose value a load reads, if it is the function's only change of that member, and none of the
+// project's functions is called in between.
+func lastStore(load *ir.Instr) *ir.Instr {
+	var store *ir.Instr
+	instrs := load.Func().Instrs
+	for _, n := range instrs {
+		if n.Is(ir.OpStore) && n.Path.Member() == load.Path.Member() {
+			if store != nil || n.Path != load.Path || n.How != ir.Assign || !load.Follows(n) {
+				return nil
+			}
+			store = n
+		}
+	}
+	if store == nil || load.InLoop() || store.ID > load.ID {
+		return nil
+	}
+	acts := func(n *ir.Instr) bool {
+		return n.Op == ir.OpUnknown || n.Callee() != nil && !n.Callee().Const && n.Reaches(func(to *ir.Instr) bool { return to == load }, nil)
+	}
+	if slices.ContainsFunc(instrs[store.ID:load.ID], acts) {
+		return nil
+	}
+	return store
+}
+
+// constantsOf returns the arguments of a call that are constants, by position, and their spelling.
+func (f *frame) constantsOf(call *ir.Instr) (constants []*ir.Instr, spelling string) {
+	if call.Callee() == nil {
+		return nil, ""
+	}
+	constants = make([]*ir.Instr, len(call.Args))
+	for i, arg := range call.Args {
+		if v := f.argument(arg); v.Is(ir.OpConst) {
+			constants[i] = v
+		}
+		spelling += constants[i].Constant() + ","
+	}
+	return constants, spelling
 }
 
 // enter follows a call into some code on the same machines.
 func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference.Machines) {
-	key, fn := frameKey{caller.step, n, entry}, entry.Func.Function
+	constants, spelling := caller.constantsOf(n)
+	key, fn := frameKey{caller.step, n, entry, spelling}, entry.Func.Function
 	f := s.frames[key]
 	if f == nil {
 		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: fn.Class, own: caller.own && n.Receiver().IsThis()}
@@ -184,7 +266,7 @@ func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference
 			f.class = class
 		}
 		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver())
-		f.depth, s.frames[key] = caller.depth+1, f
+		f.depth, f.constants, s.frames[key] = caller.depth+1, constants, f
 	}
 	f.shared = f.shared || f.caller != caller
 	s.visit(f, on&f.widen(s.who.Presence(fn)))

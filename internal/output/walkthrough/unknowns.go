@@ -49,15 +49,17 @@ func (a *adviser) doubt() {
 	tell("What listens for changes of the attribute %s, through the ability system.", setsReplicated, func(d *deed) bool {
 		return d.field.IsAttribute()
 	})
-	tell("What the callbacks of the fast array %s do on clients.", setsReplicated, func(d *deed) bool {
-		return d.field.Type().Class.IsFastArray()
-	})
-	tell("Whether these show on screen or replicate, as replint has no facts on them: %s.", callsEngine, func(d *deed) bool {
+	tell("What these do, on screen or over the network, as replint cannot follow them: %s.", callsEngine, func(d *deed) bool {
 		return d.frame.distance() <= farthestAdvised+1
 	})
 	a.unfollowed = slices.DeleteFunc(a.unfollowed, func(name string) bool {
 		return slices.ContainsFunc(a.steps, func(st *step) bool { return st.name == name })
 	})
+	if len(a.remote) > 0 {
+		a.unknowns.addf("What deeper helpers do, which the steps leave out. If this method can get there at all, it may lead to %s.", a.remote)
+	} else if a.skimmed {
+		a.unknowns.add("What deeper helpers do on the machines that run them. They send no RPC.")
+	}
 	if len(a.unfollowed) > 0 {
 		a.unknowns.addf("What comes of %s further down the chain, which is not followed here.", a.unfollowed)
 	}
@@ -146,6 +148,10 @@ func (a *adviser) doubtObjects() {
 }
 
 func (a *adviser) doubtOwner(class *sym.Class) {
+	if slices.ContainsFunc(a.owners, class.Derives) {
+		return
+	}
+	a.owners = append(a.owners, class)
 	switch owned := checklist.Owned(a.p, class); {
 	case owned.Standing == checklist.Varies || owned.Standing == checklist.Unclear:
 		a.unknowns.addf("Whether the player owns the %s (%s). If not, its Server and Client RPCs are not sent.", class.Name, owned.Reason)

@@ -16,6 +16,14 @@ const game = `
 -- Game.uproject --
 {"FileVersion": 3, "EngineAssociation": "5.5"}
 -- Source/Hero.cpp --
+USTRUCT() struct FRow : public FFastArraySerializerItem
+{
+	GENERATED_BODY()
+	void PostReplicatedAdd(const FRows& Rows) { UGameplayStatics::PlaySound2D(World, Chime); }
+	void PreReplicatedRemove(const FRows& Rows) { UGameplayStatics::PlaySound2D(World, Thud); }
+};
+USTRUCT() struct FRows : public FFastArraySerializer { GENERATED_BODY() UPROPERTY() TArray<FRow> Rows; };
+template<> struct TStructOpsTypeTraits<FRows> : TStructOpsTypeTraitsBase2<FRows> { enum { WithNetDeltaSerializer = true }; };
 UCLASS() class AHero : public ACharacter
 {
 	GENERATED_BODY()
@@ -36,6 +44,17 @@ public:
 	void ServerUse_Implementation() { %s }
 	UFUNCTION(NetMulticast, Reliable) void AllWave();
 	void AllWave_Implementation() { PlayAnimMontage(Wave); }
+	UFUNCTION(NetMulticast, Reliable) void AllBow();
+	void AllBow_Implementation() { if (!HasAuthority()) PlayAnimMontage(Wave); }
+	UFUNCTION(Client, Reliable) void ClientPing();
+	void ClientPing_Implementation() {}
+	UPROPERTY(Replicated) FRows Bag;
+	UFUNCTION(NetMulticast, Reliable) void AllCheer();
+	void AllCheer_Implementation() { if (Shown > Ammo) AllWave(); }
+	void Dig1() { Dig2(); } void Dig2() { Dig3(); } void Dig3() { Dig4(); } void Dig4() { Dig5(); } void Dig5() { Dig6(); }
+	void Dig6() { if (Shown) ServerUse(); }
+	void Pose(int32 To) { Strike(To); }
+	void Strike(int32 To) { Stance = To; if (Stance == 2) AllWave(); }
 	void Refill() { Ammo = 9; }
 };
 void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
@@ -43,6 +62,7 @@ void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimePro
 	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
 	DOREPLIFETIME(AHero, Ammo);
 	DOREPLIFETIME(AHero, Stance);
+	DOREPLIFETIME(AHero, Bag);
 	DOREPLIFETIME_CONDITION(AHero, Coins, COND_OwnerOnly);
 }
 UCLASS() class AChest : public AActor
@@ -84,7 +104,7 @@ func TestAccounts(t *testing.T) {
 			press: "Stance = 1;", fails: true, want: "receives Stance (only when a listen host runs this)",
 		},
 		"only a host's multicast is sent": {
-			press: "AllWave();", fails: true, want: "an animation (AllWave, only when a listen host runs this)",
+			press: "AllWave();", fails: true, want: "an animation (AllWave [only when a listen host runs this])",
 		},
 		"a prediction is no defect": {
 			press: "Stance = 1; ServerUse();", use: "if (Shown > 0) Stance = 1;", want: "cannot tell whether", unwanted: "listen host runs this",
@@ -92,7 +112,7 @@ func TestAccounts(t *testing.T) {
 		"a player's own animation is private": {press: "PlayAnimMontage(Wave);", want: "for that player alone", unwanted: "Nothing, for"},
 		"movement input reaches the others":   {press: "AddMovementInput(Forward);", want: "other players see the server's result"},
 		"an unlisted call is owned up to": {
-			press: "Friend->Frobnicate(this);", want: "no facts on them: Frobnicate|Nothing in the code that was followed",
+			press: "Friend->Frobnicate(this);", want: "cannot follow them: Frobnicate|Nothing in the code that was followed",
 		},
 		"a test is not told with its opposite": {
 			method: "AHero::ServerUse_Implementation", use: "int32 At = Find(1); if (At != 0) return; At = Find(2); if (At != 0) Ammo = At;",
@@ -101,6 +121,29 @@ func TestAccounts(t *testing.T) {
 		"the server's event is not heard": {
 			method: "AHero::ServerUse_Implementation", use: "Stance = 2; OnStance.Broadcast();", want: "fires `OnStance.Broadcast()`|OnStance beside",
 		},
+		"an empty RPC still runs":               {method: "AHero::ServerUse_Implementation", use: "ClientPing();", want: "The owning client runs its part"},
+		"a host misses what needs no authority": {method: "AHero::AllBow_Implementation", want: "runs PlayAnimMontage only without authority"},
+		"unless the sender makes up for it": {
+			method: "AHero::AllBow_Implementation", use: "PlayAnimMontage(Wave); AllBow();", want: "only on clients", unwanted: "without authority",
+		},
+		"a fast array's callback is followed": {
+			method: "AHero::ServerUse_Implementation", use: "Bag.MarkItemDirty(Bag.Rows.Add_GetRef(FRow()));",
+			want: "If a new item of Bag arrives, FRow::PostReplicatedAdd runs on every client|a sound", unwanted: "PreReplicatedRemove",
+		},
+		"a multicast that a multicast calls runs twice": {method: "AHero::AllWave_Implementation", want: "a second time if the server"},
+		"calling a body sends nothing": {
+			method: "AHero::ServerUse_Implementation", use: "AllWave_Implementation();", want: "directly, which sends nothing",
+		},
+		"an object's Broadcast is no delegate's": {
+			method: "AHero::ServerUse_Implementation", use: "GetWorld()->GetAuthGameMode<AGameMode>()->Broadcast(this, Text);",
+			want: "cannot follow them: Broadcast", unwanted: "is sent no RPC",
+		},
+		"a deep helper's RPC is only named": {press: "Dig1();", use: "AllWave();", want: "may lead to ServerUse", unwanted: "AllWave"},
+		"a constant decides a helper's helper": {
+			method: "AHero::ServerUse_Implementation", use: "Pose(1);", want: "Stance (to 1)", unwanted: "AllWave",
+		},
+		"and its other value is told":           {method: "AHero::ServerUse_Implementation", use: "Pose(1); Pose(2);", want: "sends AllWave"},
+		"a host misses a notify's work":         {method: "AHero::Refill", want: "does not run OnRep_Ammo on a listen host"},
 		"a notify runs where its property goes": {method: "AHero::OnRep_Coins", want: "runs on the owning client", unwanted: "every client"},
 		"an unsent property has no notify":      {method: "AHero::OnRep_Rank", want: "Rank is never sent (not registered)|missing-registration"},
 		"a caller's flush counts":               {method: "AChest::Fill", want: "the whole project finds no defect"},
