@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +34,7 @@ func TestRandomEditsEndInTheDiagnosticsOfAFreshCheck(t *testing.T) {
 	ty := typist.New(t, *editSeed, slices.Sorted(slices.Values(sources)), func(path string) {
 		e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": uri.File(path), "type": 2}}})
 	})
-	outcomes := map[string]bool{}
+	outcomes, elsewhere := map[string]bool{}, filepath.Join(t.TempDir(), "Other.Build.cs")
 	for range *editBursts {
 		var done []string
 		for len(done) == 0 || ty.IntN(4) > 0 {
@@ -41,8 +42,12 @@ func TestRandomEditsEndInTheDiagnosticsOfAFreshCheck(t *testing.T) {
 			edited := e.follow(ty.Overlay)
 			switch choice := ty.IntN(8); {
 			case edited == "":
-			case choice < 4:
+			case choice < 2:
 				e.awaitDiagnostics(edited)
+			case choice < 4: // an interruption that leaves the game as it is
+				e.awaitDiagnostics(edited)
+				e.openAs(elsewhere, e.uriOf(elsewhere), "")
+				e.close(elsewhere)
 			case choice == 4:
 				e.tryFixAll(edited)
 			}
