@@ -21,6 +21,7 @@ func TestWhichFoldersAreTakenForLibraries(t *testing.T) {
 		"a namesake's other methods": {code: "void ATurret::Compress() {}", leftOut: true},
 		"defines a method":           {code: "void ATurret :: Part() { Ammo = 0; }"},
 		"defines an RPC":             {code: "void ATurret::Part_Implementation() { Ammo = 0; }"},
+		"defines gameplay tags":      {code: `UE_DEFINE_GAMEPLAY_TAG(TAG_Hit, "Hit");`},
 		"first-party":                {code: "void Codec::Run() {}", config: "first-party = ['Source/Outpost/Parts']"},
 	} {
 		dir, opts := example(t)
