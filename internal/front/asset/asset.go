@@ -2,12 +2,8 @@ package asset
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"sync"
-	"syscall"
-	"time"
 )
 
 // Asset is a file that holds Blueprints or placed actors.
@@ -19,13 +15,15 @@ type Asset struct {
 	HasActors bool
 
 	names   []uint32 // hashes
-	size    int64
-	changed time.Time
+	scanned stamp
 	renames *renames
 	decode  sync.Once
 	actors  []Actor
 	failure *Unread
 }
+
+// stamp tells the versions of a file apart.
+type stamp struct{ size, changed int64 }
 
 // MayMention reports whether the file's name table has any of the identifiers, or a name that redirects to one. It is never
 // wrong to say no about a class, function, variable or event, except where a pin's default spells the name as a string,
@@ -42,21 +40,16 @@ func (a *Asset) hasName(hashes []uint32) bool {
 var files = sync.Pool{New: func() any { return new(file) }}
 
 // open lets a function read the asset's package, whose names and imports are ready.
-func (a *Asset) open(read func(*file, fs.FileInfo)) *Unread {
-	// Without the flag, Go sets it and clears it again, which takes more system calls than reading a small file does.
-	source, err := os.OpenFile(a.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+func (a *Asset) open(read func(*file, stamp)) *Unread {
+	source, now, err := openFile(a.Path)
 	if err != nil {
 		return inaccessible(a.Path, err)
 	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return inaccessible(a.Path, err)
-	}
+	defer source.close()
 	f := files.Get().(*file)
 	defer files.Put(f)
-	if f.open(a, source, info.Size(), a.renames); f.failure == nil {
-		read(f, info)
+	if f.open(a, source, now.size, a.renames); f.failure == nil {
+		read(f, now)
 	}
 	return f.failure
 }
@@ -65,8 +58,8 @@ var errChanged = errors.New("it changed while it was being read")
 
 // reopen is open with the exports, for a file that has been scanned. Tables are read again so that none stay in memory.
 func (a *Asset) reopen(read func(*file)) *Unread {
-	return a.open(func(f *file, info fs.FileInfo) {
-		if info.Size() != a.size || !info.ModTime().Equal(a.changed) {
+	return a.open(func(f *file, now stamp) {
+		if now != a.scanned {
 			f.failure = inaccessible(a.Path, errChanged)
 		} else if f.readExports(); f.failure == nil {
 			read(f)

@@ -104,6 +104,7 @@ type Class struct {
 	graphs    []*Graph
 	nodes     []*Node // by export
 	failure   *Unread
+	objects   []uint32 // see objectNames
 }
 
 // Lineage returns the class and its Blueprint ancestors, nearest first.
@@ -199,7 +200,9 @@ type Function struct {
 	Source    string   // of a handler: see Node.Source
 	Outputs   []string // of a handler: its exec pins that are wired
 
-	entry object
+	entry    object
+	followed sync.Once
+	uses     uses
 }
 
 // Param is a parameter or a result.

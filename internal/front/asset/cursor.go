@@ -47,17 +47,23 @@ func (c *cursor) u8() byte {
 }
 
 func (c *cursor) u32() uint32 {
-	if data := c.take(4); len(data) == 4 {
-		return binary.LittleEndian.Uint32(data)
+	data := c.data
+	if len(data) < 4 {
+		c.overrun()
+		return 0
 	}
-	return 0
+	c.data = data[4:]
+	return binary.LittleEndian.Uint32(data)
 }
 
 func (c *cursor) u64() uint64 {
-	if data := c.take(8); len(data) == 8 {
-		return binary.LittleEndian.Uint64(data)
+	data := c.data
+	if len(data) < 8 {
+		c.overrun()
+		return 0
 	}
-	return 0
+	c.data = data[8:]
+	return binary.LittleEndian.Uint64(data)
 }
 
 func (c *cursor) int() int { return int(int32(c.u32())) }
@@ -130,7 +136,7 @@ func (c *cursor) string() string { return c.rawString().String() }
 func (c *cursor) nameRef() nameRef {
 	both := c.u64()
 	n := nameRef{int32(both), int32(both >> 32)}
-	if !c.check(0 <= n.index && int(n.index) < len(c.names) && n.number >= 0, "a name is not in the name table") {
+	if !c.check(c.isName(n), noSuchName) {
 		return nameRef{}
 	}
 	return n
@@ -139,9 +145,9 @@ func (c *cursor) nameRef() nameRef {
 func (c *cursor) name() string { return c.spell(c.nameRef()) }
 
 func (c *cursor) object() object {
-	o := c.int()
-	if !c.check(-c.importTable.count <= o && o <= c.exportTable.count, "an object is not in the tables") {
+	o := object(c.u32())
+	if !c.check(c.isObject(o), noSuchObject) {
 		return 0
 	}
-	return object(o)
+	return o
 }

@@ -11,6 +11,7 @@
 //	Library.Levels      Asset → Actor → Overrides and Components, decoded on first use
 //	Library.ActorFiles  the same for external actors, whose files are also read only then
 //	Library.Naming      the classes whose graphs may use an identifier, without decoding any
+//	Class.MayUse        narrows that to the functions that are wired to such a node
 //	Library.Census      what could not be read, and whether "no Blueprint does this" can be a fact
 //	Library.Of          who switches the replication settings of a C++ class; it needs ActorFiles too
 //

@@ -108,7 +108,7 @@ func (q question) isWanted(class Ref) bool {
 	if class.IsNative() {
 		return named(class)
 	}
-	return slices.ContainsFunc(q.byRef[class.key()].Lineage(), func(c *Class) bool { return named(c.Ref) || named(c.Native) })
+	return slices.ContainsFunc(q.Class(class).Lineage(), func(c *Class) bool { return named(c.Ref) || named(c.Native) })
 }
 
 func (q question) changesTo(changes []change) (all Mentions, found bool) {

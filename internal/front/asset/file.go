@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"encoding/binary"
 	"io"
 	"slices"
 	"strconv"
@@ -39,12 +40,17 @@ type file struct {
 	renames *renames
 	failure *Unread
 	window  window
+	// allotted counts the bytes of all windows.
+	allotted int64
+	// typeSize is the length of the last pin type, which nearly all of a file's share.
+	typeSize int
 	scratch
 }
 
 // scratch is memory that is used again for the next package, so nothing that outlives the reading may point into it.
 type scratch struct {
-	bytes      []byte // of all windows
+	bytes      []byte // of the latest windows
+	streamed   []byte
 	names      []rawString
 	spelled    []string
 	imports    []imported
@@ -55,6 +61,8 @@ type scratch struct {
 	keyList    []pinKey
 	types      map[string]*Type // by their stored form
 	wiring     wires
+	passing    passingNode
+	interned   *internTable
 }
 
 // open reads a package's summary, names and imports.
@@ -62,8 +70,11 @@ func (f *file) open(a *Asset, source io.ReaderAt, size int64, r *renames) {
 	*f = file{source: source, size: size, asset: a, renames: r, scratch: scratch{
 		bytes: f.bytes[:0], names: f.names[:0], spelled: f.spelled[:0], imports: f.imports[:0], importRefs: f.importRefs[:0],
 		exports: f.exports[:0], tagList: f.tagList[:0], pinList: f.pinList[:0], keyList: f.keyList[:0],
-		types: emptied(f.types), wiring: f.wiring,
+		types: emptied(f.types), streamed: f.streamed, wiring: f.wiring, passing: f.passing, interned: f.interned,
 	}}
+	if f.interned == nil {
+		f.interned = new(internTable)
+	}
 	f.readSummary(f.view(0, min(size, headSize)))
 	f.readNamesAndImports()
 }
@@ -110,17 +121,48 @@ func (f *file) readNamesAndImports() {
 	if f.failure != nil {
 		return
 	}
-	c, hashSize := cursor{f, tables[:imports-start]}, sizeIf(f.ue4 >= ue4NameHashes, 4)
-	for i := 0; i < f.nameTable.count && f.failure == nil; i++ {
+	f.readNames(tables[:imports-start])
+	f.readImports(tables[imports-start:])
+}
+
+// readNames and readImports run for every file of a project, so they use a cursor only for what is unusual.
+func (f *file) readNames(data []byte) {
+	hashSize := sizeIf(f.ue4 >= ue4NameHashes, 4)
+	for range f.nameTable.count {
+		if len(data) > 4 {
+			if end := 4 + int(int32(binary.LittleEndian.Uint32(data))); 4 < end && end <= len(data)-hashSize && data[end-1] == 0 {
+				f.names, data = append(f.names, rawString{data: data[4 : end-1]}), data[end+hashSize:]
+				continue
+			}
+		}
+		c := cursor{f, data}
 		f.names = append(f.names, c.rawString())
-		c.take(hashSize)
+		if c.take(hashSize); f.failure != nil {
+			return
+		}
+		data = c.data
 	}
-	c.data = tables[imports-start:]
-	for i := 0; i < f.importTable.count && f.failure == nil; i++ {
-		c.nameRef()
-		f.imports = append(f.imports, imported{class: c.nameRef(), outer: c.object(), name: c.nameRef()})
-		c.take(f.importSize() - 28)
+}
+
+func (f *file) readImports(data []byte) {
+	for size := f.importSize(); len(data) >= size && f.failure == nil; data = data[size:] {
+		word := func(i int) int32 { return int32(binary.LittleEndian.Uint32(data[4*i:])) }
+		entry := imported{class: nameRef{word(2), word(3)}, outer: object(word(4)), name: nameRef{word(5), word(6)}}
+		f.check(f.isName(nameRef{word(0), word(1)}) && f.isName(entry.class) && f.isName(entry.name), noSuchName)
+		f.check(f.isObject(entry.outer), noSuchObject)
+		f.imports = append(f.imports, entry)
 	}
+}
+
+const (
+	noSuchName   = "a name is not in the name table"
+	noSuchObject = "an object is not in the tables"
+)
+
+func (f *file) isName(n nameRef) bool { return uint(n.index) < uint(len(f.names)) && n.number >= 0 }
+
+func (f *file) isObject(o object) bool {
+	return -f.importTable.count <= int(o) && int(o) <= f.exportTable.count
 }
 
 func (f *file) readExports() {
@@ -166,7 +208,7 @@ func (f *file) spell(n nameRef) string {
 		f.spelled = zeroed(f.spelled, len(f.names))
 	}
 	if f.spelled[n.index] == "" {
-		f.spelled[n.index] = f.names[n.index].String()
+		f.spelled[n.index] = f.interned.spell(f.names[n.index])
 	}
 	if n.number > 0 {
 		return f.spelled[n.index] + "_" + strconv.Itoa(int(n.number-1))

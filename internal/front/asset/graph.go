@@ -79,7 +79,8 @@ type Node struct {
 	Disabled bool   // an entry never runs; control passes through other nodes
 	Pins     []*Pin
 
-	body *Graph
+	body  *Graph
+	place object
 }
 
 // In returns the input pin with a name, or nil.

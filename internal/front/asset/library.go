@@ -27,7 +27,7 @@ type Library struct {
 	loaded  sync.Once
 	levels  []*Asset
 	classes []*Class
-	byRef   map[Ref]*Class
+	byRef   map[Ref]*Class // as spelt, and in lower case
 	byName  nameIndex
 	unread  map[string]*Unread // by package, in lower case
 	present map[uint64]bool    // the hashed names of all packages
@@ -81,7 +81,13 @@ func (l *Library) findActorFiles() (files []*Asset, unread []*Unread) {
 func (l *Library) Classes() []*Class { return l.ready().classes }
 
 // Class returns the Blueprint that a reference means, or nil.
-func (l *Library) Class(ref Ref) *Class { return l.ready().byRef[ref.key()] }
+func (l *Library) Class(ref Ref) *Class {
+	l = l.ready()
+	if c := l.byRef[ref]; c != nil || ref.IsNative() {
+		return c
+	}
+	return l.byRef[ref.key()]
+}
 
 // Naming returns the classes whose files may mention any of the identifiers, as Asset.MayMention has it.
 // C++ classes are named without their prefix.
@@ -135,12 +141,17 @@ func (l *Library) followRedirectors(found []*candidate) {
 			former = append(former, c.redirects[i].from.name)
 		}
 	}
-	moved := map[uint32]bool{}
-	for _, hash := range l.renames.hashes(former) {
-		moved[hash] = true
+	moved := l.renames.hashes(former)
+	if len(moved) == 0 {
+		return
 	}
+	isMoved, buckets := map[uint32]bool{}, new([nameBuckets]bool)
+	for _, hash := range moved {
+		isMoved[hash], buckets[hash%nameBuckets] = true, true
+	}
+	mayBeMoved := func(hash uint32) bool { return buckets[hash%nameBuckets] && isMoved[hash] }
 	inParallel(found, func(_ int, c *candidate) {
-		if c.defines && c.failure == nil && slices.ContainsFunc(c.asset.names, func(hash uint32) bool { return moved[hash] }) {
+		if c.defines && c.failure == nil && slices.ContainsFunc(c.asset.names, mayBeMoved) {
 			c.failure = c.asset.reopen(func(f *file) { c.asset.Classes = f.readClasses() })
 		}
 	})
@@ -149,7 +160,7 @@ func (l *Library) followRedirectors(found []*candidate) {
 // link joins classes to their parents.
 func (l *Library) link() {
 	for _, c := range l.classes {
-		l.byRef[c.key()] = c
+		l.byRef[c.Ref], l.byRef[c.key()] = c, c
 	}
 	for _, c := range l.classes {
 		if super := l.byRef[c.Parent.key()]; !slices.Contains(super.Lineage(), c) {

@@ -43,6 +43,24 @@ func (s rawString) hash() uint64 {
 	return hashName(s.String())
 }
 
+// internTable keeps recent names by their hashes. Most names are in many packages.
+type internTable [1 << 12]string
+
+func (t *internTable) spell(s rawString) string {
+	if len(s.data) == 0 {
+		return ""
+	}
+	hash, isASCII := foldedHash(s.data)
+	if !isASCII || s.wide {
+		return s.String()
+	}
+	known := &t[hash%uint64(len(t))]
+	if *known != string(s.data) {
+		*known = string(s.data)
+	}
+	return *known
+}
+
 // nameIndex leads from the hash of a name to the classes whose files have it. The entries of each bucket lie together.
 type nameIndex struct {
 	starts  []int32 // by bucket, with one more for the end

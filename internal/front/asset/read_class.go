@@ -29,8 +29,9 @@ func (f *file) readClasses() (classes []*Class) {
 		}
 	}
 	for o, e := range f.eachExport {
-		kind, class := f.classNameOf(o), generated[f.nameOf(o)]
-		if e.class > 0 || isRig(kind) || class == 0 && !strings.HasSuffix(kind, blueprintSuffix) {
+		kind := f.classNameOf(o)
+		if e.class > 0 || strings.HasPrefix(kind, nodePrefix) || isRig(kind) ||
+			!strings.HasSuffix(kind, blueprintSuffix) && generated[f.nameOf(o)] == 0 {
 			continue
 		}
 		if t := f.tagsOf(o); t.has("ParentClass") || t.has("GeneratedClass") {
@@ -117,17 +118,22 @@ func (f *file) readVariables(stored []tags) (variables []Variable) {
 
 // readFunctions decodes only the nodes at which functions start and return.
 func (f *file) readFunctions(blueprint tags) (functions, handlers []*Function) {
-	seen := map[object]bool{}
+	seen, declaringClasses := map[object]bool{}, map[object]bool{}
 	for _, g := range f.listGraphs(blueprint) {
 		var entry *Function
 		var results []Param
 		for _, o := range g.nodes {
-			class := f.classNameOf(o)
-			if seen[o] || g.Kind == DelegateGraph || !mayDeclare(class) {
+			class := f.export(o).class
+			declares, known := declaringClasses[class]
+			if !known {
+				declares = mayDeclare(f.nameOf(class))
+				declaringClasses[class] = declares
+			}
+			if !declares || seen[o] || g.Kind == DelegateGraph {
 				continue
 			}
-			seen[o], f.pinList, f.keyList = true, f.pinList[:0], f.keyList[:0]
-			switch n := f.readNode(o, g.Name); n.Kind {
+			seen[o] = true
+			switch n := f.readPassingNode(o, g.Name); n.Kind {
 			case Event, CustomEvent:
 				functions = append(functions, f.function(n, o, g.Name))
 			case FunctionEntry:

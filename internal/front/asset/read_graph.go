@@ -1,11 +1,18 @@
 package asset
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // Graphs returns all the class's graphs, nested ones included. They are decoded and checked on first use.
 func (c *Class) Graphs() ([]*Graph, error) {
 	c.decode.Do(func() {
-		c.failure = c.Asset.reopen(func(f *file) { c.graphs, c.nodes = f.readGraphs(c) })
+		c.failure = c.Asset.reopen(func(f *file) {
+			c.graphs, c.nodes = f.readGraphs(c)
+			c.objects = f.objectNames(c)
+		})
 		if c.failure != nil {
 			c.graphs, c.nodes = nil, nil
 		}
@@ -78,33 +85,44 @@ func (f *file) listGraphs(blueprint tags) (graphs []storedGraph) {
 	return graphs
 }
 
+// eachNode yields the nodes of some graphs in the order of the file, each with the first graph that lists it. Tags that were
+// read earlier do not last.
+func (f *file) eachNode(graphs []storedGraph) iter.Seq2[object, *storedGraph] {
+	homes := make([]int32, len(f.exports)+1)
+	for i, g := range slices.Backward(graphs) {
+		for _, o := range g.nodes {
+			if f.check(o > 0, "a node is in another file") {
+				homes[o] = int32(i + 1)
+			}
+		}
+	}
+	return func(yield func(object, *storedGraph) bool) {
+		for o, home := range homes {
+			if f.tagList = f.tagList[:0]; home > 0 && (f.failure != nil || !yield(object(o), &graphs[home-1])) {
+				return
+			}
+		}
+	}
+}
+
 func (f *file) readGraphs(class *Class) (graphs []*Graph, nodes []*Node) {
 	stored := f.listGraphs(f.tagsOf(class.blueprint))
 	byObject := map[object]*Graph{}
-	var listed []object
 	for _, g := range stored {
 		g.Class, byObject[g.object], graphs = class, g.Graph, append(graphs, g.Graph)
-		listed = append(listed, g.nodes...)
-	}
-	f.prefetch(listed)
-	nodes, f.pinList, f.keyList = make([]*Node, len(f.exports)+1), f.pinList[:0], f.keyList[:0]
-	for _, g := range stored {
-		g.Nodes = make([]*Node, 0, len(g.nodes))
-		for _, o := range g.nodes {
-			if !f.has(pinsInNodes) {
-				f.fail(Older, "")
-			}
-			if !f.check(o > 0, "a node is in another file") || nodes[o] != nil {
-				continue
-			}
-			f.tagList = f.tagList[:0]
-			n := f.readNode(o, g.Name)
-			n.Graph, n.Node.body = g.Graph, byObject[n.body]
-			if body := n.Node.body; n.Kind == Collapsed {
-				f.check(body != nil && body.Outer == g.Graph, "a collapsed graph is not inside the graph of its node")
-			}
-			nodes[o], g.Nodes = n.Node, append(g.Nodes, n.Node)
+		if g.Nodes = make([]*Node, 0, len(g.nodes)); len(g.nodes) > 0 && !f.has(pinsInNodes) {
+			f.fail(Older, "")
 		}
+	}
+	nodes, f.pinList, f.keyList = make([]*Node, len(f.exports)+1), f.pinList[:0], f.keyList[:0]
+	for o, g := range f.eachNode(stored) {
+		f.stream(o)
+		n := f.readNode(o, g.Name)
+		n.Graph, n.Node.body, n.place = g.Graph, byObject[n.body], o
+		if body := n.Node.body; n.Kind == Collapsed {
+			f.check(body != nil && body.Outer == g.Graph, "a collapsed graph is not inside the graph of its node")
+		}
+		nodes[o], g.Nodes = n.Node, append(g.Nodes, n.Node)
 	}
 	f.connect(f.pinList)
 	return graphs, nodes

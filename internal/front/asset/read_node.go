@@ -70,17 +70,36 @@ type storedNode struct {
 	body object // the graph of a collapsed node or local macro
 }
 
+// passingNode is the memory of a node that nothing keeps.
+type passingNode struct {
+	node Node
+	pins []Pin
+}
+
 func (f *file) readNode(o object, graph string) storedNode {
+	return f.readNodeInto(new(Node), new([]Pin), o, graph)
+}
+
+// readPassingNode returns a node that is valid until the next one is read.
+func (f *file) readPassingNode(o object, graph string) storedNode {
+	f.pinList, f.keyList = f.pinList[:0], f.keyList[:0]
+	return f.readNodeInto(&f.passing.node, &f.passing.pins, o, graph)
+}
+
+func (f *file) readNodeInto(node *Node, pins *[]Pin, o object, graph string) storedNode {
 	t, c := f.body(o)
-	n := storedNode{tags: t, Node: &Node{
+	*node = Node{
 		Class: f.classNameOf(o), GUID: t.guid("NodeGuid"), X: int(t.number("NodePosX")), Y: int(t.number("NodePosY")),
-		Disabled: t.text("EnabledState") == "Disabled" || t.text("bIsNodeEnabled") == "false",
-	}}
+		Disabled: t.text("EnabledState") == "Disabled" || t.text("bIsNodeEnabled") == "false", Pins: node.Pins[:0],
+	}
+	n := storedNode{tags: t, Node: node}
 	n.Kind = nodeKind(n.Class, t)
 	if f.has(pinsInNodes) {
-		n.pins = c.pins(n.Node)
+		n.pins = c.pins(node, pins)
 		c.skipTail()
-		c.end("a node of class " + n.Class)
+		if len(c.data) > 0 {
+			c.end("a node of class " + n.Class)
+		}
 	}
 	f.readMember(&n, graph)
 	return n

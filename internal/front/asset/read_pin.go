@@ -40,28 +40,31 @@ func (c *cursor) pinKeys() []pinKey {
 	return c.keyList[first:]
 }
 
-func (c *cursor) pins(n *Node) []storedPin {
+func (c *cursor) pins(n *Node, memory *[]Pin) []storedPin {
 	const smallestPin = 128
 	first, count := len(c.pinList), c.count(4)
-	n.Pins = make([]*Pin, 0, min(count, len(c.data)/smallestPin))
+	room := min(count, len(c.data)/smallestPin)
+	n.Pins, *memory = slices.Grow(n.Pins, room), slices.Grow((*memory)[:0], room)
 	for range count {
 		if key, ok := c.pinKey(); ok {
-			p := c.pin(key)
-			p.Node, n.Pins, c.pinList = n, append(n.Pins, p.Pin), append(c.pinList, p)
+			*memory = append(*memory, Pin{Node: n})
+			p := c.pin(&(*memory)[len(*memory)-1], key)
+			n.Pins, c.pinList = append(n.Pins, p.Pin), append(c.pinList, p)
 		}
 	}
 	return c.pinList[first:]
 }
 
-func (c *cursor) pin(key pinKey) storedPin {
+func (c *cursor) pin(into *Pin, key pinKey) storedPin {
 	c.check(key == pinKey{c.object(), c.guid()}, "a pin does not repeat its identity")
-	p := storedPin{Pin: &Pin{Name: c.pinName()}, key: key}
+	p := storedPin{Pin: into, key: key}
+	p.Name = c.pinName()
 	c.skipText(0)
 	c.skipIf(c.has(pinSourceIndex), 4)
 	c.rawString()
 	p.Output = c.u8() == 1
 	p.Type = c.sharedType()
-	p.Default = c.string()
+	p.Default = c.interned.spell(c.rawString())
 	c.rawString()
 	p.DefaultObject = c.ref(c.object())
 	c.skipText(0)
@@ -92,8 +95,13 @@ func (c *cursor) elementType() Type {
 // sharedType is pinType for a type that the file's other pins probably have too.
 func (c *cursor) sharedType() *Type {
 	start := c.data
+	if known := c.types[string(start[:min(c.typeSize, len(start))])]; known != nil {
+		c.take(c.typeSize)
+		return known
+	}
 	t := c.pinType()
 	stored := start[:len(start)-len(c.data)]
+	c.typeSize = len(stored)
 	shared := c.types[string(stored)]
 	if shared == nil {
 		shared = new(t)

@@ -3,7 +3,6 @@ package asset
 import (
 	"bytes"
 	"cmp"
-	"io/fs"
 	"runtime"
 	"slices"
 	"strings"
@@ -50,8 +49,8 @@ func scan(roots []root, r *renames) (found []*candidate, later []root) {
 
 func (c *candidate) read(r *renames) {
 	a := &Asset{Path: c.path, Package: c.pkg, renames: r}
-	c.failure = a.open(func(f *file, info fs.FileInfo) {
-		a.size, a.changed = info.Size(), info.ModTime()
+	c.failure = a.open(func(f *file, now stamp) {
+		a.scanned = now
 		c.classify(f)
 	})
 }

@@ -77,7 +77,7 @@ func (w *walk) folder(dir, resolved, pkg string) {
 		if strings.HasPrefix(name, ".") || strings.EqualFold(name, externalObjects) {
 			continue
 		}
-		path, mode := filepath.Join(dir, name), entry.Type()
+		path, mode := dir+string(filepath.Separator)+name, entry.Type()
 		if strings.EqualFold(name, externalActors) {
 			w.later = append(w.later, root{path, pkg + "/" + externalActors})
 			continue
@@ -92,7 +92,7 @@ func (w *walk) folder(dir, resolved, pkg string) {
 			}
 		}
 		extension := filepath.Ext(name)
-		own := pkg + "/" + strings.TrimSuffix(name, extension)
+		own := pkg + "/" + name[:len(name)-len(extension)]
 		switch isPackage := IsPackage(name); {
 		case mode.IsDir():
 			w.link(path, pkg+"/"+name)

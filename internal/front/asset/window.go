@@ -1,10 +1,13 @@
 package asset
 
+import "slices"
+
 const (
-	// headSize holds the summary of any package and the tables of most, so that one read settles them.
+	// headSize holds the summary of any package, and the tables of many.
 	headSize = 8 << 10
 	// readAhead covers the next few exports, which tend to be of the same class, and wanted too.
-	readAhead = 8 << 10
+	readAhead   = 4 << 10
+	streamAhead = 16 << 10
 )
 
 // window is the part of a file that was read last.
@@ -21,14 +24,15 @@ func (w window) from(offset int64) []byte {
 	return w.data[offset-w.offset:]
 }
 
-// view returns a part of the file, which stays valid while the file is open.
+// view returns a part of the file, which stays valid while the file is open, or until the next call of stream.
 func (f *file) view(offset, size int64) []byte {
 	if !f.check(0 <= offset && 0 <= size && size <= f.size-offset, "it is cut short") {
 		return nil
 	}
 	if held := f.window.from(offset); int64(len(held)) < size {
 		ahead := min(readAhead, f.size-offset)
-		if int64(len(f.bytes)) > f.size { // the exports are scattered, and reading ahead would take memory without bound
+		// With scattered exports, reading ahead would take memory without bound.
+		if f.allotted > f.size || offset < int64(f.headerSize) {
 			ahead = 0
 		}
 		data := f.allot(int(max(size, ahead)))
@@ -44,23 +48,25 @@ func (f *file) view(offset, size int64) []byte {
 
 // allot returns room for some bytes. Earlier views keep the memory that they have.
 func (f *file) allot(size int) []byte {
-	used := len(f.bytes)
-	if size > cap(f.bytes)-used {
-		f.bytes = make([]byte, used, 2*used+size)
+	if f.allotted += int64(size); size > cap(f.bytes)-len(f.bytes) {
+		f.bytes = make([]byte, 0, cap(f.bytes)+size)
 	}
+	used := len(f.bytes)
 	f.bytes = f.bytes[:used+size]
 	return f.bytes[used:]
 }
 
-// prefetch reads some exports at once, unless they are mostly far apart.
-func (f *file) prefetch(objects []object) {
-	start, end, wanted := f.size, int64(0), int64(0)
-	for _, o := range objects {
-		if e := f.export(o); e.size > 0 {
-			start, end, wanted = min(start, e.offset), max(end, e.offset+e.size), wanted+e.size
-		}
+// stream brings an export into the window, for a reader that goes through the file in order and keeps no bytes. One small
+// buffer then serves for all the nodes, which can take megabytes.
+func (f *file) stream(o object) {
+	e := f.export(o)
+	if f.failure != nil || int64(len(f.window.from(e.offset))) >= e.size {
+		return
 	}
-	if wanted > 0 && end-start <= 4*wanted {
-		f.view(start, end-start)
+	size := max(e.size, min(streamAhead, f.size-e.offset))
+	f.streamed = slices.Grow(f.streamed[:0], int(size))[:size]
+	f.window = window{e.offset, f.streamed}
+	if n, err := f.source.ReadAt(f.streamed, e.offset); n < len(f.streamed) {
+		f.failure = inaccessible(f.asset.Path, err)
 	}
 }
