@@ -97,7 +97,7 @@ func serversMove(p *lint.Pass, moves []*ir.Instr) (route, bool) {
 // ownMoves returns, class by class, the calls with which replicated actors that the engine does not move change their own place.
 func ownMoves(p *lint.Pass) (byClass [][]*ir.Instr) {
 	names := reference.Authority().Moves
-	movers := slices.DeleteFunc(p.Program.Mentions(names...), func(fn *sym.Function) bool {
+	movers := slices.DeleteFunc(p.Program.MentionsInCpp(names...), func(fn *sym.Function) bool {
 		movedByEngine := !fn.Class.Is("AActor") || fn.Class.EngineBase().ReplicatesMovement || fn.Class.Is("AStaticMeshActor")
 		return movedByEngine || !setting.Of(p.Program).ReplicatesByDefault(fn.Class)
 	})

@@ -127,7 +127,7 @@ func isPlainState(field *sym.Field) bool {
 
 // serverEntries returns the Server RPCs, the hooks that only a server runs, and the functions that finish a deferred spawn.
 func serverEntries(p *lint.Pass) []*sym.Function {
-	entries := p.Program.Mentions(reference.SpawnFinishers()...)
+	entries := p.Program.MentionsInCpp(reference.SpawnFinishers()...)
 	for _, rpc := range setting.Of(p.Program).RPCs() {
 		if rpc.Direction == sym.ToServer {
 			entries = append(entries, rpc.Declaration.Implementation(nil))

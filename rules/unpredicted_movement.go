@@ -46,7 +46,8 @@ void AJogger::OnSprintPressed()
 
 func unpredictedMovement(p *lint.Pass) {
 	for _, name := range reference.AboutMovement().Settings {
-		if !p.Program.WantsMention(name) {
+		setsInPlay := func(fn *sym.Function) bool { return !fn.IsConstructor() }
+		if !slices.ContainsFunc(p.Program.MentionsInCpp(name), setsInPlay) || !p.Program.WantsMention(name) {
 			continue
 		}
 		var changes []*ir.Instr

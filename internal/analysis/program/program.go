@@ -193,7 +193,7 @@ func (p *Program) FamilyMentions(c *sym.Class, identifiers ...string) (functions
 // FamiliesMentioning returns a test for the classes for which FamilyMentions finds something. Use it to ask of many classes.
 func (p *Program) FamiliesMentioning(identifiers ...string) func(*sym.Class) bool {
 	own, atOrBelow := map[*sym.Class]bool{}, map[*sym.Class]bool{}
-	for _, fn := range p.Mentions(identifiers...) {
+	for _, fn := range p.MentionsInCpp(identifiers...) {
 		if !own[fn.Class] {
 			own[fn.Class] = true
 			for c := range fn.Class.Lineage() {
@@ -201,13 +201,25 @@ func (p *Program) FamiliesMentioning(identifiers ...string) func(*sym.Class) boo
 			}
 		}
 	}
+	// Graphs are costly to decode, so only those of the classes in question are searched.
+	searched := map[*sym.Class]bool{}
+	mentions := func(c *sym.Class) bool {
+		if c.InBlueprint() && !searched[c] {
+			searched[c] = true
+			own[c] = slices.ContainsFunc(c.Methods(), func(fn *sym.Function) bool { return p.FunctionMentions(fn, identifiers...) })
+		}
+		return own[c]
+	}
 	return func(class *sym.Class) bool {
+		if atOrBelow[class] {
+			return true
+		}
 		for c := range class.Lineage() {
-			if own[c] {
+			if mentions(c) {
 				return true
 			}
 		}
-		return atOrBelow[class]
+		return class != nil && len(p.Blueprints()) > 0 && slices.ContainsFunc(class.AllDescendants(), mentions)
 	}
 }
 

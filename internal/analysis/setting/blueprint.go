@@ -10,7 +10,7 @@ import (
 // switchedByName returns a Blueprint that switches replication on for a default subobject of a class, or "". An asset records
 // the class that the subobject had when it was saved, so only the name shows that it is the same one.
 func (a *Analysis) switchedByName(c *sym.Class) (path string) {
-	if !c.Is("UActorComponent") || len(a.p.Blueprints()) == 0 {
+	if !c.Is("UActorComponent") || c.InBlueprint() || len(a.p.Blueprints()) == 0 {
 		return ""
 	}
 	for _, made := range a.Creations(c) {

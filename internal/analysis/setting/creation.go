@@ -163,12 +163,22 @@ func (a *Analysis) CreatorsMentioning(identifiers ...string) []*ir.Func {
 
 func (a *Analysis) creatorsAmong(functions []*sym.Function) []*ir.Func {
 	creators := a.creators()
-	return a.p.Bodies(slices.DeleteFunc(slices.Clone(functions), func(fn *sym.Function) bool { return !creators[fn] }))
+	return a.p.Bodies(slices.DeleteFunc(slices.Clone(functions), func(fn *sym.Function) bool {
+		if fn.InBlueprint() {
+			return !a.p.FunctionMentions(fn, creatingCalls()...)
+		}
+		return !creators[fn]
+	}))
 }
 
+func creatingCalls() []string {
+	return reference.CallNames(reference.CreatesObject, reference.SpawnsActor)
+}
+
+// findCreators leaves out Blueprints, to decode only those that a question leads to.
 func (a *Analysis) findCreators() map[*sym.Function]bool {
 	creators := map[*sym.Function]bool{}
-	for _, fn := range a.p.Mentions(reference.CallNames(reference.CreatesObject, reference.SpawnsActor)...) {
+	for _, fn := range a.p.MentionsInCpp(creatingCalls()...) {
 		creators[fn] = true
 	}
 	return creators

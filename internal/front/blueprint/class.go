@@ -3,7 +3,6 @@ package blueprint
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/source"
@@ -17,12 +16,11 @@ type class struct {
 	stored *asset.Class
 	symbol *sym.Class
 	span   source.Span
-
-	lowerOnce sync.Once
+	rank   int // among the classes, by path
 }
 
 func (f *FrontEnd) declare(stored *asset.Class, file project.File) *class {
-	c := &class{front: f, stored: stored, span: source.InAsset(file.Path, source.Node{})}
+	c := &class{front: f, stored: stored, rank: len(f.classes), span: source.InAsset(file.Path, source.Node{})}
 	c.symbol = f.table.AddBlueprint(&sym.Class{
 		Name: stored.Name, Origin: c, OwnReflection: &sym.Reflection{}, ReflectsMethods: true,
 		File: &sym.File{File: file, Source: c.span.File, Origin: c},

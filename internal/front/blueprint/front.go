@@ -30,11 +30,13 @@ type FrontEnd struct {
 	byAsset map[*asset.Class]*class
 	// handling holds classes by the names of their handlers, which are in no asset.
 	handling map[string][]*class
+	// notifying holds variables by the names of their notifies, which a Set node calls without naming them.
+	notifying map[string][]string
 
-	natives    sync.Map // asset.Ref to *sym.Class
-	candidates sync.Map // identifier to []*class
-	timed      func() map[string]bool
-	writable   func() map[string][]*sym.Class
+	natives  sync.Map // asset.Ref to *sym.Class
+	leads    sync.Map // identifier to *lead
+	timed    func() map[string]bool
+	writable func() map[string][]*sym.Class
 
 	lock   sync.Mutex
 	failed map[string]*asset.Unread // by path
@@ -44,7 +46,7 @@ type FrontEnd struct {
 func Declare(table *sym.Table, p *project.Project, workers *parallel.Pool) *FrontEnd {
 	f := &FrontEnd{
 		table: table, library: p.Blueprints(), workers: workers, byAsset: map[*asset.Class]*class{}, failed: map[string]*asset.Unread{},
-		handling: map[string][]*class{},
+		handling: map[string][]*class{}, notifying: map[string][]string{},
 	}
 	f.timed, f.writable = sync.OnceValue(f.timedNames), sync.OnceValue(f.writableFields)
 	for _, stored := range f.library.Classes() {
@@ -55,6 +57,11 @@ func Declare(table *sym.Table, p *project.Project, workers *parallel.Pool) *Fron
 	}
 	for _, c := range f.classes {
 		c.link()
+		for _, v := range c.stored.Variables {
+			if v.Notify != "" {
+				f.notifying[v.Notify] = append(f.notifying[v.Notify], v.Name)
+			}
+		}
 		for _, stored := range c.stored.Handlers {
 			for _, output := range stored.Outputs {
 				name := (&method{role: handler, stored: stored, output: output}).event()

@@ -12,7 +12,8 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-// The name tables of assets rule out most classes. Only the graphs of the others are decoded, to find the functions.
+// The name tables of assets rule out most classes. The graphs of the others are decoded, and only the functions that are wired
+// to a node with the name are lowered.
 
 // Mentions returns the functions that may use any of the identifiers, which are spelt as in C++.
 func (f *FrontEnd) Mentions(identifiers ...string) []*sym.Function {
@@ -31,8 +32,7 @@ func (f *FrontEnd) MentionedMoreThan(limit int, identifiers ...string) bool {
 // FunctionMentions reports whether Mentions would return the function.
 func (f *FrontEnd) FunctionMentions(fn *sym.Function, identifiers ...string) bool {
 	m, ok := fn.Origin.(*method)
-	named := func(identifier string) bool { return slices.Contains(f.candidatesFor(identifier), m.class) }
-	return ok && slices.ContainsFunc(identifiers, named) && m.mentions(identifiers)
+	return ok && m.mayName(f.leadsTo(identifiers, m.class)) && m.mentions(identifiers)
 }
 
 // MentionsMember is Mentions for a member of a class. Only what is reflected can be used from a graph.
@@ -95,38 +95,51 @@ func (f *FrontEnd) namingMember(name string, owners ...*sym.Class) []*class {
 	return slices.DeleteFunc(classes, unrelated)
 }
 
-func (f *FrontEnd) mentionsIn(classes []*class, identifiers []string) (functions []*sym.Function) {
-	parallel.Each(f.workers, classes, func(_ int, c *class) {
-		if c.graphsMayName(identifiers) {
-			c.lowerOnce.Do(c.lowerAll)
-		}
-	})
-	for _, c := range classes {
-		inGraphs := c.graphsMayName(identifiers)
+func (f *FrontEnd) mentionsIn(classes []*class, identifiers []string) []*sym.Function {
+	found := make([][]*sym.Function, len(classes))
+	parallel.Each(f.workers, classes, func(i int, c *class) {
+		leads := f.leadsTo(identifiers, c)
 		for _, fn := range c.symbol.Methods() {
-			if m := fn.Origin.(*method); (inGraphs || m.role == constructor) && m.mentions(identifiers) {
-				functions = append(functions, fn)
+			if m := fn.Origin.(*method); m.mayName(leads) && m.mentions(identifiers) {
+				found[i] = append(found[i], fn)
 			}
 		}
-	}
-	return functions
+	})
+	return slices.Concat(found...)
 }
 
-// graphsMayName is false for the settings that only defaults can hold, which spares decoding the graphs.
-func (c *class) graphsMayName(identifiers []string) bool {
-	return slices.ContainsFunc(identifiers, func(identifier string) bool {
-		return !slices.Contains(defaultsOnly, identifier) && slices.Contains(c.front.candidatesFor(identifier), c)
+// lead is where assets may use an identifier.
+type lead struct {
+	identifier string
+	classes    []*class
+	names      asset.Names
+}
+
+// leadsTo returns the leads of those identifiers that a class may use.
+func (f *FrontEnd) leadsTo(identifiers []string, c *class) (leads []*lead) {
+	for _, identifier := range identifiers {
+		if l := f.leadOf(identifier); slices.Contains(l.classes, c) {
+			leads = append(leads, l)
+		}
+	}
+	return leads
+}
+
+// mayName lowers nothing.
+func (m *method) mayName(leads []*lead) bool {
+	return slices.ContainsFunc(leads, func(l *lead) bool {
+		switch {
+		case m.role == constructor || m.role == binder:
+			return true
+		case !m.symbol.Defined || slices.Contains(defaultsOnly, l.identifier):
+			return false
+		}
+		return l.identifier == flushCall || l.identifier == markMacro || m.class.stored.MayUse(m.stored, l.names)
 	})
 }
 
 // defaultsOnly are settings that no Set node can write.
 var defaultsOnly = []string{"bReplicates", "NetDormancy", "bReplicateMovement", "bReplicateUsingRegisteredSubObjectList"}
-
-func (c *class) lowerAll() {
-	for _, fn := range c.symbol.Methods() {
-		fn.Origin.(*method).lowered()
-	}
-}
 
 // mentions takes a body that was not understood to use whatever its asset names.
 func (m *method) mentions(identifiers []string) bool {
@@ -169,7 +182,7 @@ func (f *FrontEnd) naming(identifiers []string) (classes []*class) {
 	for _, identifier := range identifiers {
 		classes = append(classes, f.candidatesFor(identifier)...)
 	}
-	slices.SortStableFunc(classes, func(a, b *class) int { return strings.Compare(a.stored.String(), b.stored.String()) })
+	slices.SortFunc(classes, func(a, b *class) int { return a.rank - b.rank })
 	return slices.Compact(classes)
 }
 
@@ -177,20 +190,29 @@ func (f *FrontEnd) candidatesFor(identifier string) []*class {
 	if len(f.classes) == 0 {
 		return nil
 	}
-	known, ok := f.candidates.Load(identifier)
+	return f.leadOf(identifier).classes
+}
+
+func (f *FrontEnd) leadOf(identifier string) *lead {
+	known, ok := f.leads.Load(identifier)
 	if !ok {
-		known, _ = f.candidates.LoadOrStore(identifier, f.findCandidates(identifier))
+		spellings := f.spellings(identifier)
+		l := &lead{identifier: identifier, classes: f.findCandidates(identifier, spellings)}
+		if len(l.classes) > 0 {
+			l.names = f.library.Names(spellings...)
+		}
+		known, _ = f.leads.LoadOrStore(identifier, l)
 	}
-	return known.([]*class)
+	return known.(*lead)
 }
 
 // findCandidates adds to the assets that name something those that use their macros, and those that may spell it in a string.
-func (f *FrontEnd) findCandidates(identifier string) (classes []*class) {
+func (f *FrontEnd) findCandidates(identifier string, spellings []string) (classes []*class) {
 	if identifier == flushCall || identifier == markMacro {
 		classes = f.findSetters()
 	}
 	classes = append(classes, f.handling[identifier]...)
-	found := f.library.Naming(f.spellings(identifier)...)
+	found := f.library.Naming(spellings...)
 	for i := 0; i < len(found); i++ {
 		if c := f.byAsset[found[i]]; c != nil {
 			classes = append(classes, c)
@@ -207,13 +229,14 @@ func (f *FrontEnd) findCandidates(identifier string) (classes []*class) {
 
 // nodesBehind holds, for the names that lowering makes up, what an asset has in their place.
 var nodesBehind = map[string][]string{
-	hasAuthority: {switchHasAuthority}, isDedicatedServer: {cosmeticTest}, spawnCall: {spawnNode},
+	hasAuthority: {switchHasAuthority}, getOwner: {switchHasAuthority}, isDedicatedServer: {cosmeticTest}, spawnCall: {spawnNode},
 	bindCall: {"K2Node_AddDelegate", "K2Node_AssignDelegate", "K2Node_ComponentBoundEvent"}, invokeCall: {"K2Node_CallDelegate"},
 }
 
 // spellings returns the names that an asset may have for something in C++.
 func (f *FrontEnd) spellings(identifier string) []string {
 	names := append([]string{strings.TrimSuffix(identifier, implementation), "K2_" + identifier}, nodesBehind[identifier]...)
+	names = append(names, f.notifying[identifier]...)
 	if len(identifier) > 1 && strings.ContainsAny(identifier[:1], "AUFI") && unicode.IsUpper(rune(identifier[1])) {
 		names = append(names, identifier[1:])
 	}

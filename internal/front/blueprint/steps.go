@@ -229,6 +229,7 @@ const (
 
 	hasAuthority      = "HasAuthority"
 	isDedicatedServer = "IsDedicatedServer"
+	getOwner          = "GetOwner"
 	isServer          = "IsServer"
 )
 
@@ -289,7 +290,7 @@ func (l *lowerer) authority(u use) *ir.Instr {
 	l.at(u, nil)
 	actor := l.Func.This()
 	if !l.class.symbol.Is("AActor") {
-		actor = l.engineCall("GetOwner", actor).Target()
+		actor = l.engineCall(getOwner, actor).Target()
 	}
 	return l.engineCall(hasAuthority, actor)
 }
