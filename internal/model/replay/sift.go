@@ -36,6 +36,9 @@ func (f Fault) Concerns(found lint.Finding) bool {
 	return found.Field != nil && (f.about.name == found.Field.Name || f.Field() == found.Field)
 }
 
+// Repair says what would mend it, or is "".
+func (f Fault) Repair() string { return f.repair }
+
 // Advice says what goes wrong, and what would mend it.
 func (f Fault) Advice() string {
 	return "On the model, " + strings.TrimSuffix(f.String()+": "+f.repair, ": ") + "."

@@ -140,7 +140,7 @@ func (q *inquiry) owned() Step {
 			return c.EngineBase() == nil || c.EngineBase().Ownership != want
 		})
 	}
-	ofPlayer := func(c *sym.Class) bool { return c.Is("APawn", "APlayerController", "APlayerState") }
+	ofPlayer := func(c *sym.Class) bool { return c.Is("APawn", "APlayerController", "APlayerState", "AOnlineBeaconClient") }
 	var givers []*ir.Instr
 	for _, n := range q.p.Calls(reference.Authority().Ownership.Setter) {
 		if c := n.Call.Class; c.InProject() && slices.ContainsFunc(actors, func(actor *sym.Class) bool { return related(actor, c) }) {
@@ -177,4 +177,14 @@ func Owned(p *program.Program, c *sym.Class) Step { return about(p, c).owned() }
 
 func about(p *program.Program, c *sym.Class) *inquiry {
 	return &inquiry{p: p, class: c, standing: netmap.DescribeStanding(p, c)}
+}
+
+// Carriers reports whether only an owner has the instances of a class, as for a part of a player controller. Known is false for a
+// part whose actors are out of sight.
+func Carriers(p *program.Program, c *sym.Class) (ownerOnly, known bool) {
+	q := about(p, c)
+	actors := q.actors()
+	shared := func(actor *sym.Class) bool { return !netmap.DescribeStanding(p, actor).OwnerOnly }
+	ownerOnly = q.standing.OwnerOnly || len(actors) > 0 && !slices.ContainsFunc(actors, shared)
+	return ownerOnly, ownerOnly || len(actors) > 0
 }

@@ -24,9 +24,10 @@ type adviser struct {
 	wrong                     int                // how many paths have such a fault
 	distant                   []lint.Finding
 	owners                    []*sym.Class // whose ownership has been weighed
+	parts                     names        // the components and subobjects whose actors are out of sight
 	// What is set aside: sentences on lapses that callers mend, and the members of other faults.
-	mended, ownValues, repeated names
-	callersCheck                string // the check that supposes a caller which may not exist
+	mended, ownValues, repeated, noted names
+	callersCheck                       string // the check that supposes a caller which may not exist
 }
 
 // onClients holds the rules whose findings are about a client's running a line.
@@ -41,7 +42,7 @@ func (s *survey) findings(all []lint.Finding) []lint.Finding {
 	passed := func(at source.Span) bool {
 		return slices.ContainsFunc(spans[at.File], func(span source.Span) bool { return span.Start <= at.Start && at.Start < span.End })
 	}
-	crossing := s.all(setsReplicated, sends)
+	crossing := s.near(setsReplicated, sends)
 	bears := func(f lint.Finding) bool {
 		related := f.Severity >= diag.Warning && slices.ContainsFunc(f.Related, func(r diag.Related) bool { return passed(r.Span) })
 		switch {
@@ -97,7 +98,9 @@ func (a *adviser) reports(rules ...string) bool {
 }
 
 func (a *adviser) advise() {
-	a.weighRuns()
+	if a.weighRuns(); a.steps[0].stops() {
+		a.repairs.add("It stops the program on every path. Write its body, or make sure that nothing calls it.")
+	}
 	a.checkClientWrites()
 	a.checkCalls()
 	a.checkSenders()

@@ -70,8 +70,8 @@ func (a *adviser) checkCalls() {
 		case d.dropped() != 0 && replay.IsUnowned(d.holder):
 			a.repairs.addf("A client's call of %s is dropped: move it to the player's controller, pawn or player state.", place)
 		case d.dropped() != 0 && d.on&reference.DedicatedServer != 0:
-			a.checks.addf("The server and clients all get to the call of %s. The server's call runs, the owner's makes it run a second time, "+
-				"and the engine drops the others' with a warning. Call it on one machine only, such as with authority.", place)
+			a.checks.addf("The server and clients all get to the call of %s. The server's call runs, an owner's makes it run again, and the "+
+				"engine drops the others' with a warning. Unless that is harmless, call it on one machine only.", place)
 		case d.dropped() != 0 && d.frame.step.trigger != byNotify:
 			a.checks.addf("Clients that do not own the actor can get to the call of %s, which the engine drops with a warning. "+
 				"If the owner or the server calls it too, test for that machine first. If not, send it through the caller's own pawn.", place)
@@ -224,7 +224,9 @@ func (a *adviser) checkServersEvents() {
 		}
 		beside := slices.ContainsFunc(d.frame.step.deeds, func(w *deed) bool { return w.kind == setsReplicated && w.frame == d.frame })
 		firings := a.p.Delegate(d.field).Invocations
-		onClients := func(n *ir.Instr) bool { return (a.reached[n]|a.who.Reach(n).Proven)&reference.Clients != 0 }
+		onClients := func(n *ir.Instr) bool {
+			return (a.reached[n]|a.who.Reach(n).Proven)&reference.Clients != 0 || n != d.instr && a.who.Reach(n).Possible&reference.Clients != 0
+		}
 		if beside && !slices.ContainsFunc(firings, onClients) {
 			unheard.add(d.name)
 		}
@@ -272,8 +274,8 @@ func (a *adviser) checkHost() {
 			"caller makes up for it, test for a dedicated server instead.", skipped)
 	}
 	if len(missed) > 0 {
-		a.checks.addf("This code does not run %s on a listen host, so the host's player misses what comes of %s. If the game has such "+
-			"hosts and no caller makes up for it, call the notify after the change.", notifies, missed)
+		a.checks.addf("This code does not run %s on a listen host, and so not its use of %s. If the game has such hosts, and their "+
+			"player needs that and gets it nowhere else, call the notify after the change.", notifies, missed)
 	}
 }
 

@@ -36,7 +36,6 @@ const (
 	drivesEngine
 	callsKnown
 	marksDirty
-	stops
 	callsEngine
 	unread
 )
@@ -143,8 +142,6 @@ func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
 	case onLocalValue:
 	case reference.LookupPassage(name) != reference.PassageUnlisted:
 		s.note(f, n, on, drivesEngine, name)
-	case n.Effect() == reference.Stops:
-		s.note(f, n, on, stops, name)
 	case name == strings.ToUpper(name): // a macro
 	case name == n.Function().Name && n.Call.Qualified:
 		if f.depth == 0 {
@@ -157,7 +154,7 @@ func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
 	case work.Has(effect.Interface):
 		s.note(f, n, on, changesInterface, name)
 	case len(reference.LookupCall(name).Writes) > 0: // a query that answers through its arguments
-	case n.Receiver() == nil && !isGivenObject(n), name == ir.Invoke && !n.Receiver().LastField().Type().IsCode():
+	case n.Receiver() == nil && f.depth > 0 && !isGivenObject(n), name == ir.Invoke && !n.Receiver().LastField().Type().IsCode():
 	case work.Has(effect.Unknown) && n.Effect() == reference.NoEffect, n.Effect() == reference.Destroys:
 		s.note(f, n, on, callsEngine, name)
 	}
@@ -184,6 +181,10 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 				h.holder = n.Class
 			}
 			s.change(f, n, on, h)
+		} else if member := path.Member(); member != nil && f.step.callback != "" && f.depth == 0 {
+			s.note(f, n, on, setsMember, member.Name).holding = holding{member.Class, member}
+		} else if path.Is(ir.Field) && !path.RootIs(ir.This) && path.Object().Local() == nil {
+			s.note(f, n, on, callsEngine, path.Name) // a member that is not known, or a global's
 		}
 	}
 }
@@ -235,10 +236,4 @@ func (s *survey) holdingOf(f *frame, path *ir.Path) holding {
 		}
 	}
 	return holding{}
-}
-
-// sameEnumerator compares two constants, if both are spelt as members of one enumeration.
-func sameEnumerator(a, b string) (same, known bool) {
-	scope, _, scoped := strings.Cut(a, "::")
-	return a == b, scoped && strings.HasPrefix(b, scope+"::")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -24,6 +25,9 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 		return
 	}
 	there := d.destination()
+	if s.isOwnersAlone(class) {
+		there &^= reference.OtherClient
+	}
 	if there == 0 {
 		if rpc.Direction != sym.ToServer {
 			s.enter(f, n, body.Entry(), on)
@@ -198,8 +202,25 @@ type holding struct {
 func (s *survey) sending(d *deed) netmap.Property {
 	sent, known := s.sent[d.holding]
 	if !known {
-		sent = netmap.DescribeProperty(s.p, d.holder, d.field)
+		sent = describe(s.p, d.holding)
 		s.sent[d.holding] = sent
+	}
+	return sent
+}
+
+func (s *survey) isOwnersAlone(class *sym.Class) bool {
+	if !class.InProject() {
+		return false
+	}
+	ownerOnly, _ := checklist.Carriers(s.p, class)
+	return ownerOnly
+}
+
+// describe also takes in the actor that a component is part of.
+func describe(p *program.Program, h holding) netmap.Property {
+	sent := netmap.DescribeProperty(p, h.holder, h.field)
+	if ownerOnly, _ := checklist.Carriers(p, h.holder); ownerOnly {
+		sent.Audience.Others, sent.Audience.LateJoiners = netmap.Never, netmap.Never
 	}
 	return sent
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/output/checklist"
-	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
 
@@ -17,7 +16,7 @@ import (
 func notifiedOn(p *program.Program, class *sym.Class, notify *sym.Function, on reference.Machines) reference.Machines {
 	var clients reference.Machines
 	for _, field := range notify.Notified() {
-		clients |= audienceOf(netmap.DescribeProperty(p, class, field))
+		clients |= audienceOf(describe(p, holding{class, field}))
 	}
 	if clients != 0 {
 		on &= reference.Servers | clients
@@ -65,6 +64,7 @@ func (a *adviser) checkOwnNotify() {
 		return
 	}
 	a.weigh(checklist.Replicates(a.p, a.class), a.class)
+	a.doubtCarrier(a.class)
 	shows := slices.ContainsFunc(first.deeds, a.mayShow)
 	uncalled := len(a.p.Callers(a.fn).Sites) == 0 && !slices.ContainsFunc(a.fn.Notified(), (*sym.Field).IsAttribute)
 	if shows && uncalled && a.present&reference.ListenHost != 0 && !a.reports("onrep-skipped-on-host") {

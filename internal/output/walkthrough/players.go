@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -213,9 +214,16 @@ func (s *survey) qualifier(d *deed, client reference.Machines) string {
 	case !sent.Registered && !s.p.Project.Engine.Known:
 		return " (only from Unreal 5.6, as it is not registered)"
 	case sent.Push == netmap.Pushed || d.field.Type().Class.IsFastArray():
-		return " (once it is marked dirty)"
+		return " (once it is marked dirty" + s.carrierProviso(d, ", and ", "") + ")"
 	}
-	return ""
+	return s.carrierProviso(d, " (", ")")
+}
+
+func (s *survey) carrierProviso(d *deed, before, after string) string {
+	if _, known := checklist.Carriers(s.p, d.holder); known {
+		return ""
+	}
+	return before + "if it has the actor of the " + d.holder.Name + after
 }
 
 // isHostsDoing reports whether the server does something only as a player, so that nothing comes of another player's doing it.
@@ -243,7 +251,7 @@ func (s *survey) whyWithheld(d *deed) string {
 		return d.holder.Name + " does not replicate"
 	case !sent.Registered:
 		return "not registered"
-	case standing.OwnerOnly:
+	case s.isOwnersAlone(d.holder):
 		return "only the owner has the " + d.holder.Name
 	default:
 		return sent.Condition

@@ -12,6 +12,8 @@ import (
 
 // confirming names the rules that judge a kind of fault with the whole project in view.
 var confirming = map[replay.FaultKind][]string{
+	replay.Structural: {"missing-registration", "rpc-unowned", "rpc-wrong-side"}, replay.Unflushed: {"dormant-write"},
+	replay.Unmarked:      {"push-unmarked", "fastarray-unmarked-item", "fastarray-unmarked-removal"},
 	replay.ClientsChange: {"client-write"}, replay.StrayCall: {"rpc-wrong-side", "rpc-unowned"}, replay.Repeated: {"onrep-not-idempotent"},
 }
 
@@ -26,27 +28,40 @@ func (a *adviser) weighRuns() {
 		}
 	}
 	if t := a.outcome.Latent; t != nil {
-		a.runs, _ = replay.Sift([]*replay.Timeline{t}, func(f replay.Fault) bool {
-			return a.weakest(f).Verdict == diag.Violated && a.isWarnedOf(f)
-		})
+		a.runs, _ = replay.Sift([]*replay.Timeline{t}, a.isWarnedOf)
 	}
 }
 
+// gravest returns the severity of the gravest finding that confirms a fault, if any does.
+func (a *adviser) gravest(f replay.Fault) (severity diag.Severity, confirmed bool) {
+	i := slices.IndexFunc(a.findings, func(found lint.Finding) bool {
+		return slices.Contains(confirming[f.Kind()], found.Rule) && f.Concerns(found)
+	})
+	if i < 0 {
+		return severity, false
+	}
+	return a.findings[i].Severity, true
+}
+
 func (a *adviser) isWarnedOf(f replay.Fault) bool {
-	return slices.ContainsFunc(a.findings, func(found lint.Finding) bool { return found.Severity >= diag.Warning && f.Concerns(found) })
+	severity, confirmed := a.gravest(f)
+	return confirmed && severity >= diag.Warning
 }
 
 // stands reports whether a fault is a defect. If not, it notes why it is set aside.
 func (a *adviser) stands(f replay.Fault) bool {
-	confirms := func(found lint.Finding) bool {
-		return found.Severity >= diag.Warning && slices.Contains(confirming[f.Kind()], found.Rule) && f.Concerns(found)
-	}
-	if f.Kind() == replay.Structural || a.outcome.Asked || slices.ContainsFunc(a.findings, confirms) {
+	switch _, confirmed := a.gravest(f); {
+	case a.outcome.Asked || a.isWarnedOf(f):
+		return true
+	case confirmed && f.Name() != "":
+		a.noted.add(f.Name())
+		return false
+	case f.Kind() == replay.Structural:
 		return true
 	}
 	switch f.Kind() {
 	case replay.Unmarked, replay.Unflushed:
-		return a.lapseStands(f)
+		a.excuseLapse(f)
 	case replay.ClientsChange:
 		a.ownValues.add(f.Name())
 	case replay.Repeated:
@@ -58,14 +73,15 @@ func (a *adviser) stands(f replay.Fault) bool {
 	return false
 }
 
-func (a *adviser) lapseStands(f replay.Fault) bool {
+func (a *adviser) excuseLapse(f replay.Fault) {
 	wanted := "marked"
 	if f.Kind() == replay.Unflushed {
 		wanted = "flushed"
 	}
 	switch decision := a.weakest(f); decision.Verdict {
 	case diag.Violated:
-		return true
+		a.checks.addf("On some path a change to %s is not %s, so clients can keep the old value. No rule warns of it, as it may not "+
+			"matter to a player. If it does, %s.", f.Name(), wanted, f.Repair())
 	case diag.Unknown:
 		a.unknowns.addf("Whether each change to %s is %s. The model does not see it done, and the analysis of the callers cannot tell.", f.Name(), wanted)
 	default:
@@ -73,7 +89,6 @@ func (a *adviser) lapseStands(f replay.Fault) bool {
 			"in that (%s: %s).",
 			f.Name(), wanted, decision.Verdict, decision.Reason)
 	}
-	return false
 }
 
 // weakest returns the worst verdict on the marks or the flushes that a fault lacks, for the writes that the method gets to.
@@ -91,10 +106,10 @@ func (a *adviser) weakest(f replay.Fault) obligation.Decision {
 
 // summary says what came of the runs, or is empty if they had no value to follow.
 func (a *adviser) summary() (sentences names) {
-	if a.wrong+len(a.outcome.Changed)+len(a.repeated) == 0 {
+	if a.wrong+len(a.outcome.Changed)+len(a.repeated)+len(a.noted) == 0 {
 		return nil
 	}
-	result := "none shows a defect"
+	result := "none shows a certain defect"
 	if len(a.runs) == 0 && slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }) {
 		result = "nothing goes wrong in these runs, but they do not try what the findings below describe"
 	} else if a.wrong > 0 {
@@ -104,6 +119,9 @@ func (a *adviser) summary() (sentences names) {
 	if sentences.add(a.mended...); len(a.ownValues) > 0 {
 		sentences.addf("On some, a client is left with its own value of %s. The model runs no caller, and lets the server's tests come "+
 			"out either way, so it cannot tell whether that happens in the game.", a.ownValues)
+	}
+	if len(a.noted) > 0 {
+		sentences.addf("On some, the machines differ on %s. A note below says when that matters.", a.noted)
 	}
 	if len(a.repeated) > 0 {
 		sentences.addf("Each run of the notify changes %s again. That is right for an event; if every client must end up with the same, "+

@@ -20,7 +20,7 @@ var phrases = map[kind]string{
 	changesMovement: "changes a movement setting (%s)", changesInterface: "updates the interface (%s)",
 	setsMember: "changes unreplicated %s", broadcasts: "fires %s", binds: "binds %s", callsBlueprint: "calls the Blueprint event %s",
 	drivesEngine: "calls %s", callsKnown: "calls %s",
-	stops: "stops the program (%s), where checks are compiled in", bypasses: "calls %s directly, which sends nothing",
+	bypasses:    "calls %s directly, which sends nothing",
 	marksDirty:  "marks %s dirty",
 	callsEngine: "uses %s", unread: "runs %s, which replint cannot read",
 }
@@ -220,13 +220,23 @@ func (s *survey) lines(st *step) (lines []string) {
 		}
 		lines = append(lines, line+" ["+g.places().String()+"]")
 	}
+	if st.stops() {
+		return append(lines, "never returns: an assertion stops the program, where those are compiled in")
+	}
 	if len(lines) == 0 && len(st.deeds) > 0 {
 		return []string{"through helpers: " + s.describe(st.deeds)}
 	}
 	if len(lines) == 0 {
-		return []string{"changes nothing, and at most logs or reads, as far as replint can see"}
+		return []string{"changes nothing, and at most reads, logs or draws for debugging, as far as replint can see"}
 	}
 	return lines
+}
+
+func (st *step) stops() bool {
+	for range st.root.entry.Returns() {
+		return false
+	}
+	return true
 }
 
 // isDetail reports whether a deed is a helper's own business.

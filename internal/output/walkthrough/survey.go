@@ -7,6 +7,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -129,6 +130,7 @@ func (s *survey) stepFor(why trigger, entry *ir.Block, parent *step, class *sym.
 				st.addressee, st.root.local = parent.addressee, parent.root.local
 			}
 		}
+		st.root.local = st.root.local || replay.IsUnowned(class) // any owner that its code asks about is the machine's own player
 		i, s.steps = len(s.steps), append(s.steps, st)
 	}
 	if parent != nil && parent.via == "" && parent.trigger != byListener {
@@ -195,7 +197,9 @@ func (f *frame) truth(v *ir.Instr) (holds, known bool) {
 		if xKnown || yKnown {
 			return x == y, xKnown && yKnown
 		}
-		return sameEnumerator(a.Constant(), b.Constant())
+		enumerators := f.entry.Func.Enumerators
+		isEnum := enumerators[a.Constant()] != nil || enumerators[b.Constant()] != nil
+		return a.Constant() == b.Constant(), isEnum && a.Is(ir.OpConst) && b.Is(ir.OpConst)
 	}
 	return f.argument(v).Truth()
 }

@@ -19,6 +19,9 @@ import (
 func (a *adviser) doubt() {
 	a.doubtCallers()
 	a.doubtObjects()
+	if len(a.parts) > 0 {
+		a.unknowns.addf("Which actors these are part of: %s. For a part of a player controller, \"every client\" is only its owner.", a.parts)
+	}
 	a.unknowns.add(a.outcome.Unknowns...)
 	a.doubtMarks()
 	a.doubtPointers()
@@ -126,6 +129,8 @@ func (a *adviser) doubtObjects() {
 	if rpc := a.fn.RPC(); rpc != nil {
 		if a.weigh(checklist.Routes(a.p, a.class), a.class); rpc.Direction != sym.Multicast {
 			a.doubtOwner(a.class)
+		} else {
+			a.doubtCarrier(a.class)
 		}
 	}
 	for _, d := range a.all(setsReplicated, sends) {
@@ -134,6 +139,9 @@ func (a *adviser) doubtObjects() {
 		}
 		if d.kind == setsReplicated {
 			a.weigh(checklist.Replicates(a.p, d.holder), d.holder)
+			if a.receivers(d)&reference.OtherClient != 0 {
+				a.doubtCarrier(d.holder)
+			}
 			if sent := a.sending(d); sent.Audience.Others == netmap.Unknown {
 				a.unknowns.addf("Who receives %s: %s.", d.name, strings.Join(sent.Notes, "; "))
 			}
@@ -144,6 +152,12 @@ func (a *adviser) doubtObjects() {
 		if direction == sym.ToClient && d.on&reference.Servers != 0 || direction == sym.ToServer && d.on&reference.Clients != 0 {
 			a.doubtOwner(d.holder)
 		}
+	}
+}
+
+func (a *adviser) doubtCarrier(class *sym.Class) {
+	if _, known := checklist.Carriers(a.p, class); !known && class.IsObject() {
+		a.parts.add(class.Name)
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
+	"github.com/replint/replint/reference"
 )
 
 // Account is the story of one method.
@@ -48,6 +50,9 @@ func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.
 	on := outcome.On
 	if fn.IsNotify() && !outcome.Asked {
 		on = notifiedOn(u.Program, class, fn, on)
+	}
+	if ownerOnly, _ := checklist.Carriers(u.Program, class); ownerOnly && !outcome.Asked && on != reference.OtherClient {
+		on &^= reference.OtherClient
 	}
 	s := newSurvey(u.Program, class, fn, on)
 	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings)}

@@ -24,6 +24,7 @@ USTRUCT() struct FRow : public FFastArraySerializerItem
 };
 USTRUCT() struct FRows : public FFastArraySerializer { GENERATED_BODY() UPROPERTY() TArray<FRow> Rows; };
 template<> struct TStructOpsTypeTraits<FRows> : TStructOpsTypeTraitsBase2<FRows> { enum { WithNetDeltaSerializer = true }; };
+UENUM() enum class EMood : uint8 { Calm, Merry };
 UCLASS() class AHero : public ACharacter
 {
 	GENERATED_BODY()
@@ -55,6 +56,7 @@ public:
 	void Dig6() { if (Shown) ServerUse(); }
 	void Pose(int32 To) { Strike(To); }
 	void Strike(int32 To) { Stance = To; if (Stance == 2) AllWave(); }
+	void Feel(EMood Mood) { Stance = 1; if (Mood == EMood::Merry) AllWave(); }
 	void Refill() { Ammo = 9; }
 };
 void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
@@ -65,14 +67,41 @@ void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimePro
 	DOREPLIFETIME(AHero, Bag);
 	DOREPLIFETIME_CONDITION(AHero, Coins, COND_OwnerOnly);
 }
+UCLASS() class UPurse : public UActorComponent
+{
+	GENERATED_BODY()
+	UPurse() { SetIsReplicatedByDefault(true); }
+	UPROPERTY(Replicated) int32 Gold;
+	void Pay() { Gold = 1; }
+};
+void UPurse::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(UPurse, Gold);
+}
+UCLASS() class ASeat : public APlayerController
+{
+	GENERATED_BODY()
+	ASeat() { Purse = CreateDefaultSubobject<UPurse>(TEXT("Purse")); }
+	UPROPERTY() UPurse* Purse;
+public:
+	void Freeze() { if (IsLocalController()) SetIgnoreMoveInput(true); }
+};
+UCLASS() class AMatch : public AGameStateBase
+{
+	GENERATED_BODY()
+	UFUNCTION(NetMulticast, Reliable) void AllFreeze();
+	void AllFreeze_Implementation() { for (ASeat* Seat : Seats()) Seat->Freeze(); }
+};
 UCLASS() class AChest : public AActor
 {
 	GENERATED_BODY()
 	AChest() { bReplicates = true; NetDormancy = DORM_DormantAll; }
-	UPROPERTY(Replicated) int32 Loot;
+	UPROPERTY(ReplicatedUsing = OnRep_Loot) int32 Loot;
+	UFUNCTION() void OnRep_Loot() { Glow(Loot); }
 	void Fill() { Loot = 3; }
-	void Spill() { Loot = 0; }
-	void Tick(float Delta) override { if (!HasAuthority()) return; if (Delta > 1) { Spill(); return; } FlushNetDormancy(); Fill(); }
+	UFUNCTION(BlueprintCallable) void Spill() { Loot = 0; }
+	void Tick(float Delta) override { if (!HasAuthority()) return; FlushNetDormancy(); Fill(); }
 };
 void AChest::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
 {
@@ -144,6 +173,12 @@ func TestAccounts(t *testing.T) {
 		},
 		"and its other value is told":           {method: "AHero::ServerUse_Implementation", use: "Pose(1); Pose(2);", want: "sends AllWave"},
 		"a host misses a notify's work":         {method: "AHero::Refill", want: "does not run OnRep_Ammo on a listen host"},
+		"a write to an unknown member is told":  {press: "Cast<UBadge>(Find())->Number = 1;", want: "Number", unwanted: "changes nothing"},
+		"a body that only stops is told":        {press: "unimplemented();", want: "never returns|Write its body"},
+		"a controller's part is its owner's":    {method: "UPurse::Pay", want: "not sent Gold (only the owner", unwanted: "Every client"},
+		"each client has its own controller":    {method: "AMatch::AllFreeze_Implementation", want: "not on a dedicated server", unwanted: "owning"},
+		"an enumerator decides a helper":        {method: "AHero::ServerUse_Implementation", use: "Feel(EMood::Calm);", want: "Stance", unwanted: "AllWave"},
+		"and the same one passes":               {method: "AHero::ServerUse_Implementation", use: "Feel(EMood::Merry);", want: "sends AllWave"},
 		"a notify runs where its property goes": {method: "AHero::OnRep_Coins", want: "runs on the owning client", unwanted: "every client"},
 		"an unsent property has no notify":      {method: "AHero::OnRep_Rank", want: "Rank is never sent (not registered)|missing-registration"},
 		"a caller's flush counts":               {method: "AChest::Fill", want: "the whole project finds no defect"},
