@@ -164,10 +164,12 @@ func (a *adviser) verdict() string {
 			reasons.add("the server makes the replicated changes, and replint finds no registration or mark missing")
 		}
 		if d.on&reference.Clients != 0 {
-			reasons.add("a client's own change to a replicated value stays in its copy, beside code that has the server make one too")
+			reasons.add("a client's own change to a replicated value stays in its copy, and no rule finds that a defect here")
 		}
 	}
-	if len(a.all(sends)) > 0 {
+	if slices.ContainsFunc(a.all(sends), (*deed).mayGoAstray) {
+		reasons.add("no rule finds a defect in its RPCs, though some machines' calls may not be sent")
+	} else if len(a.all(sends)) > 0 {
 		reasons.add("each RPC that it calls can be sent from the machines that call it")
 	}
 	switch first := a.steps[0]; {

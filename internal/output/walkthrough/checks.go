@@ -75,6 +75,9 @@ func (a *adviser) checkCalls() {
 		case d.dropped() != 0 && d.frame.step.trigger != byNotify:
 			a.checks.addf("Clients that do not own the actor can get to the call of %s, which the engine drops with a warning. "+
 				"If the owner or the server calls it too, test for that machine first. If not, send it through the caller's own pawn.", place)
+		case d.needsOwnership():
+			a.checks.addf("Every client can get to the call of %s, and the engine drops it with a warning unless that client owns the "+
+				"object. If it is not the caller's own, call it only on its owner's machine, or only with authority.", place)
 		case direction == sym.Multicast && d.on&reference.Clients != 0:
 			local.add(place)
 		}
@@ -176,7 +179,7 @@ func (a *adviser) checkLateJoiners() {
 	for _, st := range a.steps {
 		for _, d := range st.deeds {
 			restored := slices.ContainsFunc(a.all(d.kind), func(other *deed) bool {
-				return other.name == d.name && other.frame.step.trigger == byNotify
+				return other.name == d.name && !other.frame.step.isMulticast() && other.on&reference.OtherClient != 0
 			})
 			if st.isMulticast() && d.lasts() && d.isNear() && d.on&reference.OtherClient != 0 && !restored && !a.isReported(d, "multicast-holds-state") {
 				lasting.add(d.name)
@@ -185,8 +188,8 @@ func (a *adviser) checkLateJoiners() {
 		}
 	}
 	if len(lasting) > 0 {
-		a.checks.addf("A player who joins or comes into range later misses what %s leaves behind (%s). If that outlasts the moment, "+
-			"keep it in a replicated property and apply it in the notify.", multicasts, lasting)
+		a.checks.addf("A player who joins or comes into range later misses what %s leaves behind (%s). If that outlasts the moment "+
+			"and no other code restores it, keep it in a replicated property and apply it in the notify.", multicasts, lasting)
 	}
 }
 

@@ -80,6 +80,17 @@ func (d *deed) dropped() reference.Machines {
 	return 0
 }
 
+// needsOwnership reports whether clients other than the owner call a Server RPC on some other object, which they may not own.
+func (d *deed) needsOwnership() bool {
+	return d.instr.RPC().Direction == sym.ToServer && d.on&reference.OtherClient != 0 && !d.frame.local && d.dropped() == 0 &&
+		!d.holder.Is("APlayerController")
+}
+
+func (d *deed) mayGoAstray() bool {
+	direction := d.instr.RPC().Direction
+	return d.dropped() != 0 || d.needsOwnership() || direction == sym.Multicast && d.on&reference.Clients != 0
+}
+
 func (d *deed) isOnOwnObject() bool { return d.frame.own && d.instr.Receiver().IsThis() }
 
 // leave follows a timer or a lambda. A method that is bound to an event has a story of its own.

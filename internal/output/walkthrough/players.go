@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
@@ -14,7 +15,7 @@ import (
 )
 
 var sights = map[kind]string{
-	playsSound: "a sound", playsParticles: "a visual effect", playsAnimation: "an animation", changesLook: "a changed look",
+	playsSound: "a sound", playsParticles: "a visual effect started or stopped", playsAnimation: "an animation", changesLook: "a changed look",
 	changesCollision: "changed collision", changesMovement: "changed movement", changesInterface: "an interface update",
 }
 
@@ -87,12 +88,26 @@ func (s *survey) players() (lines names) {
 	if slices.ContainsFunc(s.all(), s.followsAnotherOwner) {
 		lines.addf(`In another object's code, "owner" means that object's, who need not be the owner of the %s.`, s.class.Name)
 	}
+	if kept := s.serversOwn(); len(kept) > 0 {
+		lines.addf("The server's change to %s is not sent. Clients have only what their own code gives them.", kept)
+	}
 	lines.add(s.passages()...)
 	lines.add("A player who joins or comes into range later " + s.joinerView() + ".")
 	if trusted := s.trustedArguments(); len(trusted) > 0 {
 		lines.addf("A cheater can choose %s: replint sees no check that covers every use.", strings.Join(trusted, "; "))
 	}
 	return lines
+}
+
+// serversOwn names the unreplicated members that only the server changes here, in objects that clients have too.
+func (s *survey) serversOwn() (members names) {
+	for _, d := range s.near(setsMember) {
+		shared := machines.PresenceOf(d.holder)&reference.Clients != 0 && d.holder.Is("AActor", "UActorComponent")
+		if shared && !d.isDetail() && d.on&reference.DedicatedServer != 0 && s.doers(d)&reference.Clients == 0 {
+			members.add(d.name)
+		}
+	}
+	return members
 }
 
 // followsAnotherOwner reports whether a deed is kept to some clients by who owns an actor of another class than the method's.

@@ -57,7 +57,11 @@ func (a *adviser) stands(f replay.Fault) bool {
 		a.noted.add(f.Name())
 		return false
 	case f.Kind() == replay.Structural:
-		return true
+		isNear := slices.ContainsFunc(a.near(setsReplicated), func(d *deed) bool { return d.name == f.Name() })
+		if f.Name() != "" && !isNear {
+			a.unknowns.addf("Whether clients get %s, which remote code changes. On the model they do not: see replint explain.", f.Name())
+		}
+		return f.Name() == "" || isNear
 	}
 	switch f.Kind() {
 	case replay.Unmarked, replay.Unflushed:

@@ -320,6 +320,8 @@ func (s *survey) routing(d *deed) string {
 		return "calls " + d.name + " (a client's call is dropped, as no client owns the actor)"
 	case dropped != 0:
 		return "calls " + d.name + " (the call is dropped on a client that does not own the actor)"
+	case d.needsOwnership():
+		return "calls " + d.name + " (which a client can send only if it owns that object)"
 	case direction == sym.ToServer && clients == 0:
 		return "calls " + d.name + " (which runs there at once)"
 	case direction == sym.ToServer || direction == sym.Remote:
