@@ -59,13 +59,14 @@ func (s Standing) Answer() string {
 
 // Summary names the likeliest cause, or says that none is certain.
 func (l *List) Summary() string {
-	unbuildable := slices.IndexFunc(l.Findings, func(f lint.Finding) bool {
+	// A defect of the declaration that no step asks about comes before them all.
+	unasked := slices.IndexFunc(l.Findings, func(f lint.Finding) bool {
 		rule, err := lint.Find(f.Rule)
-		return err == nil && rule.BreaksBuild && f.Severity >= diag.Warning && f.Instr == nil
+		return err == nil && (rule.BreaksBuild || rule.NoModel != "") && f.Severity >= diag.Warning && f.Instr == nil && f.Function == nil
 	})
 	switch first := l.Steps[0]; {
-	case unbuildable >= 0:
-		return "Likeliest cause: " + l.Findings[unbuildable].Message + "."
+	case unasked >= 0:
+		return "Likeliest cause: " + l.Findings[unasked].Message + "."
 	case first.Standing >= Breaks:
 		return "Likeliest cause: " + first.Reason + "."
 	case slices.ContainsFunc(l.Findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }):

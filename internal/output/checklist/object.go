@@ -140,7 +140,9 @@ func (q *inquiry) owned() Step {
 			return c.EngineBase() == nil || c.EngineBase().Ownership != want
 		})
 	}
-	ofPlayer := func(c *sym.Class) bool { return c.Is("APawn", "APlayerController", "APlayerState", "AOnlineBeaconClient") }
+	ofPlayer := func(c *sym.Class) bool {
+		return c.Is("APawn", "APlayerController", "APlayerState", "AOnlineBeaconClient")
+	}
 	var givers []*ir.Instr
 	for _, n := range q.p.Calls(reference.Authority().Ownership.Setter) {
 		if c := n.Call.Class; c.InProject() && slices.ContainsFunc(actors, func(actor *sym.Class) bool { return related(actor, c) }) {

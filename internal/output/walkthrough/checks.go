@@ -91,7 +91,7 @@ func (a *adviser) checkCalls() {
 // checkSenders looks at who calls the method, if it is an RPC.
 func (a *adviser) checkSenders() {
 	rpc := a.fn.RPC()
-	if rpc == nil || rpc.Direction == sym.Remote || a.outcome.Asked {
+	if rpc == nil || rpc.Direction == sym.Remote || rpc.Direction == sym.ToClient || a.outcome.Asked {
 		return
 	}
 	var stray names
@@ -241,14 +241,14 @@ func (a *adviser) checkServersEvents() {
 }
 
 // mayShow reports whether a deed of a notify is one that a listen host's player could miss.
-func (a *adviser) mayShow(d *deed) bool {
+func (s *survey) mayShow(d *deed) bool {
 	switch own := d.frame.depth == 0; d.kind {
 	case callsEngine:
 		return own
 	case drivesEngine:
 		return own && reference.LookupPassage(d.name) != reference.PassageAttribute
 	case setsMember:
-		return own && usage.Of(a.p).WrittenOn(d.field).Proven&reference.Servers == 0
+		return own && usage.Of(s.p).WrittenOn(d.field).Proven&reference.Servers == 0
 	default:
 		return d.kind.isFelt() || d.kind == broadcasts || d.kind == callsBlueprint
 	}

@@ -3,6 +3,7 @@ package walkthrough
 import (
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -67,8 +68,25 @@ func (a *adviser) checkOwnNotify() {
 	a.doubtCarrier(a.class)
 	shows := slices.ContainsFunc(first.deeds, a.mayShow)
 	uncalled := len(a.p.Callers(a.fn).Sites) == 0 && !slices.ContainsFunc(a.fn.Notified(), (*sym.Field).IsAttribute)
-	if shows && uncalled && a.present&reference.ListenHost != 0 && !a.reports("onrep-skipped-on-host") {
+	if shows && uncalled && a.standIn() == nil && a.present&reference.ListenHost != 0 && !a.reports("onrep-skipped-on-host") {
 		a.unknowns.addf("Whether a listen host's player gets the same by another route. No C++ calls %s, so the host does not run it: "+
 			"compare it with the code that changes the property, and call it there if something is missing.", first.name)
 	}
+}
+
+// standIn returns a function that changes the property of the method, if that is a notify, and leads to all the calls that it shows.
+func (s *survey) standIn() *sym.Function {
+	shown := slices.DeleteFunc(slices.Clone(s.steps[0].deeds), func(d *deed) bool { return !s.mayShow(d) })
+	for _, field := range s.fn.Notified() {
+		for _, w := range usage.Of(s.p).Writes(field) {
+			misses := func(d *deed) bool {
+				same := func(n *ir.Instr) bool { return n == d.instr || n.Op == ir.OpCall && n.Called() == d.name }
+				return !s.p.May(same, program.Targets)(w.Instr.Function())
+			}
+			if len(shown) > 0 && s.who.Reach(w.Instr).Possible&reference.ListenHost != 0 && !slices.ContainsFunc(shown, misses) {
+				return w.Instr.Function()
+			}
+		}
+	}
+	return nil
 }

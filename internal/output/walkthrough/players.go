@@ -155,7 +155,7 @@ func (s *survey) uncheckedArguments(st *step) (unchecked names) {
 
 // view says what one kind of client gets.
 func (s *survey) view(client reference.Machines) names {
-	var received, withheld, own, shared, spawns names
+	var received, withheld, own, shared, itself, spawns names
 	for _, d := range s.all(setsReplicated) {
 		switch {
 		case s.receivers(d)&client != 0:
@@ -168,7 +168,9 @@ func (s *survey) view(client reference.Machines) names {
 		}
 	}
 	for _, d := range s.all(changesShared) {
-		if d.on&reference.Servers != 0 && s.isHostsDoing(d) {
+		if d.on&client != 0 && d.instr.Effect() != reference.SpawnsActor {
+			itself.add(d.name)
+		} else if d.on&reference.Servers != 0 && s.isHostsDoing(d) {
 			shared.add(d.name + " (" + hostsDoing + ")")
 		} else if d.on&reference.Servers != 0 {
 			shared.add(d.name)
@@ -186,6 +188,7 @@ func (s *survey) view(client reference.Machines) names {
 	tell("receives %s", received)
 	tell("is not sent %s", withheld)
 	tell("changes its own copy of %s where it runs that code itself", own)
+	tell("can run %s itself, on its own copy", itself)
 	tell("can spawn an actor that it alone has (in %s)", spawns)
 	parts.add(s.felt(client))
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
@@ -335,6 +338,9 @@ func (s *survey) hostView() string {
 		return strings.Join(parts, "; ")
 	case slices.ContainsFunc(s.steps, func(st *step) bool { return st.wanted&reference.ListenHost != 0 }):
 		return nothingShown
+	}
+	if writer := s.standIn(); writer != nil {
+		return "does not run the notify, but " + writer.Declared().Name + " can make the same calls there"
 	}
 	return "runs none of the steps"
 }

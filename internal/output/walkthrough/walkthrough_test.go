@@ -99,7 +99,7 @@ UCLASS() class AChest : public AActor
 	AChest() { bReplicates = true; NetDormancy = DORM_DormantAll; }
 	UPROPERTY(ReplicatedUsing = OnRep_Loot) int32 Loot;
 	UFUNCTION() void OnRep_Loot() { Glow(Loot); }
-	void Fill() { Loot = 3; }
+	void Fill() { Loot = 3; Glow(Loot); }
 	UFUNCTION(BlueprintCallable) void Spill() { Loot = 0; }
 	void Tick(float Delta) override { if (!HasAuthority()) return; FlushNetDormancy(); Fill(); }
 };
@@ -182,6 +182,7 @@ func TestAccounts(t *testing.T) {
 		"the server's own member stays there": {
 			method: "AHero::ServerUse_Implementation", use: "Shown = 2;", want: "The server's change to Shown is not sent",
 		},
+		"a writer stands in for a notify":       {method: "AChest::OnRep_Loot", want: "but Fill can make the same calls", unwanted: "another route"},
 		"a notify runs where its property goes": {method: "AHero::OnRep_Coins", want: "runs on the owning client", unwanted: "every client"},
 		"an unsent property has no notify":      {method: "AHero::OnRep_Rank", want: "Rank is never sent (not registered)|missing-registration"},
 		"a caller's flush counts":               {method: "AChest::Fill", want: "the whole project finds no defect"},
