@@ -123,7 +123,7 @@ func (x *experiment) callers(fn *sym.Function) string {
 	case len(ways) > 0:
 		return " It is " + strings.Join(ways, ", ") + ". What callers do before and after it is left out."
 	case start.Outside && fn.RPC() == nil || x.program.Callers(fn).Hidden:
-		return ""
+		return " The engine or code that is out of sight may call it, and replint does not know when."
 	}
 	return " Nothing in the project's C++ calls it."
 }

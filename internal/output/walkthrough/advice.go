@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -135,6 +136,9 @@ func (a *adviser) setApartDistant() {
 			a.distant = append(a.distant, f)
 		}
 		return distant
+	})
+	slices.SortStableFunc(a.findings, func(x, y lint.Finding) int {
+		return cmp.Or(int(y.Severity)-int(x.Severity), nearest[x.Function]-nearest[y.Function])
 	})
 }
 

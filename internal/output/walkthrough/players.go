@@ -241,7 +241,7 @@ func (s *survey) carrierProviso(d *deed, before, after string) string {
 	if _, known := checklist.Carriers(s.p, d.holder); known {
 		return ""
 	}
-	return before + "if it has the actor of the " + d.holder.Name + after
+	return before + "if it has the actor" + after
 }
 
 // isHostsDoing reports whether the server does something only as a player, so that nothing comes of another player's doing it.
