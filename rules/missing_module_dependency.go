@@ -59,7 +59,7 @@ func missingModuleDependency(p *lint.Pass) {
 				"this fast array fails to link in modular Unreal 5 builds, such as the editor's")
 		}
 	}
-	for _, fn := range p.Program.Mentions(macroNames(reference.MacroMarkDirty, reference.MacroAssignAndMark)...) {
+	for _, fn := range p.Program.MentionsInCpp(macroNames(reference.MacroMarkDirty, reference.MacroAssignAndMark)...) {
 		if !lacks(cpp.FileOf(fn.File)) {
 			continue
 		}

@@ -106,7 +106,7 @@ func (a *Analysis) MayBeSet(field *sym.Field) bool {
 	users := a.usersOf(field.Name)
 	return users.setByOthers || slices.ContainsFunc(append(field.Class.Descendants(), field.Class), func(c *sym.Class) bool {
 		return users.setInClass[c]
-	})
+	}) || len(a.p.GraphsChanging(field)) > 0
 }
 
 // Changes returns what may change a field, through aliases, getters, callbacks, mutating methods and out-arguments.
@@ -216,6 +216,11 @@ func (a *Analysis) changing(field *sym.Field) []*ir.Func {
 	bodies := slices.Clip(users.byField[field])
 	for _, f := range users.unread {
 		if slices.Contains(a.p.MentionsMember(field.Class, field.Name), f.Function) {
+			bodies = append(bodies, f)
+		}
+	}
+	for _, f := range a.p.Bodies(a.p.GraphsChanging(field)) {
+		if !f.Understood() || len(UsesIn(f, field)) > 0 {
 			bodies = append(bodies, f)
 		}
 	}

@@ -81,6 +81,7 @@ func (a *Analysis) mayHoldTest(field *sym.Field) bool {
 		return false
 	}
 	anyObject, ownObject := a.p.MayChange(field.Name)
+	anyObject = append(anyObject, a.p.GraphsChanging(field)...)
 	return slices.ContainsFunc(anyObject, a.MentionsMachineTest) ||
 		slices.ContainsFunc(append(field.Class.Descendants(), field.Class), func(c *sym.Class) bool {
 			return slices.ContainsFunc(ownObject[c], a.MentionsMachineTest)

@@ -11,6 +11,7 @@ import (
 type assetReader interface {
 	AllInSight() bool
 	CallsUnseen(*sym.Function) bool
+	GraphsChanging(*sym.Field) []*sym.Function
 }
 
 // AssetsInSight reports whether every Blueprint of the game was read, so that what none of them does is not done by any.
@@ -32,6 +33,16 @@ func (p *Program) BlueprintsMayCall(fn *sym.Function) bool {
 		assets, ok := front.(assetReader)
 		return ok && assets.CallsUnseen(declared)
 	})
+}
+
+// GraphsChanging returns the Blueprint functions that may change a field.
+func (p *Program) GraphsChanging(field *sym.Field) []*sym.Function {
+	for _, front := range p.fronts {
+		if assets, ok := front.(assetReader); ok {
+			return assets.GraphsChanging(field)
+		}
+	}
+	return nil
 }
 
 // CallsInCpp is Calls for a question that is not about Blueprints.

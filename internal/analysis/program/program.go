@@ -223,7 +223,7 @@ func (p *Program) FamiliesMentioning(identifiers ...string) func(*sym.Class) boo
 	}
 }
 
-// MayChange is FrontEnd.MayChange for all languages.
+// MayChange is FrontEnd.MayChange for all source text. GraphsChanging gives the Blueprints.
 func (p *Program) MayChange(name string) (anyObject []*sym.Function, ownObject map[*sym.Class][]*sym.Function) {
 	ownObject = map[*sym.Class][]*sym.Function{}
 	for _, front := range p.fronts {

@@ -33,10 +33,9 @@ type FrontEnd struct {
 	// notifying holds variables by the names of their notifies, which a Set node calls without naming them.
 	notifying map[string][]string
 
-	natives  sync.Map // asset.Ref to *sym.Class
-	leads    sync.Map // identifier to *lead
-	timed    func() map[string]bool
-	writable func() map[string][]*sym.Class
+	natives sync.Map // asset.Ref to *sym.Class
+	leads   sync.Map // identifier to *lead
+	timed   func() map[string]bool
 
 	lock   sync.Mutex
 	failed map[string]*asset.Unread // by path
@@ -48,7 +47,7 @@ func Declare(table *sym.Table, p *project.Project, workers *parallel.Pool) *Fron
 		table: table, library: p.Blueprints(), workers: workers, byAsset: map[*asset.Class]*class{}, failed: map[string]*asset.Unread{},
 		handling: map[string][]*class{}, notifying: map[string][]string{},
 	}
-	f.timed, f.writable = sync.OnceValue(f.timedNames), sync.OnceValue(f.writableFields)
+	f.timed = sync.OnceValue(f.timedNames)
 	for _, stored := range f.library.Classes() {
 		if stored.Kind != asset.MacroLibrary {
 			f.byAsset[stored] = f.declare(stored, p.Asset(stored.Asset.Path))

@@ -49,28 +49,20 @@ func (f *FrontEnd) MentionsMember(owner *sym.Class, name string) []*sym.Function
 	return nil
 }
 
-// MayChange returns the functions that may change a field of some name. Any of them can mean another object's.
-func (f *FrontEnd) MayChange(name string) (anyObject []*sym.Function, ownObject map[*sym.Class][]*sym.Function) {
-	if len(f.classes) == 0 {
-		return nil, nil
-	}
-	return f.mentionsOf(name, f.writable()[name]...), nil
+// MayChange returns nothing, since a node says which class's variable it means. See GraphsChanging.
+func (f *FrontEnd) MayChange(string) (anyObject []*sym.Function, ownObject map[*sym.Class][]*sym.Function) {
+	return nil, nil
 }
 
-// writableFields returns, by name, the classes that have a field which a graph can change. Array nodes take any array.
-func (f *FrontEnd) writableFields() map[string][]*sym.Class {
-	owners := map[string][]*sym.Class{}
-	for _, c := range f.table.AllClasses() {
-		if !c.Reflected() {
-			continue
-		}
-		for _, field := range c.Fields() {
-			if r := field.Reflection(); r.Has("BlueprintReadWrite") || r.Has("BlueprintReadOnly") && field.Type().IsContainer() {
-				owners[field.Name] = append(owners[field.Name], c)
-			}
-		}
+// GraphsChanging returns the functions that may change a field. Array nodes take any array.
+func (f *FrontEnd) GraphsChanging(field *sym.Field) []*sym.Function {
+	if len(f.classes) == 0 || !field.InProject() {
+		return nil
 	}
-	return owners
+	if r := field.Reflection(); r.Has("BlueprintReadWrite") || r.Has("BlueprintReadOnly") && field.Type().IsContainer() {
+		return f.mentionsOf(field.Name, field.Class)
+	}
+	return nil
 }
 
 // mentionsOf is Mentions among the Blueprints that can mean a member of some classes: a node names the class of its target.
