@@ -32,6 +32,9 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		return possible & reference.Clients
 	case len(x.among(proven)) > 0:
 		o.On, o.Where = proven, "In the game it runs on: "+proven.String()+"."
+		if proven&reference.OtherClient != 0 { // the owner that a caller tells apart may be another object's
+			o.On |= possible & reference.OwningClient
+		}
 		if possible != proven {
 			o.Where += " Callers that replint cannot follow may also run it on: " + (possible &^ proven).String() + "."
 		}

@@ -102,6 +102,9 @@ func (a *adviser) advise() {
 	if a.weighRuns(); a.steps[0].stops() {
 		a.repairs.add("It stops the program on every path. Write its body, or make sure that nothing calls it.")
 	}
+	if a.isLoneMulticast() {
+		a.checks.add("A client cannot send a multicast. If the others are to run it, have the server call it, through a Server RPC.")
+	}
 	a.checkClientWrites()
 	a.checkCalls()
 	a.checkSenders()

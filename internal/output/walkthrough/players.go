@@ -60,6 +60,9 @@ func (s *survey) passages() (lines names) {
 
 // players says what reaches each kind of player.
 func (s *survey) players() (lines names) {
+	if s.isLoneMulticast() {
+		return names{"Only the client that makes the call runs the body. No other machine gets the call."}
+	}
 	owner, others := s.view(reference.OwningClient), s.view(reference.OtherClient)
 	var common names
 	for _, part := range owner {
@@ -81,7 +84,11 @@ func (s *survey) players() (lines names) {
 		}
 	}
 	tell("the owning client", owner)
-	tell("every other client", others)
+	if s.asked == reference.OtherClient {
+		tell("any other client, where it is the one that runs this or is sent something,", others)
+	} else {
+		tell("every other client", others)
+	}
 	if s.present&reference.ListenHost != 0 {
 		lines.add("A listen host " + s.hostView() + ".")
 	}
@@ -97,6 +104,10 @@ func (s *survey) players() (lines names) {
 		lines.addf("A cheater can choose %s: replint sees no check that covers every use.", strings.Join(trusted, "; "))
 	}
 	return lines
+}
+
+func (s *survey) isLoneMulticast() bool {
+	return s.steps[0].isMulticast() && s.asked&reference.Clients != 0
 }
 
 // serversOwn names the unreplicated members that only the server changes here, in objects that clients have too.

@@ -115,7 +115,7 @@ func (a *adviser) summary() (sentences names) {
 	}
 	result := "none shows a certain defect"
 	if len(a.runs) == 0 && slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }) {
-		result = "nothing goes wrong in these runs, but they do not try what the findings below describe"
+		result = "none shows a certain defect, but these runs do not try what the findings below describe"
 	} else if a.wrong > 0 {
 		result = fmt.Sprintf("something goes wrong on %d", a.wrong)
 	}

@@ -87,7 +87,9 @@ var rpcKinds = map[sym.Direction]string{sym.ToServer: "Server RPC", sym.ToClient
 
 func (s *survey) heading(st *step) string {
 	on, fields := s.machinesText(st.wanted), strings.Join(st.fields, " or ")
-	if s.needsHost(st) {
+	if st.trigger == byCall && s.asked == reference.OtherClient {
+		on = "one client that is not the owner"
+	} else if s.needsHost(st) {
 		on += ", " + hostsDoing
 	} else if st.addressee != "" {
 		on = "the machine of the player that it is sent to"
@@ -98,7 +100,7 @@ func (s *survey) heading(st *step) string {
 	case st.trigger == byDelegate:
 		return fmt.Sprintf("If what holds it fires, %s runs on %s", st.name, on)
 	case st.trigger == byListener:
-		return fmt.Sprintf("If it is bound to that %s, %s runs on %s", fields, st.name, on)
+		return fmt.Sprintf("%s runs on %s, wherever it is bound to that %s", st.name, on, fields)
 	case st.callback != "":
 		return fmt.Sprintf("If %s of %s arrives, %s runs on %s", callbacks[st.callback], fields, st.name, on)
 	case st.isNotify() && st.wanted&reference.Servers != 0:

@@ -74,6 +74,7 @@ type survey struct {
 	fn      *sym.Function
 	class   *sym.Class
 	present reference.Machines
+	asked   reference.Machines // the one machine that the user chose, or zero
 	steps   []*step
 	frames  map[frameKey]*frame
 	reached map[*ir.Instr]reference.Machines

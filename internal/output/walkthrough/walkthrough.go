@@ -55,6 +55,9 @@ func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.
 		on &^= reference.OtherClient
 	}
 	s := newSurvey(u.Program, class, fn, on)
+	if outcome.Asked {
+		s.asked = on
+	}
 	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings)}
 	a.advise()
 	return &Account{

@@ -188,7 +188,10 @@ func TestAccounts(t *testing.T) {
 		"a caller's flush counts":               {method: "AChest::Fill", want: "the whole project finds no defect"},
 		"a missing flush stands":                {method: "AChest::Spill", fails: true, want: "dormant-write", unwanted: "no defect"},
 		"a client's multicast stays with it": {
-			method: "AHero::AllWave_Implementation", on: reference.OwningClient, want: "runs on the owning client", unwanted: "every client",
+			method: "AHero::AllWave_Implementation", on: reference.OwningClient, want: "No other machine gets|cannot send", unwanted: "every client",
+		},
+		"and so does another client's": {
+			method: "AHero::AllWave_Implementation", on: reference.OtherClient, want: "runs on one client|cannot send", unwanted: "very other",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
