@@ -58,7 +58,7 @@ type Rule struct {
 }
 
 // Lane is a group of rules that ask the same analyses, and so run one after another. Lanes run side by side, and share only
-// symbols and bodies. They are the same for any number of jobs, so the output is too.
+// symbols, bodies and callers. They are the same for any number of jobs, so the output is too.
 type Lane uint8
 
 // The lanes, in the order in which they start: the longest first.

@@ -23,7 +23,8 @@ const CommonName = 250
 // Callers returns who calls a function, directly or through a method that it overrides. Calls of an RPC are not calls of its
 // implementation, which runs elsewhere; see Senders.
 func (p *Program) Callers(fn *sym.Function) *Callers {
-	if p.callers[fn] == nil {
+	known, ok := p.callers.Load(fn)
+	if !ok {
 		names := []string{fn.Name}
 		if declared := fn.Declared(); declared.Name != fn.Name && fn.RPC() == nil {
 			names = append(names, declared.Name, interfacePrefix+declared.Name)
@@ -31,9 +32,9 @@ func (p *Program) Callers(fn *sym.Function) *Callers {
 		if fn.IsDestructor() {
 			names = append(names, fn.Name[1:]) // a scope guard's use spells only its class
 		}
-		p.callers[fn] = p.findCallers(fn, names)
+		known, _ = p.callers.LoadOrStore(fn, p.findCallers(fn, names))
 	}
-	return p.callers[fn]
+	return known.(*Callers)
 }
 
 // interfacePrefix starts the name of the function through which an interface's event is called.

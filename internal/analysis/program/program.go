@@ -49,11 +49,11 @@ type Program struct {
 
 	fronts   []FrontEnd
 	bodies   *sync.Map // *sym.Function to *body
+	callers  *sync.Map // *sym.Function to *Callers
 	analyses map[any]any
 	wanted   []*ir.Func
 
 	defaults  map[parameter]*ir.Func
-	callers   map[*sym.Function]*Callers
 	delegates map[*sym.Field]*Delegate
 	results   *dataflow.Solver[resultKey, referents]
 	resolved  map[*ir.Path][]*ir.Path
@@ -68,17 +68,17 @@ type body struct {
 func New(table *sym.Table, p *project.Project, cfg *config.Config, workers *parallel.Pool, fronts ...FrontEnd) *Program {
 	made := &Program{
 		Table: table, Project: p, Config: cfg, Workers: workers, fronts: fronts, analyses: map[any]any{},
-		bodies: &sync.Map{}, defaults: map[parameter]*ir.Func{},
-		callers: map[*sym.Function]*Callers{}, delegates: map[*sym.Field]*Delegate{}, resolved: map[*ir.Path][]*ir.Path{},
+		bodies: &sync.Map{}, callers: &sync.Map{}, defaults: map[parameter]*ir.Func{},
+		delegates: map[*sym.Field]*Delegate{}, resolved: map[*ir.Path][]*ir.Path{},
 	}
 	made.results = dataflow.NewSolverFunc(made.findReferents, referents.equal)
 	return made
 }
 
-// Fork returns a program for another goroutine. It shares the symbols and the bodies, and has analyses of its own.
+// Fork returns a program for another goroutine. It shares the symbols, the bodies and who calls them, and has analyses of its own.
 func (p *Program) Fork() *Program {
 	fork := New(p.Table, p.Project, p.Config, p.Workers, p.fronts...)
-	fork.bodies, fork.Focus, fork.Interrupt = p.bodies, p.Focus, p.Interrupt
+	fork.bodies, fork.callers, fork.Focus, fork.Interrupt = p.bodies, p.callers, p.Focus, p.Interrupt
 	return fork
 }
 
