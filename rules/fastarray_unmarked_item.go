@@ -16,8 +16,8 @@ copy does not do it. Connected clients keep the old fields while late joiners ge
 mark of either kind, and is withheld until the next one.
 
 This is a warning when no replicated property is seen to hold the struct, or when only a return on a null pointer skips
-the mark. So it is when clients know the value from the RPC that assigns it: a multicast that they act on, or a Server RPC
-from the only client that is seen to read it. An edit is a note if clients run the same assignment, or if it follows a loop
+the mark. So it is when the value comes by a Server RPC from the only client that is seen to read it; in a multicast that
+clients act on it is a note, and in both the fix is unsafe. An edit is a note too if clients run the same assignment, or if it follows a loop
 which fills the array, as in loading a save: the item may not have been sent yet. So is replacing an item that was marked just before
 unless it was already as it should be, and a change to an object that is then removed from a replicated list.`,
 		Silent: []string{

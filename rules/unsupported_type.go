@@ -33,7 +33,7 @@ TMap<FName, int32> Stock;`,
 UPROPERTY(Replicated)
 TArray<FStockEntry> Stock;`,
 		Fix:     "Removes `Replicated` from a struct's member. There is none for `ReplicatedUsing`, maps or sets.",
-		NoModel: "The project does not build, so nothing runs.",
+		NoModel: "The model has no maps or sets, and does not check what builds.",
 		Run:     unsupportedType,
 	})
 }
@@ -88,7 +88,7 @@ func reportHashedPart(p *lint.Pass, about lint.About, f diag.Finding, t sym.Type
 	}
 	switch engine := p.Project.Engine; {
 	case inArray:
-		f.Severity, f.Message = diag.Warning, f.Message+", which the engine cannot send: it arrives empty"
+		f.Severity, f.Message = diag.Warning, f.Message+", which the engine cannot send: if that builds, it arrives empty"
 	case engine.Known && (engine.Version.Major > 5 || engine.Version.Major == 5 && engine.Version.Minor > 0):
 		f.Severity, f.Message = diag.Error, f.Message+headerToolRejects
 	default:

@@ -79,12 +79,26 @@ func reportViolation(p *lint.Pass, o *obligation.Obligation, d obligation.Decisi
 	if d.Builds != 0 {
 		f.Message += " (the mark is missing in " + d.Builds.String() + ")"
 	}
-	if f.Severity == diag.Error {
-		if rpc := usage.Of(p.Program).ToldBy(o.Instr); rpc != nil {
-			f.Severity, f.Message = diag.Warning, f.Message+toldClauses[rpc.Direction]
-		}
+	if f.Severity > diag.Note {
+		lowerIfTold(usage.Of(p.Program).ToldBy(o.Instr), &f)
 	}
 	p.Report(lint.About{Field: o.Field, Instr: o.Instr, Calls: callers}, f)
+}
+
+// lowerIfTold allows for an RPC, which may be nil, by which clients know the value already. Sending it too can start an echo.
+func lowerIfTold(rpc *sym.RPC, f *diag.Finding) {
+	if rpc == nil {
+		return
+	}
+	f.Severity, f.Message = diag.Warning, f.Message+toldClauses[rpc.Direction]
+	if rpc.Direction == sym.Multicast { // whose clients are seen to act on it, while a sender need not have kept the value
+		f.Severity = diag.Note
+	}
+	f.Help = "if clients need the value sent as well, " + f.Help
+	if f.Fix != nil {
+		f.Fix.Safety = diag.Unsafe
+		f.Fix.Title += "; the mark may be left out on purpose, so check what clients do when the value comes back"
+	}
 }
 
 var toldClauses = map[sym.Direction]string{
