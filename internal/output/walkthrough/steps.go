@@ -381,7 +381,7 @@ func (s *survey) condition(d *deed) string {
 }
 
 func (s *survey) isWorthTelling(f *frame, e ir.Edge) bool {
-	_, decided := f.truth(e.Cond())
+	_, decided := ir.Given(f.constant).Truth(e.Cond())
 	loop := e.If.Block.Loop
 	testsLoop := loop != nil && slices.Contains(loop.Tests, e.If)
 	if replay.IsCase(e) && e.Holds == e.If.Negated {

@@ -181,68 +181,16 @@ func (s *survey) skim(f *frame, n *ir.Instr, on reference.Machines) {
 }
 
 // rulesOut reports whether a constant argument keeps a branch from having an outcome.
-func (f *frame) rulesOut(e ir.Edge) bool {
-	holds, known := f.truth(e.Cond())
-	return known && holds != e.Holds
-}
-
-func (f *frame) truth(v *ir.Instr) (holds, known bool) {
-	switch {
-	case v.Is(ir.OpUnary) && v.Operator == ir.Not:
-		holds, known = f.truth(v.Arg(0))
-		return !holds, known
-	case v.Is(ir.OpBinary) && v.Operator == ir.Equal:
-		a, b := f.argument(v.Arg(0)), f.argument(v.Arg(1))
-		x, xKnown := a.Number()
-		y, yKnown := b.Number()
-		if xKnown || yKnown {
-			return x == y, xKnown && yKnown
-		}
-		enumerators := f.entry.Func.Enumerators
-		isEnum := enumerators[a.Constant()] != nil || enumerators[b.Constant()] != nil
-		return a.Constant() == b.Constant(), isEnum && a.Is(ir.OpConst) && b.Is(ir.OpConst)
-	}
-	return f.argument(v).Truth()
-}
+func (f *frame) rulesOut(e ir.Edge) bool { return ir.Given(f.constant).RulesOut(e) }
 
 // argument returns the constant that a parameter is given, also once it has been stored in a member, or else the value itself.
-func (f *frame) argument(v *ir.Instr) *ir.Instr {
-	if v.Is(ir.OpLoad) && v.Path.Member() != nil {
-		if store := lastStore(v); store != nil {
-			if stored := f.argument(store.Stored()); stored.Is(ir.OpConst) {
-				return stored
-			}
-		}
-	}
-	if v.Is(ir.OpParam) && v.Path.Var.Param >= 0 && v.Path.Var.Param < len(f.constants) && f.constants[v.Path.Var.Param] != nil {
+func (f *frame) argument(v *ir.Instr) *ir.Instr { return ir.Given(f.constant).Value(v) }
+
+func (f *frame) constant(v *ir.Instr) *ir.Instr {
+	if v.Is(ir.OpParam) && v.Path.Var.Param >= 0 && v.Path.Var.Param < len(f.constants) {
 		return f.constants[v.Path.Var.Param]
 	}
-	return v
-}
-
-// lastStore returns the assignment whose value a load reads, if it is the function's only change of that member, and none of the
-// project's functions is called in between.
-func lastStore(load *ir.Instr) *ir.Instr {
-	var store *ir.Instr
-	instrs := load.Func().Instrs
-	for _, n := range instrs {
-		if n.Is(ir.OpStore) && n.Path.Member() == load.Path.Member() {
-			if store != nil || n.Path != load.Path || n.How != ir.Assign || !load.Follows(n) {
-				return nil
-			}
-			store = n
-		}
-	}
-	if store == nil || load.InLoop() || store.ID > load.ID {
-		return nil
-	}
-	acts := func(n *ir.Instr) bool {
-		return n.Op == ir.OpUnknown || n.Callee() != nil && !n.Callee().Const && n.Reaches(func(to *ir.Instr) bool { return to == load }, nil)
-	}
-	if slices.ContainsFunc(instrs[store.ID:load.ID], acts) {
-		return nil
-	}
-	return store
+	return nil
 }
 
 // constantsOf returns the arguments of a call that are constants, by position, and their spelling.
