@@ -11,7 +11,7 @@ var (
 	DefaultObjectName = define("default-object-name",
 		"a pointer that is read from something named `Default...` is to a class's defaults, which every machine has")
 	FormalNullTest = define("formal-null-test",
-		"a pointer is not null if it is tested only so that a machine test can be made through it")
+		"a pointer is not null if it is tested only so that a machine test can be made through it, nor is the world in a function that makes one")
 	FlagIsCurrent = define("flag-is-current",
 		"a member that is only ever given the result of a machine test has been given it before it is read")
 	InputBindingName = define("input-binding-name",

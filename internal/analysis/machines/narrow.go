@@ -249,7 +249,7 @@ func (a *Analysis) returned(f *ir.Func, w *narrowing) (found outcomes) {
 	}
 	var spelt outcomes
 	for n := range f.Entry().Returns() {
-		if v := n.Arg(0); v != nil {
+		if v := n.Arg(0); v != nil && (v.Op != ir.OpConst || !lacksWorld(n)) {
 			value := a.evaluate(v, w)
 			if found = found.or(value.within(w.passes[n.Block.Index])); v.Op != ir.OpConst {
 				value = anyOutcome
@@ -261,4 +261,15 @@ func (a *Analysis) returned(f *ir.Func, w *narrowing) (found outcomes) {
 		return anyOutcome
 	}
 	return found
+}
+
+// lacksWorld reports whether an instruction runs only for an object that is in no world, and so in no game.
+// See assume.FormalNullTest.
+func lacksWorld(n *ir.Instr) bool {
+	for guard := range n.Guards() {
+		if tested := Origin(guard.Cond()); !guard.Holds && tested.Called() == "GetWorld" && tested.Receiver().IsThis() {
+			return true
+		}
+	}
+	return false
 }
