@@ -35,7 +35,7 @@ generic driver still compiles, but hides nothing or sends nothing.
 | A notify with two parameters | A check fails |
 | The subobject list is not the default, or a replication graph is installed | An ensure or a check fails at start-up |
 
-Notes are for what is unverified or depends on intent: GetNetPriority, bNetUseOwnerRelevancy, COND_InitialOrOwner, a fast
+Notes are for what is unverified or depends on intent: GetNetPriority, bNetUseOwnerRelevancy, a fast
 array that is not registered, spawn data that uses the channel, seamless travel, a missing plugin, a net driver that
 refuses Iris, and a class that also sets up a filter.
 
@@ -117,11 +117,6 @@ func checkIrisData(p *lint.Pass) {
 	}
 	for _, field := range p.Program.ReplicatedFields() {
 		r := registration.Of(p.Program).Replication(field.Class, field)
-		if r.Condition == reference.CondInitialOrOwner {
-			report(field, diag.Note, "condition",
-				"Iris treats COND_InitialOrOwner as initial state: the owner may miss later changes to "+field.Name,
-				"test it, or send the owner a COND_OwnerOnly property of its own")
-		}
 		if field.Type().Class.IsFastArray() && !r.Registered && !r.Uncertain && !registration.Of(p.Program).LeftToSubclasses(field) {
 			report(field, diag.Note, "fragment",
 				field.Name+" is a fast array that is not registered: Iris logs an error and may not send it",
