@@ -108,7 +108,7 @@ func doubtAboutEngine(p *lint.Pass, reported, telltale *reference.Change) string
 	if telltale == nil || reported.Gone == telltale.Gone {
 		return doubt
 	}
-	return fmt.Sprintf("%s, and the use of %s points to an engine before %s", doubt, telltale.API(), telltale.Gone)
+	return fmt.Sprintf("%s, and the use of %s points to an engine before %s, or a modified one", doubt, telltale.API(), telltale.Gone)
 }
 
 // earliestGone returns the API in use that the engine dropped first, among those that the project's engine may have, or nil.
@@ -145,7 +145,7 @@ func describeChange(c *reference.Change, status reference.Status, certain bool) 
 	case status == reference.StatusGone && c.Form == reference.FormOverride:
 		return fmt.Sprintf("%s %s by Unreal %s", subject, gone, c.Gone)
 	case status == reference.StatusGone && !certain:
-		return fmt.Sprintf("%s %s by Unreal %s, so this builds only on an older engine", subject, gone, c.Gone)
+		return fmt.Sprintf("%s %s by Unreal %s, so this builds only on an older or a modified engine", subject, gone, c.Gone)
 	case status == reference.StatusGone:
 		return fmt.Sprintf("%s %s by Unreal %s, so this does not build", subject, gone, c.Gone)
 	case status == reference.StatusSilent:
