@@ -8,6 +8,8 @@ type AuthorityFacts struct {
 	ServerOnly map[string]string `toml:"server_only"`
 	// Moves holds the methods with which an actor changes its own place.
 	Moves []string
+	// ComponentMoves holds the methods that move a scene component.
+	ComponentMoves []string `toml:"component_moves"`
 	// ServerObjects holds the names by which code asks for a game mode or an AI controller.
 	ServerObjects []string `toml:"server_objects"`
 	// Controllers holds the names by which a pawn asks for its controller.

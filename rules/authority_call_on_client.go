@@ -50,9 +50,13 @@ func authorityCallOnClient(p *lint.Pass) {
 		if !proven || isSharedFlush(r) || !r.onPlayersSide(p) || r.predicts(p) {
 			continue
 		}
+		where := "on a client: "
+		if r.start.Class.Is("UUserWidget") { // a menu may only ever be shown offline
+			where = "from a widget: if that is shown on a client, "
+		}
 		r.report(p, nil, diag.Finding{
 			Severity: diag.Note, Subject: n.Call.Name, Help: "call it on the server, through a Server RPC if a player asks for it",
-			Message: n.Call.Name + " needs authority but is called on a client: " + harms[n.Call.Name],
+			Message: n.Call.Name + " needs authority but is called " + where + harms[n.Call.Name],
 		})
 	}
 }

@@ -46,6 +46,8 @@ it. A function gets one note, and another if it adds to a fast array.`,
 			"The object is being constructed, loaded or torn down, or the same function has just created it.",
 			"The client stores the same value as the server and no notify is lost by it, or a notify adjusts its own property.",
 			"The class's constructor switches replication off, and nothing switches it on.",
+			"The property is not registered, so it does not replicate. See `missing-registration`.",
+			"The client only hands the property's own value to its setter.",
 			"The member written is `NotReplicated`, or `mutable` and so derived from the others.",
 			"A notify or a Client RPC assigns the property, which passes on what the server has decided.",
 			"No path from a client is in sight, and the function is not a widget's.",
@@ -117,7 +119,8 @@ func clientWrite(p *lint.Pass) {
 func writesInPlayOnClients(p *lint.Pass) (writes []propertyWrite) {
 	accesses := access.Of(p.Program)
 	fields := slices.DeleteFunc(p.Program.AllReplicatedFields(), func(field *sym.Field) bool {
-		return !accesses.Wants(field) || ownerKeepsCopy(p, field) || isUnsentVariable(field)
+		return !accesses.Wants(field) || ownerKeepsCopy(p, field) || isUnsentVariable(field) ||
+			registration.Of(p.Program).NeverSent(field)
 	})
 	accesses.Prepare(fields)
 	for _, field := range fields {

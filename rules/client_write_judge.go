@@ -27,7 +27,7 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 		return w.finding(diag.Note, "a widget writes it: unless that player is the host, nobody else sees the change")
 	case slices.Contains(w.start.Notified(), w.field) || w.phase(p) == reference.PhaseTearDown:
 		return diag.Finding{}
-	case w.relaysServer(uses) || w.isInNewObject(p) || w.isInLocalClass(p):
+	case w.relaysServer(uses) || w.isInNewObject(p) || w.isInLocalClass(p) || w.storesItself(p):
 		return diag.Finding{}
 	case w.startsIn(sym.Multicast) && w.How == ir.Add && w.fillsWhatIsMissing():
 		return diag.Finding{}
@@ -65,7 +65,11 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 	case !w.addsItem() && w.mirrorsServer(p, uses):
 		return diag.Finding{}
 	}
-	harm := "clients write it too: each player sees their own result until the server's next change arrives"
+	harm := "clients write it too: each player sees"
+	if !w.alwaysRuns(p) {
+		harm = "clients may write it too: each player who does sees"
+	}
+	harm += " their own result until the server's next change arrives"
 	if w.field.NotifyName() != "" && !registration.Of(p.Program).Replication(w.field.Class, w.field).NotifyAlways {
 		harm += ", and " + w.field.NotifyName() + " is skipped if the two are equal"
 	}
@@ -101,6 +105,8 @@ func (w propertyWrite) judgeOnClientAlone(p *lint.Pass, uses *propertyUses) diag
 		if read := w.serversRead(p); read != nil {
 			f.Related = []diag.Related{{Span: read.Span(), Message: "the server reads its own value here"}}
 		}
+	} else if !w.onPlayersSide(p) {
+		f.Message += ", unless the server makes the same change"
 	}
 	return f
 }
@@ -236,11 +242,32 @@ func (w propertyWrite) isInNewObject(p *lint.Pass) bool {
 	return false
 }
 
-// isInLocalClass reports whether the route stays in an object whose class switches replication off.
+// isInLocalClass reports whether the route shows that the write is in an object whose class switches replication off.
 func (w propertyWrite) isInLocalClass(p *lint.Pass) bool {
 	owner, _ := w.Path.Property()
+	if !owner.IsThis() {
+		return false
+	}
+	class := w.Instr.Function().Class
+	for _, call := range w.calls {
+		if !call.Receiver().IsThis() {
+			break
+		}
+		if caller := call.Function().Class; caller.Derives(class) {
+			class = caller
+		}
+	}
+	return setting.Of(p.Program).OptsOut(class)
+}
+
+// storesItself reports whether the route hands the property's own value down to the assignment, which then changes nothing.
+func (w propertyWrite) storesItself(p *lint.Pass) bool {
 	leaves := func(call *ir.Instr) bool { return !call.Receiver().IsThis() }
-	return owner.IsThis() && !slices.ContainsFunc(w.calls, leaves) && setting.Of(p.Program).OptsOut(w.start.Class)
+	isProperty := func(path *ir.Path) bool { return path.LastField() == w.field && path.Parent.IsThis() }
+	if w.How != ir.Assign || !w.Instr.Stored().Is(ir.OpParam) || !isProperty(w.Path) || slices.ContainsFunc(w.calls, leaves) {
+		return false
+	}
+	return isProperty(p.Program.Source(ir.Along(w.calls).Value(w.Instr.Stored())))
 }
 
 // fillsWhatIsMissing reports whether a test of the property itself decides if the write happens.

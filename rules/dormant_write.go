@@ -110,6 +110,7 @@ func judgeDormantChange(p *lint.Pass, o *obligation.Obligation, tickMayFlush fun
 		Related: []diag.Related{{Span: o.Sleep.Setting.Span(), Message: actor.Name + " is made dormant here"}},
 	}
 	consequence := "with no flush: clients keep the old " + name + " until something else flushes the actor"
+	sure := o.Sleep.Certain
 	switch array := o.Field.Type().Class.FastArray(); {
 	case array != nil && array.IsDeltaSent(p.Project.Settings.Iris.On) && !o.Sleep.Late:
 		consequence = "with no flush: clients that hold the actor miss the edit, even after a later flush"
@@ -118,9 +119,10 @@ func judgeDormantChange(p *lint.Pass, o *obligation.Obligation, tickMayFlush fun
 	case o.Sleep.Late:
 		f.Severity, consequence = diag.Note, "and flushed only afterwards: that usually arrives, but the supported order is to flush first"
 	case array == nil && tickMayFlush(fn):
-		f.Severity, consequence = diag.Note, "with no flush of its own: it arrives only if the tick that leads here flushes the actor later"
+		sure = false // the tick may have flushed it already
+		f.Severity, consequence = diag.Note, "with no flush of its own: it relies on one elsewhere in the tick that leads here"
 	}
-	state, sure, settings := "is", o.Sleep.Certain, setting.Of(p.Program)
+	state, settings := "is", setting.Of(p.Program)
 	if sure && f.Severity == diag.Warning {
 		_, overridden := settings.Blueprints(actor).Mentioning(asset.Dormancy)
 		sure = !overridden || o.Sleep.Setting.Function().InBlueprint()

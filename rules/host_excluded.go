@@ -30,6 +30,7 @@ topology is "listen". These are always notes, because they can be meant:
 - An ordering of net modes puts a standalone game with the dedicated server.`,
 		Silent: []string{
 			"The test is for local control.",
+			"A Server RPC gives its helper a constant that keeps it from the UI.",
 			"The same function, or the caller, does the work for the host on another path.",
 			"For tests that leave out the host, `topology = \"dedicated\"` is configured.",
 		},
@@ -115,34 +116,77 @@ func hostLacksUI(p *lint.Pass) {
 
 // serverRPCOpensUI reports each Server RPC that sets up input or UI with no test for a local player, itself or in its helpers.
 func serverRPCOpensUI(p *lint.Pass) {
-	unguarded := func(n *ir.Instr) bool { return guardsAdmit(p, n, reference.DedicatedServer) }
-	var first *dataflow.Solver[*sym.Function, [2]*ir.Instr] // a function's instruction that leads to such a call, and the call
-	first = dataflow.NewSolverFunc(func(fn *sym.Function) (found [2]*ir.Instr) {
-		for _, n := range p.Program.Body(fn).Instrs {
-			if setsUpPlayer(n) && unguarded(n) {
-				return [2]*ir.Instr{n, n}
-			}
-			if n.Callee() == nil || !n.Receiver().IsThis() || !unguarded(n) || found[0] != nil {
-				continue
-			}
-			for _, target := range program.Targets(n) {
-				if call := first.Get(target)[1]; call != nil {
-					found = [2]*ir.Instr{n, call}
-				}
-			}
-		}
-		return found
-	}, func(a, b [2]*ir.Instr) bool { return (a[0] == nil) == (b[0] == nil) })
+	search := newUISearch(p)
 	for _, f := range p.Program.Bodies(p.Program.Wanted(serverRPCsNearUI(p))) {
-		if found := first.Get(f.Function); found[0] != nil {
-			name := found[1].Call.Name
-			routeTo(p, found[0], reference.Servers).report(p, nil, diag.Finding{
+		if path := search.from(f.Function, nil, map[uiCall]bool{}); path != nil {
+			name := path[0].Call.Name
+			routeTo(p, path[len(path)-1], reference.Servers).report(p, nil, diag.Finding{
 				Severity: diag.Note, Subject: name, Help: "do it on the client, in a Client RPC or a notify, or test for a local player",
 				Message: name + " runs on the server: the client that sent " + f.Function.Declared().Name +
 					" does not get this input or UI from here, and a host may",
 			})
 		}
 	}
+}
+
+// uiSearch finds where a dedicated server sets up input or UI, in a method or in its object's helpers.
+type uiSearch struct {
+	p       *lint.Pass
+	mayLead func(*sym.Function) bool // whatever the arguments
+}
+
+// uiCall is a call of a helper, with the constants that it passes on one route.
+type uiCall struct {
+	site      *ir.Instr
+	constants string
+}
+
+func newUISearch(p *lint.Pass) *uiSearch {
+	s := &uiSearch{p: p}
+	s.mayLead = p.Program.May(s.setsUp, s.helpers)
+	return s
+}
+
+func (s *uiSearch) setsUp(n *ir.Instr) bool {
+	return setsUpPlayer(n) && guardsAdmit(s.p, n, reference.DedicatedServer)
+}
+
+func (s *uiSearch) helpers(n *ir.Instr) []*sym.Function {
+	if n.Callee() == nil || !n.Receiver().IsThis() || !guardsAdmit(s.p, n, reference.DedicatedServer) {
+		return nil
+	}
+	return program.Targets(n)
+}
+
+// from returns the first such call that the arguments on the way do not rule out, and then the calls that lead to it.
+func (s *uiSearch) from(fn *sym.Function, calls []*ir.Instr, entered map[uiCall]bool) []*ir.Instr {
+	if !s.mayLead(fn) {
+		return nil
+	}
+	instrs, given := s.p.Program.Body(fn).Instrs, ir.Along(calls)
+	if i := slices.IndexFunc(instrs, func(n *ir.Instr) bool { return s.setsUp(n) && !given.Excludes(n) }); i >= 0 {
+		return append([]*ir.Instr{instrs[i]}, calls...)
+	}
+	for _, n := range instrs {
+		helpers := s.helpers(n)
+		if len(helpers) == 0 || given.Excludes(n) {
+			continue
+		}
+		call := uiCall{site: n}
+		for _, arg := range n.Args {
+			call.constants += given.Value(arg).Constant() + ","
+		}
+		if entered[call] {
+			continue
+		}
+		entered[call] = true
+		for _, helper := range helpers {
+			if path := s.from(helper, append([]*ir.Instr{n}, calls...), entered); path != nil {
+				return path
+			}
+		}
+	}
+	return nil
 }
 
 // serverRPCsNearUI returns the bodies of Server RPCs in the classes that name input or UI at all.

@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/registration"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
@@ -78,7 +79,7 @@ func checkTrait(p *lint.Pass, c *sym.Class, method *sym.Function, trait string) 
 	if traits := cpp.TraitsOf(c); c.HasTrait(trait) || traits != nil && (traits.Constants[trait] != "" || traits.Broken) {
 		return
 	}
-	at := slices.IndexFunc(p.Program.Carried(), func(v sym.Carried) bool { return v.Struct() == c })
+	at, unregistered := carrierOf(p, c)
 	called := method != nil && len(p.Program.Callers(method).Sites) > 0
 	if at < 0 && (method == nil || called || slices.ContainsFunc(c.Descendants(), func(d *sym.Class) bool { return d.HasTrait(trait) })) {
 		return
@@ -128,7 +129,26 @@ func checkTrait(p *lint.Pass, c *sym.Class, method *sym.Function, trait string) 
 		f.Severity = diag.Note
 		f.Message = fmt.Sprintf("%s lacks the %s trait, so it replicates as an ordinary array, which costs more bandwidth", c.Name, trait)
 	}
+	if unregistered != nil {
+		f.Message += " (once " + unregistered.Name + " is registered: for now that property is not sent at all)"
+	}
 	p.Report(lint.About{Class: c}, f)
+}
+
+// carrierOf returns the place of a struct among the carried values, or -1. If every property that holds it is unregistered, it
+// also returns the first.
+func carrierOf(p *lint.Pass, c *sym.Class) (at int, unregistered *sym.Field) {
+	at = -1
+	for i, v := range p.Program.Carried() {
+		switch {
+		case v.Struct() != c:
+		case v.Property == nil || !registration.Of(p.Program).NeverSent(v.Property):
+			return i, nil
+		case at < 0:
+			at, unregistered = i, v.Property
+		}
+	}
+	return at, unregistered
 }
 
 // needsSerializer reports whether a NetSerialize may do more than send what reflection would.

@@ -24,6 +24,7 @@ other players. This is a note because a project may send positions in its own wa
 		Silent: []string{
 			"Some code or a Blueprint switches movement replication on.",
 			"Clients can run the same line, or move the actor elsewhere in its class.",
+			"Clients move its root component, or another component by a replicated property.",
 			"The actor is moved while it is being set up, before it first replicates.",
 		},
 		Bad: `
@@ -72,7 +73,7 @@ func movementNotReplicated(p *lint.Pass) {
 	}
 	for _, moves := range ownMoves(p) {
 		class := moves[0].Function().Class
-		if r, ok := serversMove(p, moves); ok && staysOff(class) {
+		if r, ok := serversMove(p, moves); ok && staysOff(class) && !clientsFollow(p, class) {
 			r.report(p, nil, diag.Finding{
 				Severity: diag.Note, Subject: class.Name, Help: movementHelp,
 				Message: "only the server moves " + class.Name + ", whose movement is not replicated: clients see it stay where it was",
@@ -92,6 +93,32 @@ func serversMove(p *lint.Pass, moves []*ir.Instr) (route, bool) {
 		}
 	}
 	return route{}, false
+}
+
+// clientsFollow reports whether clients move an actor by its root, or one of its components to where a replicated property says.
+func clientsFollow(p *lint.Pass, class *sym.Class) bool {
+	names := reference.Authority().ComponentMoves
+	isSent := func(v *ir.Instr) bool {
+		_, property := p.Program.Source(v).Property()
+		return property.InProject()
+	}
+	follows := func(n *ir.Instr) bool {
+		if !slices.Contains(names, n.Called()) || !machines.Of(p.Program).ClientsInPlay(n) {
+			return false
+		}
+		return isOwnRoot(n.Receiver()) || n.Receiver().RootIs(ir.This) && n.Arg(0).DependsOn(isSent)
+	}
+	return slices.ContainsFunc(p.Program.Bodies(p.Program.FamilyMentions(class, names...)), func(f *ir.Func) bool {
+		return slices.ContainsFunc(f.Instrs, follows)
+	})
+}
+
+func isOwnRoot(component *ir.Path) bool {
+	if getter := component.RootValue(); getter.Called() == "GetRootComponent" {
+		return getter.Receiver().IsThis()
+	}
+	pointer := component.Pointer()
+	return pointer.Is(ir.Field) && pointer.Name == "RootComponent" && pointer.Parent.IsThis()
 }
 
 // ownMoves returns, class by class, the calls with which replicated actors that the engine does not move change their own place.

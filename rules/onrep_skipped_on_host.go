@@ -36,7 +36,7 @@ configuration says that the game has only dedicated servers.`,
 			"A tick does the same work.",
 			"The notify only logs or keeps records in members, or its work is for clients alone.",
 			"The property skips its owner or goes only to simulated proxies, which implies separate local code.",
-			"The notify does nothing for the constant that is written, as when it returns for a null pointer.",
+			"The notify does nothing for the constant that is written, as when it returns for a null pointer or switches on an enumerator.",
 			"The write sets the object up, fills an actor that was just spawned or its component, or is not known to be the server's.",
 		},
 		Bad: `
@@ -130,17 +130,26 @@ func assignedTo(field *sym.Field, w access.Write) *ir.Instr {
 // firstVisible returns the first call among a notify's effects that can run when its property has a value, which may be nil.
 func (h *hostWrites) firstVisible(effects []program.Reached, field *sym.Field, value *ir.Instr) *ir.Instr {
 	truth, known := value.Truth()
+	given := ir.Given(func(v *ir.Instr) *ir.Instr {
+		if value.Is(ir.OpConst) && h.p.Source(v).LastField() == field && h.p.Source(v).Parent.IsThis() {
+			return value
+		}
+		return nil
+	})
 	excluded := func(n *ir.Instr) bool {
 		for guard := range n.Guards() {
+			if guard.Cond().Operator == ir.Equal && given.RulesOut(guard) {
+				return true
+			}
 			tested := h.p.Source(guard.Cond())
-			if failsCast := guard.Cond().Nullable && !guard.Holds; tested.LastField() == field && guard.Holds != truth && !failsCast {
+			if failsCast := guard.Cond().Nullable && !guard.Holds; known && tested.LastField() == field && guard.Holds != truth && !failsCast {
 				return true
 			}
 		}
 		return false
 	}
 	for _, effect := range effects {
-		if effect.Instr.Op == ir.OpCall && (!known || !slices.ContainsFunc(append(effect.Calls(), effect.Instr), excluded)) {
+		if effect.Instr.Op == ir.OpCall && (!value.Is(ir.OpConst) || !slices.ContainsFunc(append(effect.Calls(), effect.Instr), excluded)) {
 			return effect.Instr
 		}
 	}

@@ -28,7 +28,7 @@ every pawn keeps player 0 for the server to use. It is a note in these cases:
 - An actor dereferences player 0 as it starts, which on a dedicated server can be before anyone has joined.`,
 		Silent: []string{
 			"A client can run the line too, apart from the cases above.",
-			"The code first tests that it runs for the local player or on a listen server.",
+			"The code first tests that it runs for the local player or on a listen server, or uses player 0 only if that is local.",
 			"The function goes on to update a HUD or a widget, or only compares player 0 with another player: it means the host.",
 			"Player 0 fills a member only while that is empty, and other code sets it too.",
 			"The project replicates nothing.",
@@ -59,7 +59,7 @@ func playerZeroOnServer(p *lint.Pass) {
 			playerZeroInSharedCode(p, n)
 			continue
 		}
-		if updatesScreen(n) || isOnlyCompared(n) || isFallback(p, n) || !seen.first(n, "") {
+		if updatesScreen(n) || isOnlyCompared(n) || isUsedOnlyIfLocal(p, n) || isFallback(p, n) || !seen.first(n, "") {
 			continue
 		}
 		severity, harm := playerZeroHarm(r)
@@ -99,6 +99,24 @@ func isOnlyCompared(player *ir.Instr) (compared bool) {
 		}
 	}
 	return compared
+}
+
+// isUsedOnlyIfLocal reports whether a dedicated server does nothing with a player but test it, so that the host is meant.
+func isUsedOnlyIfLocal(p *lint.Pass, player *ir.Instr) (used bool) {
+	who := machines.Of(p.Program)
+	isPlayer := func(arg *ir.Instr) bool { return arg.Bare() == player }
+	for _, n := range player.Func().Instrs {
+		isTest := n.Op == ir.OpIf || n.Operator == ir.Not || n.Operator == ir.Equal
+		switch {
+		case !slices.ContainsFunc(n.Args, isPlayer) && !isPlayer(n.Receiver().RootValue()) && !isPlayer(n.Path.RootValue()):
+		case isTest || n.Op == ir.OpConvert || n.Op == ir.OpUse || who.IsDirectTest(n):
+		case guardsAdmit(p, n, reference.DedicatedServer):
+			return false
+		default:
+			used = true
+		}
+	}
+	return used
 }
 
 func takesController(fn *sym.Function) bool {

@@ -116,7 +116,7 @@ func likelyHarmless(p *lint.Pass, o *obligation.Obligation) string {
 	case o.Hedge == obligation.TickMay:
 		return "unless the mark in the tick follows"
 	case clientsRepeat(p, o):
-		return unlessRepeated
+		return "if the server does change it here and they do not work out the same value when they run this line"
 	}
 	return ""
 }

@@ -52,12 +52,12 @@ func reliableRPCEveryFrame(p *lint.Pass) {
 				continue
 			}
 			r := route{n, firstMachine(repetition.Machines), repetition.Path, repetition.Start}
-			r.report(p, nil, repeatedRPCFinding(rpc.Declaration.Name, repetition.Rate))
+			r.report(p, nil, repeatedRPCFinding(rpc.Declaration.Name, repetition.Rate, r.fromInput()))
 		}
 	}
 }
 
-func repeatedRPCFinding(name string, rate cadence.Rate) diag.Finding {
+func repeatedRPCFinding(name string, rate cadence.Rate, fromInput bool) diag.Finding {
 	f := diag.Finding{
 		Severity: diag.Warning, Subject: name, Message: name + " is reliable and is sent on every frame",
 		Help: "if its body does each frame's work, such as firing, first move that to a tick or timer where the body runs; " +
@@ -67,7 +67,10 @@ func repeatedRPCFinding(name string, rate cadence.Rate) diag.Finding {
 	case cadence.WhileLasting:
 		f.Message += " for as long as a state lasts or a button is held"
 	case cadence.WhileHeld:
-		f.Severity, f.Message = diag.Note, name+" is reliable and can be sent on every frame for as long as a condition or an input holds"
+		f.Severity, f.Message = diag.Note, name+" is reliable and can be sent on every frame for as long as a condition holds"
+		if fromInput {
+			f.Message = name + " is reliable and can be sent on every frame, if its input repeats while it is held"
+		}
 	default:
 	}
 	f.Message += ": under packet loss the player lags, and is disconnected once the calls overflow the buffer"

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
@@ -28,6 +29,7 @@ replint.toml, damage and classes are notes too. ` + "`replint map`" + ` lists wh
 			"The argument is clamped, or tested on the way or in `_Validate`, however loosely.",
 			"The argument only selects among the server's own values, or goes through a function that may limit it.",
 			"The value is a member of a struct that is not sent: it has no `UPROPERTY`, or is `NotReplicated`.",
+			"No client can own the actor, as with a game state, so the server accepts the RPC from none.",
 			"The index is an enumerator or a flag.",
 			"What reaches replicated state is a flag, an enumerator, an object or a struct.",
 		},
@@ -62,6 +64,7 @@ func rpcUnvalidated(p *lint.Pass) {
 		return
 	}
 	var bodies []*sym.Function
+	owners := sync.OnceValue(func() ownerGivers { return findOwnerGivers(p) })
 	for _, rpc := range setting.Of(p.Program).RPCs() {
 		if body := rpc.Declaration.Implementation(nil); rpc.Direction == sym.ToServer && body.HasBody() && len(body.Params()) > 0 {
 			bodies = append(append(bodies, body), body.Overrides()...)
@@ -69,6 +72,12 @@ func rpcUnvalidated(p *lint.Pass) {
 	}
 	reported := map[[2]string]bool{}
 	for _, f := range p.Program.Bodies(bodies) {
+		if engine := f.Function.Class.EngineBase(); engine != nil && engine.Ownership == reference.OwnershipNone {
+			mayOwn := func(c *sym.Class) bool { return owners().mayOwn(c, true) }
+			if !mayOwn(f.Function.Class) && !slices.ContainsFunc(f.Function.Class.Descendants(), mayOwn) {
+				continue
+			}
+		}
 		for _, trusted := range trustedArguments(p, f.Function) {
 			// An override that calls its parent reaches the same places.
 			if key := [2]string{f.Function.Declared().ID(), trusted.Param.Name + trusted.sink.Instr.Function().ID()}; !reported[key] {

@@ -91,7 +91,7 @@ func reportLateUse(p *lint.Pass, start *sym.Function, use arrival.Use, seen once
 	}
 	f := diag.Finding{
 		Severity: diag.Note, Subject: use.Name, Help: "test the pointer, and do the work again from its notify",
-		Message: use.Name + " may not have reached a client when " + start.Name + " runs there: that client crashes",
+		Message: use.Name + " may not have reached a client when " + start.Name + " runs there: if it then gets to this line, it crashes",
 	}
 	if use.Nested() && slices.Contains(start.Notified(), use.Property()) {
 		f.Severity, f.Help = diag.Warning, "test the pointer: the notify runs again when the actor arrives"

@@ -63,8 +63,10 @@ func (a *Analysis) edgeRate(edge ir.Edge) Rate {
 	if test, _ := a.machines.Test(edge.Cond()); test.True&test.False == 0 {
 		return EveryFrame // the machine alone decides
 	}
-	if s, isState := a.stateOf(edge); isState {
+	if s, isState := a.stateOf(edge); isState && s.field.Class.IsObject() {
 		return a.stateRate(s, edge.If.Function())
+	} else if isState && a.ends(s)(edge.If.Function()) { // a struct's member, whose other writers are not followed
+		return Throttled
 	}
 	tested := machines.Origin(edge.Cond())
 	switch t, source := edge.If.Type(), a.p.Source(tested); {

@@ -32,7 +32,7 @@ func (a *Analysis) stateOf(edge ir.Edge) (state, bool) {
 	_, isNumber := (&ir.Instr{Op: ir.OpConst, Text: s.value}).Number()
 	isFlag := slices.Contains([]string{"bool", "uint8"}, s.field.Type().Name) && (s.value == "true" || s.value == "false")
 	isNamed := s.value != "" && !isNumber
-	return s, s.field.InProject() && s.field.Class.IsObject() && (isFlag || isNamed)
+	return s, s.field.InProject() && (isFlag || isNamed)
 }
 
 // endedBy reports whether an instruction may take the member out of the state.

@@ -99,3 +99,12 @@ func (a *Analysis) judgeSubclasses(field *sym.Field) (diag.Verdict, string) {
 	}
 	return worst, why
 }
+
+// NeverSent reports whether a property is sure to stay unregistered: no class registers it, and the engine does not either.
+func (a *Analysis) NeverSent(field *sym.Field) bool {
+	if a.p.Project.Settings.AutoRegistration.On || !field.InProject() || field.InBlueprint() || !field.Class.IsObject() {
+		return false
+	}
+	verdict, _ := a.judge(field.Class, field)
+	return verdict == diag.Violated && !a.Handles(field.Class, field) && !a.LeftToSubclasses(field)
+}
