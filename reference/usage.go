@@ -7,6 +7,8 @@ type UsageFacts struct {
 	Confidence Confidence
 	// TestMethods are what the automation framework calls on a test.
 	TestMethods []string `toml:"test_methods"`
+	// TestModule is the package of the actors that make a level a functional test.
+	TestModule string `toml:"test_module"`
 	// TemplateVariants are the folders in which the engine's project templates keep their single-player variants.
 	TemplateVariants []string `toml:"template_variants"`
 	// WritableSpecifiers let a Blueprint graph set a UPROPERTY, and ReadableSpecifiers let it read one.

@@ -9,6 +9,8 @@ var (
 		"a statement that calls an engine struct's unlisted method named `Set...`, `Add...` or the like changes the struct")
 	ArgumentIsRead = define("argument-is-read",
 		"an engine function only reads a property that it is passed, unless it is given the address or is listed as having an out-argument")
+	AssetsNameWhatTheyUse = define("assets-name-what-they-use",
+		"a Blueprint that only the levels of functional tests refer to is not also loaded by its path from code, settings or data")
 	CallbackRunsAtOnce = define("callback-runs-at-once",
 		"an unlisted engine function runs the lambda that it is given before it returns")
 )

@@ -8,6 +8,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/reference"
 )
 
 // readAssets reads the tables of the project's assets while its C++ is parsed. The channel is closed when that is done.
@@ -28,6 +29,10 @@ func (u *Unit) adaptToBlueprint(f *diag.Finding) bool {
 		f.Severity = max(diag.Note, f.Severity-1)
 	}
 	f.Severity, f.Help, f.Fix = min(f.Severity, how.Severity), cmp.Or(how.Help, f.Help), nil
+	// See assume.AssetsNameWhatTheyUse.
+	if f.Severity > diag.Note && u.Project.Blueprints().OnlyUsedWith(f.Span.File.Path, reference.AboutUsage().TestModule) {
+		f.Severity, f.Message = diag.Note, f.Message+"; only levels with functional tests are seen to use this Blueprint"
+	}
 	if way := f.Span.Node().String(); way != "" {
 		f.Message += " (at " + way + ")"
 	}

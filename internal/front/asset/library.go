@@ -4,6 +4,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/replint/replint/internal/base/parallel"
@@ -31,6 +32,7 @@ type Library struct {
 	byName  nameIndex
 	unread  map[string]*Unread // by package, in lower case
 	present map[uint64]bool    // the hashed names of all packages
+	inData  map[string]bool    // the Blueprints that other kinds of asset import, by package in lower case
 	census  Census
 
 	external   []root
@@ -119,7 +121,11 @@ func (l *Library) load() {
 	found, external := scan(roots, l.renames)
 	l.external = external
 	l.followRedirectors(found)
+	l.inData = map[string]bool{}
 	for _, c := range found {
+		for i := 0; c.asset == nil && i < len(c.uses); i++ {
+			l.inData[strings.ToLower(c.uses[i].Package)] = true
+		}
 		if c.failure != nil || c.asset == nil {
 			continue
 		}

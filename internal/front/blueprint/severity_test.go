@@ -142,3 +142,44 @@ func TestExternalActorsCannotHoldWhatIsNeverPlaced(t *testing.T) {
 		expect(t, f, "not-replicated", severity+" UTally")
 	}
 }
+
+func TestBlueprintsOfFunctionalTests(t *testing.T) {
+	const pawn, mode, test = "/Game/BP_Test.BP_Test_C", "/Game/BP_Mode.BP_Mode_C", "/Script/FunctionalTesting.FunctionalTest"
+	level := func(refers ...string) at.Package { return at.Package{Kind: at.Level, Refers: refers} }
+	gameMode := at.Package{Parent: "/Script/Engine.GameModeBase", Refers: []string{pawn}}
+	for name, c := range map[string]struct {
+		files   map[string]at.Package
+		pointer bool
+		want    string
+	}{
+		"a test's level":      {files: map[string]at.Package{"T.umap": level(pawn, test)}, want: "note Ask"},
+		"through a game mode": {files: map[string]at.Package{"T.umap": level(mode, test), "BP_Mode.uasset": gameMode}, want: "note Ask"},
+		"nothing":             {files: map[string]at.Package{"T.umap": level(test)}, want: "warning Ask"},
+		"the game's level too": {
+			files: map[string]at.Package{"T.umap": level(pawn, test), "Arena.umap": level(mode), "BP_Mode.uasset": gameMode}, want: "warning Ask",
+		},
+		"a game mode that no level names": {
+			files: map[string]at.Package{"T.umap": level(pawn, test), "BP_Mode.uasset": gameMode}, want: "warning Ask",
+		},
+		"data too": {files: map[string]at.Package{"T.umap": level(pawn, test), "DA.uasset": {Refers: []string{pawn}}}, want: "warning Ask"},
+		"an external actor too": {
+			files: map[string]at.Package{"T.umap": level(pawn, test), "__ExternalActors__/Arena/A.uasset": {Actors: []at.Placed{{Class: pawn}}}},
+			want:  "warning Ask",
+		},
+		"a level that is unknown": {files: map[string]at.Package{"T.umap": level(pawn, test)}, pointer: true, want: "warning Ask"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := &at.Package{Parent: character}
+			g := p.EventGraph()
+			g.CustomEvent("Ask", at.Server).Then(playerZero(g))
+			f := project(t, "", p)
+			for path, file := range c.files {
+				file.Write(t, f.Path("Content/"+path))
+			}
+			if c.pointer {
+				at.WriteFile(t, f.Path("Content/Arena.umap"), []byte(at.Pointer))
+			}
+			expect(t, f, "player-zero-on-server", c.want)
+		})
+	}
+}
