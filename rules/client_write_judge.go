@@ -34,7 +34,8 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 	case w.repeatsServersStep(uses):
 		f := w.finding(diag.Warning, "a multicast changes it on every machine: "+
 			"if the new value overtakes the multicast, as it can when a packet is lost, that client applies it twice")
-		f.Help = "change it on the server only, and let it replicate"
+		f.Help = "change it on the server only, and move what clients do with the new value into its notify: " +
+			"they may not have it yet when the multicast runs"
 		return f
 	case w.missedRequest(p) != nil:
 		send := w.missedRequest(p)

@@ -65,6 +65,7 @@ func onRepMissingSuper(p *lint.Pass) {
 		}
 		if replacesEngineNotify(p, fn) {
 			f.Severity = diag.Note
+			f.Help = "it looks like a deliberate replacement, which needs no change; if it is not one, call Super::" + fn.Name + "() first"
 		}
 		if f.Fix != nil && (f.Severity == diag.Note || base.Confidence == reference.Unverified) {
 			f.Fix.Safety = diag.Unsafe

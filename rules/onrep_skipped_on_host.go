@@ -71,7 +71,7 @@ func onRepSkippedOnHost(p *lint.Pass) {
 		}
 		work := lifecycle.Of(p.Program).Work(notify)
 		effects := slices.DeleteFunc(slices.Clone(work.Effects), func(effect program.Reached) bool {
-			return slices.ContainsFunc(append(effect.Calls(), effect.Instr), host.isKeptOut)
+			return slices.ContainsFunc(append(effect.Calls(), effect.Instr), host.isKeptOut) || host.doesNothingIn(effect.Instr)
 		})
 		if work.Partial || host.firstVisible(effects, field, nil) == nil {
 			continue
@@ -85,7 +85,7 @@ func onRepSkippedOnHost(p *lint.Pass) {
 				Severity: diag.Note, Subject: field.Name, Fix: callNotify(notify, w),
 				Message: fmt.Sprintf("changing %s here does not run %s on the server, ", field.Name, notify.Name) +
 					"so a listen-server host misses what the other players see",
-				Help:    "call " + notify.Name + ", or a helper that it shares, after the write",
+				Help:    "if a host's player needs that work and gets it nowhere else, call " + notify.Name + ", or a helper that it shares, after the write",
 				Related: []diag.Related{{Span: visible.Span(), Message: "only clients do this"}},
 			})
 		}
@@ -115,16 +115,34 @@ func (h *hostWrites) isKeptOut(n *ir.Instr) bool {
 	return h.machines.Passes(n)&reference.ListenHost == 0
 }
 
+// doesNothingIn reports whether a call only looks something up, or all its work is kept from a host.
+func (h *hostWrites) doesNothingIn(call *ir.Instr) bool {
+	targets := program.Targets(call)
+	if known := reference.LookupCall(call.Called()); len(targets) == 0 && call.Receiver() == nil && len(known.Writes) > 0 {
+		return true
+	}
+	return len(targets) > 0 && !slices.ContainsFunc(targets, func(fn *sym.Function) bool {
+		work := lifecycle.Of(h.p).Work(fn)
+		return work.Partial || len(work.Effects) == 0 || slices.ContainsFunc(work.Effects, func(effect program.Reached) bool {
+			return !slices.ContainsFunc(append(effect.Calls(), effect.Instr), h.isKeptOut)
+		})
+	})
+}
+
 func (h *hostWrites) isHostOnly(n *ir.Instr) bool {
 	return h.machines.ReachAmong(n, reference.Clients).Possible == 0 && h.machines.ReachAmong(n, reference.ListenHost).Possible != 0
 }
 
-// assignedTo returns the value that a write gives a property as a whole, or nil.
+// assignedTo returns the value that a write gives a property, or an element of it, as a whole; or nil.
 func assignedTo(field *sym.Field, w access.Write) *ir.Instr {
-	if w.Path.LastField() != field {
+	if !isValueOf(w.Path, field) {
 		return nil
 	}
 	return w.Instr.Stored()
+}
+
+func isValueOf(path *ir.Path, field *sym.Field) bool {
+	return path.LastField() == field || path.Is(ir.Element) && path.Parent.LastField() == field
 }
 
 // firstVisible returns the first call among a notify's effects that can run when its property has a value, which may be nil.
@@ -142,7 +160,7 @@ func (h *hostWrites) firstVisible(effects []program.Reached, field *sym.Field, v
 				return true
 			}
 			tested := h.p.Source(guard.Cond())
-			if failsCast := guard.Cond().Nullable && !guard.Holds; known && tested.LastField() == field && guard.Holds != truth && !failsCast {
+			if failsCast := guard.Cond().Nullable && !guard.Holds; known && isValueOf(tested, field) && guard.Holds != truth && !failsCast {
 				return true
 			}
 		}

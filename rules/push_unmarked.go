@@ -57,7 +57,8 @@ void ATurret::Fire()
 	MARK_PROPERTY_DIRTY_FROM_NAME(ATurret, Ammo, this);
 }`,
 		Fix: `Adds the mark after the statement, with the include and the NetCore dependency. There is none for C arrays,
-references that are handed out, writes inside a larger statement or a macro, or an object reached through a call or a cast.`,
+references that are handed out, writes inside a larger statement or a macro, an object reached through a call or a cast, or an
+element whose index was found in another replicated array.`,
 		Run: pushUnmarked,
 	})
 }
@@ -88,6 +89,11 @@ func reportUnmarkedPush(p *lint.Pass, o, last *obligation.Obligation) {
 	default:
 		f.Fix = addPushMark(p, last)
 	}
+	if other := searchedInstead(o); other != nil {
+		f.Help = fmt.Sprintf("the index comes from a search of %s: if that is the array to change, write to it instead; otherwise %s",
+			other.Name, f.Help)
+		f.Fix = nil
+	}
 	if f.Message += "clients keep the old " + field.Name; !p.Project.Settings.PushModel() {
 		f.Severity = diag.Warning
 		f.Message += " once push model is switched on"
@@ -103,6 +109,17 @@ func reportUnmarkedPush(p *lint.Pass, o, last *obligation.Obligation) {
 		f.Message += ", " + unless
 	}
 	reportViolation(p, o, o.Decision, f)
+}
+
+// searchedInstead returns another replicated array, if a write's index is what a method of that one has returned.
+func searchedInstead(o *obligation.Obligation) *sym.Field {
+	for _, index := range o.Instr.Path.Values() {
+		search := machines.Origin(index)
+		if other := search.Receiver().LastField(); other.Replicated() && other != o.Field && len(search.Args) > 0 {
+			return other
+		}
+	}
+	return nil
 }
 
 // likelyHarmless returns the condition under which an unmarked write matters, for those that usually do not.

@@ -33,6 +33,7 @@ the member too.`,
 			"The pointer is tested before it is used, or a constructor sets it.",
 			"The use is behind a test of another member that the same side never sets.",
 			"Clients read the value only for work that is the server's anyway, such as damage.",
+			"The only value that it is given is the one that it is declared with.",
 			"The class does not replicate.",
 		},
 		Bad: `
@@ -159,11 +160,23 @@ func (s side) missedWrite(p *lint.Pass, field *sym.Field) (first *ir.Instr) {
 		case cleared && (field.Type().IsPointer() || len(who.Field(field).Sets) > 0) && !constructedSet(changes):
 		case mayRun(p, w.Instr, s.lacking):
 			return nil
+		case restatesDefault(p, field, w) && !constructedSet(changes):
 		case first == nil && who.ReachAmong(w.Instr, reference.AllMachines&^s.using).Proven != 0:
 			first = w.Instr
 		}
 	}
 	return first
+}
+
+// restatesDefault reports whether a write assigns the constant that a member is declared with.
+func restatesDefault(p *lint.Pass, field *sym.Field, w access.Write) bool {
+	stored := w.Store().Stored().Constant()
+	if stored == "" || w.How != ir.Assign || w.Path.LastField() != field {
+		return false
+	}
+	return slices.ContainsFunc(p.Program.Initialisers(field.Origin), func(f *ir.Func) bool {
+		return f != nil && slices.ContainsFunc(slices.Collect(f.Entry().Returns()), func(n *ir.Instr) bool { return n.Arg(0).Constant() == stored })
+	})
 }
 
 // constructedSet reports whether a constructor may leave a member other than zero, so that clearing it is a change.

@@ -18,9 +18,17 @@ const (
 func (fn *Function) Declared() *Function {
 	fn.declaredOnce.Do(func() {
 		fn.declared = fn.findDeclared()
-		fn.rpc = fn.declared.ownRPC()
+		if !fn.wraps(fn.declared) {
+			fn.rpc = fn.declared.ownRPC()
+		}
 	})
 	return fn.declared
+}
+
+// wraps reports whether a method overrides the generated function that sends an RPC, and not the RPC's body. It is then ordinary
+// code, which runs where it is called.
+func (fn *Function) wraps(declared *Function) bool {
+	return fn != declared && fn.Name == declared.Name && fn.HasBody() && !fn.InBlueprint() && fn.Class != declared.Class
 }
 
 func (fn *Function) findDeclared() *Function {
