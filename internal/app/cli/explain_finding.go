@@ -59,8 +59,10 @@ func explainUntraced(text *strings.Builder, f lint.Finding, why error) {
 		}
 	}
 	if rule, err := lint.Find(f.Rule); err == nil && !rule.BreaksBuild {
-		first, _, _ := strings.Cut(strings.TrimSpace(rule.Details), "\n\n")
-		fmt.Fprintf(text, "\nAbout this rule: %s\n", strings.Join(strings.Fields(first), " "))
+		const mostParagraphs = 2 // the first may tell of another case than this one
+		paragraphs := strings.Split(strings.TrimSpace(rule.Details), "\n\n")
+		about := strings.Join(paragraphs[:min(len(paragraphs), mostParagraphs)], " ")
+		fmt.Fprintf(text, "\nAbout this rule: %s\n", strings.Join(strings.Fields(about), " "))
 	}
 	fmt.Fprintf(text, "\nThere is no trace: %s.\n\n", report.Sanitize(strings.TrimSuffix(why.Error(), ".")))
 }

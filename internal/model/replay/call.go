@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/analysis/dormancy"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -145,13 +146,20 @@ func (x *experiment) exploreSlices(o *Outcome) error {
 		return true
 	})
 	x.incomplete = len(fields) == 0
+	var cutShort []string
 	for _, f := range fields {
 		slice := *x
-		slice.watched, slice.sliced, slice.incomplete = f, true, false
+		slice.watched, slice.sliced, slice.incomplete, slice.sharers = f, true, false, len(fields)
 		if _, err := slice.explore(o, false); err != nil {
 			return err
 		}
-		x.incomplete = x.incomplete || slice.incomplete
+		if slice.incomplete {
+			x.incomplete = true
+			(*notes)(&cutShort).add(f.Name)
+		}
+	}
+	if len(cutShort) > 0 {
+		o.doubt("What becomes of " + strings.Join(cutShort, ", ") + " on the paths that the model left out to save time.")
 	}
 	return nil
 }

@@ -18,8 +18,8 @@ import (
 // The bounds of one experiment.
 const (
 	mostWalks      = 2000
-	mostStepsInAll = 1000000
-	mostPaths      = 200 // that differ in their effects
+	mostStepsInAll = 1000000 // for each machine; the slices of a method share as many again
+	mostPaths      = 200     // that differ in their effects
 )
 
 // code is a project, with what has been worked out about it.
@@ -83,6 +83,7 @@ type experiment struct {
 	onJoining         bool             // the late joiner runs the code, once the object has arrived
 	serverFirst       bool             // the server makes the same changes, and they arrive, before the client runs
 	builds            reference.Builds // if set, the registrations of other builds are left out
+	sharers           int              // how many experiments share the bound on steps, if several do
 	proviso           string           // ends the title
 	premises          []string
 
@@ -136,7 +137,7 @@ func (x *experiment) paths() iter.Seq[*path] {
 			}
 			pending, steps := [][]bool{nil}, 0
 			for walks := 0; len(pending) > 0; walks++ {
-				if walks == mostWalks || steps > mostStepsInAll || len(seen) == mostPaths {
+				if walks == mostWalks || steps > mostStepsInAll/max(x.sharers, 1) || len(seen) == mostPaths {
 					x.incomplete = true
 					break
 				}

@@ -69,7 +69,10 @@ func (t *Timeline) Grid(width int) string {
 }
 
 func (t *Timeline) ending() string {
-	if !t.Agree() {
+	if !t.Agree() && len(t.Unknowns) > 0 {
+		return list("What goes wrong in this run, from the row marked >>:", t.Disagreements) +
+			list("The game may not end up so, because the run takes on trust:", t.Unknowns)
+	} else if !t.Agree() {
 		return list("What goes wrong, from the row marked >>:", t.Disagreements)
 	}
 	verdict := "On this path the machines agree on what the table shows"
@@ -158,7 +161,7 @@ func (t *Timeline) Conditions() string {
 	for _, branch := range t.Path {
 		branches.add(where(branch.Span) + ": " + branch.Message)
 	}
-	assumed := slices.Clone(t.Assumptions)
+	assumed := slices.DeleteFunc(slices.Clone(t.Assumptions), func(a string) bool { return slices.Contains(t.Unknowns, a) }) // the ending has those
 	if slices.ContainsFunc(t.path.effects, func(e effect) bool { return e.kind == writes && e.how == ir.Assign && e.instr != nil }) {
 		assumed = append(assumed, `Each assignment changes its member. "old" is what was there before.`)
 	}

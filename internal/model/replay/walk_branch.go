@@ -54,7 +54,7 @@ func (w *walk) branch(f *frame, n *ir.Instr) *ir.Block {
 	}
 	w.noteOwnership(taken)
 	f.learn(cond, taken.Holds)
-	if f.builds &= buildsTaking(taken); !known && !testsLoop && w.isWorthTelling(taken) {
+	if f.builds &= buildsTaking(taken); !known && !testsLoop && w.isWorthTelling(taken, len(open) > 1) {
 		w.branches = append(w.branches, taken)
 	}
 	return taken.To()
@@ -122,9 +122,10 @@ func (w *walk) choose() bool {
 	return second
 }
 
-func (w *walk) isWorthTelling(e ir.Edge) bool {
+// isWorthTelling leaves out a test of the machine only if the machine that runs it had no choice.
+func (w *walk) isWorthTelling(e ir.Edge, chosen bool) bool {
 	_, testsMachine := w.machinesOf.Test(e.Cond())
-	return !testsMachine && !e.If.Assertion && !FindsPointer(e)
+	return (chosen || !testsMachine) && !e.If.Assertion && !FindsPointer(e)
 }
 
 // FindsPointer reports whether an outcome says only that a pointer is set, as code mostly expects.

@@ -18,6 +18,7 @@ import (
 // adviser draws the conclusions from a survey, the runs and the findings.
 type adviser struct {
 	*survey
+	asClient                  *survey // of the clients that nothing shows to run the method, or not to; nil if there are none
 	outcome                   *replay.Outcome
 	findings                  []lint.Finding
 	repairs, checks, unknowns names
@@ -28,6 +29,7 @@ type adviser struct {
 	parts                     names        // the components and subobjects whose actors are out of sight
 	// What is set aside: sentences on lapses that callers mend, and the members of other faults.
 	mended, ownValues, repeated, noted names
+	readByClients                      names  // unreplicated members that the server changes
 	callersCheck                       string // the check that supposes a caller which may not exist
 }
 
@@ -160,7 +162,7 @@ func (a *adviser) verdict() string {
 		return "Nothing in the method, or in the code near it."
 	}
 	if len(a.findings) == 0 && slices.Equal(a.checks, names{a.callersCheck}) {
-		return "Nothing in the code that was followed, as long as only the server calls it."
+		return "Nothing in the code that was followed, if only the server calls it. replint cannot tell whether a client does:"
 	}
 	if len(a.findings)+len(a.checks) > 0 {
 		return "Nothing here is certainly wrong. Change these only where the result that they describe is not meant:"
@@ -197,7 +199,7 @@ func (a *adviser) verdict() string {
 		text = "Nothing in the code that was followed: " + strings.Join(reasons, "; ") + ". That leaves out what is unknown, above."
 	}
 	if len(a.trustedArguments()) > 0 {
-		text += " If cheating matters, check on the server the arguments that a cheater can choose."
+		text += " If cheating matters, check on the server every argument that a client sends."
 	}
 	return text
 }

@@ -52,9 +52,17 @@ func (a *adviser) checkClientWrites() {
 		a.checks.addf("The notify can itself write %s, on that client alone. That is harmless if it ends at the value that has "+
 			"arrived, or restores what the player has predicted. Otherwise remove the write.", overridden)
 	}
+	for _, name := range a.overwrittenByClients() {
+		isNamed := func(place string) bool { return strings.HasPrefix(place, name+" ") }
+		isFound := func(f lint.Finding) bool { return f.Rule == "client-write" && f.Field != nil && f.Field.Name == name }
+		if !slices.ContainsFunc(slices.Concat(alone, apart), isNamed) && !slices.ContainsFunc(a.findings, isFound) {
+			apart.add(name)
+		}
+	}
 	if len(apart) > 0 {
-		a.checks.addf("Clients run this too, and their change to %s stays in their own copy. That is right if the server makes the same "+
-			"change for the same cause. If not, make it only with authority, through a Server RPC.", apart)
+		a.checks.addf("Clients run this too, and their change to %s replaces what they have received, until the server next changes it. "+
+			"That is right if each works out the value that the server has by then, even one that joins late. If not, make the change "+
+			"only with authority.", apart)
 	}
 }
 
@@ -131,7 +139,7 @@ func (a *adviser) checkServerOnly() {
 	for _, d := range a.near() {
 		hostsOwn := d.on&a.present&reference.Servers != a.present&reference.Servers
 		switch {
-		case hostsOwn || a.doers(d)&reference.Clients != 0 || a.isReported(d, "effect-on-server-only", "unpredicted-movement"):
+		case hostsOwn || a.clientsMayRun(d) || a.doers(d)&reference.Clients != 0 || a.isReported(d, "effect-on-server-only", "unpredicted-movement"):
 		case d.kind == setsMember && d.frame.distance() < farthestAdvised && !a.isReported(d, "set-on-one-side"):
 			a.checkServersMember(d)
 		case d.kind == changesMovement:
@@ -141,6 +149,10 @@ func (a *adviser) checkServerOnly() {
 		case d.kind >= playsSound && d.kind <= changesLook:
 			unseen.add(d.name + " (" + where(d.instr.Span()) + ")")
 		}
+	}
+	if len(a.readByClients) > 0 {
+		a.checks.addf("This change to %s is made on the server alone, and clients read their own copy. Replicate any that they need, "+
+			"as for a display, and that no other code keeps up to date there.", a.readByClients)
 	}
 	if len(perhaps) > 0 {
 		a.unknowns.addf("Whether clients get the result of %s. Here only the server runs it, but other code or a replicated component "+
@@ -164,12 +176,13 @@ func (a *adviser) clientsMayMatch(d *deed) bool {
 
 func (a *adviser) checkServersMember(d *deed) {
 	uses := usage.Of(a.p)
-	if uses.WrittenOn(d.field).Possible&reference.Clients != 0 {
-		return
-	}
-	if read, proven := uses.ClientRead(d.field); proven {
+	switch read, proven := uses.ClientRead(d.field); {
+	case !proven:
+	case uses.WrittenOn(d.field).Possible&reference.Clients == 0:
 		a.checks.addf("Only the server changes %s, which does not replicate, yet clients read it (%s) and find its starting value. "+
 			"If they need the server's, replicate it.", d.name, where(read.Span()))
+	case slices.Contains(a.serversOwn(), d.name) && !slices.ContainsFunc(a.readByClients, func(told string) bool { return strings.HasPrefix(told, d.name+" ") }):
+		a.readByClients.addf("%s (read at %s)", d.name, where(read.Span()))
 	}
 }
 
@@ -225,7 +238,7 @@ func (a *adviser) checkServersEvents() {
 		if d.on&reference.DedicatedServer == 0 || !d.field.Reflection().Has("BlueprintAssignable") || a.isReported(d, "effect-on-server-only") {
 			continue
 		}
-		beside := slices.ContainsFunc(d.frame.step.deeds, func(w *deed) bool { return w.kind == setsReplicated && w.frame == d.frame })
+		beside := slices.ContainsFunc(d.frame.step.deeds, func(w *deed) bool { return w.kind == setsReplicated && w.isNear() && w.sharesPath(d) })
 		firings := a.p.Delegate(d.field).Invocations
 		onClients := func(n *ir.Instr) bool {
 			return (a.reached[n]|a.who.Reach(n).Proven)&reference.Clients != 0 || n != d.instr && a.who.Reach(n).Possible&reference.Clients != 0
@@ -262,7 +275,9 @@ func (a *adviser) checkHost() {
 			continue
 		}
 		shown := slices.DeleteFunc(slices.Clone(write.leadsTo.deeds), func(d *deed) bool {
-			return !a.mayShow(d) || d.frame.depth > 1 || a.who.Passes(d.instr)&reference.ListenHost == 0
+			keepsHostOut := func(_ *frame, e ir.Edge) bool { return a.who.Admits(e)&reference.ListenHost == 0 }
+			return !a.mayShow(d) || d.frame.depth > 1 || a.who.Passes(d.instr)&reference.ListenHost == 0 || d.hasGuard(keepsHostOut) ||
+				write.instr.Stored().IsZero() && d.hasGuard(a.findsArrival)
 		})
 		if slices.ContainsFunc(shown, func(d *deed) bool { return a.doers(d)&reference.ListenHost != 0 }) {
 			continue

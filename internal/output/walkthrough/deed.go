@@ -176,7 +176,9 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 		return
 	}
 	for _, path := range s.p.Resolve(n.Path) {
-		if h := s.holdingOf(f, path); h.field != nil {
+		if h, unsent := s.holdingOf(f, path), path.Find(isLeftOutOfStruct); h.field.Replicated() && unsent != nil {
+			s.note(f, n, on, setsMember, unsent.Field.Name).holding = holding{unsent.Field.Class, unsent.Field}
+		} else if h.field != nil {
 			if n.Class.Derives(h.holder) {
 				h.holder = n.Class
 			}
@@ -187,6 +189,11 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 			s.note(f, n, on, callsEngine, path.Name) // a member that is not known, or a global's
 		}
 	}
+}
+
+// isLeftOutOfStruct reports whether a field is a struct's, and is not sent with it.
+func isLeftOutOfStruct(f *sym.Field) bool {
+	return f.InProject() && !f.Class.IsObject() && !f.SentInStruct() && !f.Class.HasTrait("WithNetSerializer")
 }
 
 func (s *survey) change(f *frame, n *ir.Instr, on reference.Machines, h holding) {

@@ -32,7 +32,7 @@ var passageTexts = map[reference.Passage]string{
 	reference.PassagePlacement: "%s changes the caller's own copy. The server's result also reaches clients where the actor or " +
 		"component replicates its movement or attachment.",
 	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners.",
-	reference.PassageAbilities: "The ability system decides where %s takes effect, and replicates that itself.",
+	reference.PassageAbilities: "The ability system decides where %s takes effect, and what of that it replicates.",
 	reference.PassageTravel:    "%s, on the server, takes it and every connected player to another level.",
 	reference.PassageClientRPC: "The engine sends the server's %s to that controller's player alone.",
 	reference.PassageSteering:  "%s directs an AI on the server. Players see only what it then does.",
@@ -101,7 +101,7 @@ func (s *survey) players() (lines names) {
 	lines.add(s.passages()...)
 	lines.add("A player who joins or comes into range later " + s.joinerView() + ".")
 	if trusted := s.trustedArguments(); len(trusted) > 0 {
-		lines.addf("A cheater can choose %s: replint sees no check that covers every use.", strings.Join(trusted, "; "))
+		lines.addf("A cheater can choose %s.", strings.Join(trusted, "; and "))
 	}
 	return lines
 }
@@ -145,23 +145,28 @@ func (s *survey) addressed() (lines names) {
 
 func (s *survey) trustedArguments() (trusted names) {
 	for _, st := range s.steps {
-		if unchecked := s.uncheckedArguments(st); len(unchecked) > 0 && st.hops <= 1 && st.crosses {
-			trusted.addf("%s of %s", unchecked, st.name)
+		if st.rpc == nil || st.rpc.Direction != sym.ToServer || replay.IsUnowned(st.class) || st.hops > 1 || !st.crosses {
+			continue
+		}
+		var unchecked, tested, remarks names
+		for _, argument := range netmap.DescribeRPC(s.p, st.class, st.rpc).Arguments {
+			if argument.Checked {
+				tested.add(argument.Name)
+			} else if len(argument.Reaches) > 0 {
+				unchecked.add(argument.Name)
+			}
+		}
+		if len(unchecked) > 0 {
+			remarks.addf("no check covers every use of %s", unchecked)
+		}
+		if len(tested) > 0 {
+			remarks.addf("the server tests %s, but replint cannot tell whether that keeps out every bad value", tested)
+		}
+		if len(remarks) > 0 {
+			trusted.addf("every argument of %s (%s)", st.name, strings.Join(remarks, "; "))
 		}
 	}
 	return trusted
-}
-
-func (s *survey) uncheckedArguments(st *step) (unchecked names) {
-	if st.rpc == nil || st.rpc.Direction != sym.ToServer || replay.IsUnowned(st.class) {
-		return nil
-	}
-	for _, argument := range netmap.DescribeRPC(s.p, st.class, st.rpc).Arguments {
-		if !argument.Checked && len(argument.Reaches) > 0 {
-			unchecked.add(argument.Name)
-		}
-	}
-	return unchecked
 }
 
 // view says what one kind of client gets.
@@ -205,6 +210,8 @@ func (s *survey) view(client reference.Machines) names {
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
 	switch runs := slices.ContainsFunc(s.steps, func(st *step) bool { return st.wanted&client != 0 && st.addressee == "" }); {
 	case len(parts) > 0:
+	case runs && s.keepsOut(client):
+		parts.add("runs the code, but does none of the things above")
 	case runs:
 		parts.add(nothingShown)
 	case len(s.addressed()) > 0:
@@ -218,6 +225,12 @@ func (s *survey) view(client reference.Machines) names {
 		parts.add(leftOut)
 	}
 	return parts
+}
+
+// keepsOut reports whether the steps that a client runs do something, and only on other machines.
+func (s *survey) keepsOut(client reference.Machines) bool {
+	deeds := slices.DeleteFunc(s.all(), func(d *deed) bool { return d.frame.step.wanted&client == 0 })
+	return len(deeds) > 0 && !slices.ContainsFunc(deeds, func(d *deed) bool { return d.on&client != 0 })
 }
 
 // mayBeSent reports whether the server does something that is not known to stay with it.
@@ -330,8 +343,18 @@ func (s *survey) hostView() string {
 	}
 	onHost := func(d *deed) bool { return d.on&reference.ListenHost != 0 && d.frame.step.addressee == "" }
 	asOwner := s.isForOwner
-	parts.add(s.gains(func(d *deed) bool { return onHost(d) && !asOwner(d) }))
-	if gains := s.gains(func(d *deed) bool { return onHost(d) && asOwner(d) }); gains != "" {
+	anyway := slices.DeleteFunc(s.all(), func(d *deed) bool { return !onHost(d) || asOwner(d) })
+	isNew := func(d *deed) bool {
+		return !slices.ContainsFunc(anyway, func(told *deed) bool {
+			return told.kind == d.kind && (told.name == d.name || d.kind.isFelt() && told.frame.step == d.frame.step)
+		})
+	}
+	if gains := s.gains(func(d *deed) bool { return onHost(d) && !asOwner(d) }); gains != "" && slices.ContainsFunc(anyway, skipsOwner) {
+		parts.add(gains + ", as far as the tests above let it when its own player is the owner")
+	} else {
+		parts.add(gains)
+	}
+	if gains := s.gains(func(d *deed) bool { return onHost(d) && asOwner(d) && isNew(d) }); gains != "" {
 		parts.add(gains + " where its own player is the owner")
 	}
 	var skipped names
@@ -356,13 +379,17 @@ func (s *survey) hostView() string {
 	return "runs none of the steps"
 }
 
+func skipsOwner(d *deed) bool {
+	return d.kind.isFelt() && d.on&reference.Clients == reference.OtherClient
+}
+
 // isForOwner reports whether a deed is in a player's own code, or behind a test of ownership.
 func (s *survey) isForOwner(d *deed) bool {
-	if d.frame.local || d.on&(reference.OtherClient|reference.DedicatedServer) != 0 {
+	if d.frame.step.root.local || d.on&(reference.OtherClient|reference.DedicatedServer) != 0 {
 		return false
 	}
 	for n, f := d.instr, d.frame; f != nil; n, f = f.call, f.caller {
-		if s.who.Passes(n)&reference.Clients == reference.OwningClient {
+		if !f.local && s.who.Passes(n)&reference.Clients == reference.OwningClient {
 			return true
 		}
 	}
@@ -416,6 +443,9 @@ func (s *survey) joinerView() string {
 	if len(received) > 0 {
 		parts.addf("receives the server's current %s", received)
 	}
+	if overwritten := s.overwrittenByClients(); len(overwritten) > 0 {
+		parts.addf("overwrites the %s that it has received if it then runs %s itself", overwritten, s.steps[0].name)
+	}
 	if len(notifies) > 0 {
 		parts.addf("runs %s once, unless the value is the default", notifies)
 	}
@@ -432,6 +462,16 @@ func (s *survey) joinerView() string {
 		return "is sent no property of the project's by the steps above"
 	}
 	return strings.Join(parts, "; ")
+}
+
+// overwrittenByClients names the properties that every client sets for itself in the method, as the server does.
+func (s *survey) overwrittenByClients() (properties names) {
+	for _, d := range s.near(setsReplicated) {
+		if st := d.frame.step; st.hasSeveralCallers() && d.on&reference.OtherClient != 0 && s.receivers(d) != 0 {
+			properties.add(d.name)
+		}
+	}
+	return properties
 }
 
 func (st *step) isMulticast() bool { return st.rpc != nil && st.rpc.Direction == sym.Multicast }

@@ -75,6 +75,19 @@ func (s *survey) tell() (steps []Step) {
 	return steps
 }
 
+// clientsBranch tells what only a client gets to in the method, where nothing shows whether one calls it.
+func (s *survey) clientsBranch(asClient *survey) []Step {
+	if asClient == nil {
+		return nil
+	}
+	own := *asClient.steps[0]
+	own.deeds = slices.DeleteFunc(slices.Clone(own.deeds), func(d *deed) bool { return s.reached[d.instr] != 0 || d.isDetail() })
+	if len(own.deeds) == 0 {
+		return nil
+	}
+	return []Step{{"If a client calls " + own.name + ", it takes a branch of its own, which the rest of this account leaves out", asClient.lines(&own)}}
+}
+
 // rank puts what a client asks of the server before what comes of that.
 func (st *step) rank() int {
 	if st.trigger == byCall || st.crosses && st.rpc != nil && st.rpc.Direction == sym.ToServer {
@@ -188,19 +201,24 @@ var details = []func(*deed) bool{
 
 // lines tells a step in as much detail as stays short.
 func (s *survey) lines(st *step) (lines []string) {
-	const anyPath = "depending on the path"
+	const mostTests = 3
 	mostLines := 10
 	if st.hops > 1 || st.trigger == byNotify || st.trigger == byListener {
 		mostLines = 5
 	}
+	told := slices.DeleteFunc(slices.Clone(st.deeds), (*deed).isDetail)
+	if len(told) == 0 {
+		told = st.deeds
+	}
 	var groups []*group
 	for _, isDetailed := range details {
 		groups = nil
-		for _, d := range slices.DeleteFunc(slices.Clone(st.deeds), (*deed).isDetail) {
-			condition := s.condition(d)
-			if !isDetailed(d) && condition != "" {
-				condition = anyPath
+		for _, d := range told {
+			others := 0
+			if isDetailed(d) {
+				others = mostTests
 			}
+			condition := s.condition(d, others)
 			i := slices.IndexFunc(groups, func(g *group) bool { return g.on == d.on && g.condition == condition })
 			if i < 0 {
 				i, groups = len(groups), append(groups, &group{on: d.on, condition: condition})
@@ -224,9 +242,6 @@ func (s *survey) lines(st *step) (lines []string) {
 	}
 	if st.stops() {
 		return append(lines, "never returns: an assertion stops the program, where those are compiled in")
-	}
-	if len(lines) == 0 && len(st.deeds) > 0 {
-		return []string{"through helpers: " + s.describe(st.deeds)}
 	}
 	if len(lines) == 0 {
 		return []string{"changes nothing, and at most reads, logs or draws for debugging, as far as replint can see"}
@@ -336,82 +351,4 @@ func (s *survey) routing(d *deed) string {
 		return "sends " + d.name + " to the owner of that " + d.holder.Name
 	}
 	return "sends " + d.name
-}
-
-// condition words the tests that lead to a deed within its step: the nearest few, apart from those of the machine and for null.
-func (s *survey) condition(d *deed) string {
-	const mostTests = 3
-	var tests names
-	repeats, more := false, false
-	for n, f := d.instr, d.frame; f != nil; n, f = f.call, f.caller {
-		guards := slices.Collect(n.Guards())
-		more = more || isDefaultCase(guards)
-		for _, e := range guards {
-			if e.If.Block.Entry() == f.entry && s.isWorthTelling(f, e) {
-				if slices.Contains(tests, replay.Test(e.Other())) { // what it tests has changed in between
-					more = true
-					continue
-				}
-				tests.add(strings.Replace(replay.Test(e), "case ", "the case is ", 1))
-			}
-		}
-		repeats, more = repeats || n.InLoop(), more || hasAlternatives(n, f.entry, guards)
-		if f.shared {
-			more = true
-			break
-		}
-	}
-	if len(tests) > mostTests {
-		tests, more = tests[:mostTests], true
-	}
-	slices.Reverse(tests)
-	var parts names
-	if repeats {
-		parts.add("in a loop")
-	}
-	switch {
-	case len(tests) > 0 && more:
-		parts.add("if " + strings.Join(tests, " && ") + " && ...")
-	case len(tests) > 0:
-		parts.add("if " + strings.Join(tests, " && "))
-	case more:
-		parts.add("on some paths")
-	}
-	return parts.String()
-}
-
-func (s *survey) isWorthTelling(f *frame, e ir.Edge) bool {
-	_, decided := ir.Given(f.constant).Truth(e.Cond())
-	loop := e.If.Block.Loop
-	testsLoop := loop != nil && slices.Contains(loop.Tests, e.If)
-	if replay.IsCase(e) && e.Holds == e.If.Negated {
-		return false
-	}
-	return !decided && !testsLoop && !e.If.Assertion && !s.who.IsDirectTest(e.Cond()) && (!replay.FindsPointer(e) || f.actsOn(e.Other()))
-}
-
-// actsOn reports whether something that is told happens only after an outcome.
-func (f *frame) actsOn(e ir.Edge) bool {
-	return slices.ContainsFunc(f.step.deeds, func(d *deed) bool {
-		n := d.instr
-		for at := d.frame; at != f; n, at = at.call, at.caller {
-			if at.caller == nil {
-				return false
-			}
-		}
-		return !d.isDetail() && d.kind != callsEngine && slices.Contains(slices.Collect(n.Guards()), e)
-	})
-}
-
-func isDefaultCase(guards []ir.Edge) bool {
-	i := slices.IndexFunc(guards, replay.IsCase)
-	return i >= 0 && guards[i].Holds == guards[i].If.Negated
-}
-
-// hasAlternatives reports whether a path can pass all the guards of an instruction and still miss it, as with an "or".
-func hasAlternatives(n *ir.Instr, entry *ir.Block, guards []ir.Edge) bool {
-	body := entry.Func
-	closed := func(e ir.Edge) bool { return slices.Contains(guards, e.Other()) }
-	open := body.Reachable(entry, func(b *ir.Block) bool { return b == n.Block }, closed)
-	return slices.ContainsFunc(body.Blocks, func(b *ir.Block) bool { return open[b.Index] && b != n.Block && b.Last().Is(ir.OpReturn) })
 }

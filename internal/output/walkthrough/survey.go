@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
@@ -43,6 +44,7 @@ type step struct {
 	root      *frame
 	wanted    reference.Machines
 	deeds     []*deed
+	acted     map[branching]bool // see actsOn
 }
 
 // frame is a function as one call enters it.
@@ -52,8 +54,9 @@ type frame struct {
 	call      *ir.Instr // nil for a step's own code
 	caller    *frame    // the first
 	depth     int
-	constants []*ir.Instr // among its arguments, by position
-	shared    bool        // other frames make the same call
+	constants []*ir.Instr     // among its arguments, by position
+	answers   map[string]bool // what its callers have learnt of the machine by asking its object
+	shared    bool            // other frames make the same call
 	class     *sym.Class
 	local     bool // its object is one that each player has for themselves, such as a widget, whoever owns the method's
 	own       bool // its object is that of the method
@@ -149,7 +152,7 @@ func (s *survey) visit(f *frame, on reference.Machines) {
 	body := f.entry.Func
 	for i, open := range body.Reachable(f.entry, nil, f.rulesOut) {
 		b := body.Blocks[i]
-		if passing := on & f.widen(s.who.PassesBlock(b)); open && passing != 0 {
+		if passing := on & f.widen(s.meantFor(b)); open && passing != 0 {
 			for _, n := range b.Instrs {
 				s.reached[n] |= passing
 				if f.isRemote() {
@@ -180,8 +183,13 @@ func (s *survey) skim(f *frame, n *ir.Instr, on reference.Machines) {
 	}
 }
 
-// rulesOut reports whether a constant argument keeps a branch from having an outcome.
-func (f *frame) rulesOut(e ir.Edge) bool { return ir.Given(f.constant).RulesOut(e) }
+// rulesOut reports whether a constant argument, or a caller's test, keeps a branch from having an outcome.
+func (f *frame) rulesOut(e ir.Edge) bool {
+	if holds, known := f.answers[questionOf(e.Cond())]; known {
+		return holds != e.Holds
+	}
+	return ir.Given(f.constant).RulesOut(e)
+}
 
 // argument returns the constant that a parameter is given, also once it has been stored in a member, or else the value itself.
 func (f *frame) argument(v *ir.Instr) *ir.Instr { return ir.Given(f.constant).Value(v) }
@@ -211,6 +219,10 @@ func (f *frame) constantsOf(call *ir.Instr) (constants []*ir.Instr, spelling str
 // enter follows a call into some code on the same machines.
 func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference.Machines) {
 	constants, spelling := caller.constantsOf(n)
+	answers := s.answersAt(caller, n)
+	if len(answers) > 0 {
+		spelling += fmt.Sprint(answers)
+	}
 	key, fn := frameKey{caller.step, n, entry, spelling}, entry.Func.Function
 	f := s.frames[key]
 	if f == nil {
@@ -219,7 +231,7 @@ func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference
 			f.class = class
 		}
 		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver())
-		f.depth, f.constants, s.frames[key] = caller.depth+1, constants, f
+		f.depth, f.constants, f.answers, s.frames[key] = caller.depth+1, constants, answers, f
 	}
 	f.shared = f.shared || f.caller != caller
 	s.visit(f, on&f.widen(s.who.Presence(fn)))

@@ -77,16 +77,17 @@ func (s *survey) hasUnseenListeners(d *deed) bool {
 
 // doubtCallers says what would come of it if clients ran the method, where nothing shows whether they do.
 func (a *adviser) doubtCallers() {
-	if a.outcome.Perhaps == 0 {
+	if a.asClient == nil {
 		return
 	}
 	var stays, alone, dropped, sent names
-	first := newSurvey(a.p, a.class, a.fn, a.outcome.Perhaps).steps[0]
+	first := a.asClient.steps[0]
 	for _, d := range first.deeds {
 		switch {
+		case d.kind > sends:
+		case a.asClient.isChosenFor(d):
 		case d.kind == setsReplicated:
 			stays.add(d.name)
-		case d.kind != sends:
 		case d.instr.RPC().Direction != sym.ToServer:
 			alone.add(d.name)
 		case replay.IsUnowned(d.holder):
@@ -110,18 +111,61 @@ func (a *adviser) doubtCallers() {
 	if len(results) == 0 {
 		return
 	}
-	advice := "That is harmless if the server does the same; otherwise call it through a Server RPC on the player's own pawn or controller."
+	advice := "That is harmless if the server does the same. If it does not, and should, go through a Server RPC on the player's own " +
+		"pawn or controller."
 	if len(alone) > 0 {
-		advice = "Test for authority first; if a player asks for it, go through a Server RPC on their own pawn or controller."
+		advice = "That matters only if a client's call is meant to reach other machines: then go through a Server RPC on the player's own " +
+			"pawn or controller."
 	}
 	if len(dropped) > 0 {
 		advice = "For a client to use it, move the RPC to the player's controller, pawn or player state."
 	} else if len(sent) > 0 {
 		advice = "The owning client also sends " + sent.String() + ", which may have the server do the same."
 	}
-	a.unknowns.add("Whether a client calls " + first.name + ": the code in sight does not settle that.")
+	if start := a.clientsStart(); start != nil {
+		a.unknowns.addf("Whether a client gets as far as %s. Clients run %s, which leads here, and no test of the machine on the way keeps "+
+			"them out. Another test may.", first.name, start.Symbol())
+		advice = "Nothing needs changing if each machine is meant to work this out for itself. If the server alone is to decide, test " +
+			"for authority on the way from " + start.Declared().Name + "."
+		if start.IsNotify() || start.RPC() != nil {
+			advice = "Clients get there from " + start.Declared().Name + ", which is written for them, so that needs no change."
+		}
+	} else {
+		a.unknowns.add("Whether a client calls " + first.name + ": the code in sight does not settle that.")
+	}
 	a.callersCheck = fmt.Sprintf("If a client calls %s, %s. %s", first.name, strings.Join(results, ", and "), advice)
 	a.checks.add(a.callersCheck)
+}
+
+// isChosenFor reports whether the code has tested the machine before a deed that stays on it, and so means it to.
+func (s *survey) isChosenFor(d *deed) bool {
+	return d.hasGuard(s.testsMachine) && (d.kind != sends || d.instr.RPC().Direction != sym.ToServer)
+}
+
+// clientsMayRun reports whether the account has only the server do something that clients may well do for themselves.
+func (a *adviser) clientsMayRun(d *deed) bool {
+	return a.asClient != nil && a.asClient.reached[d.instr]&reference.Clients != 0 && d.frame.step.trigger == byCall && a.clientsStart() != nil
+}
+
+// clientsStart returns the nearest function that the engine runs on clients, and whose calls lead to the method past no test that
+// keeps clients out.
+func (s *survey) clientsStart() *sym.Function {
+	const mostCallers = 200
+	queue := []*sym.Function{s.fn}
+	for i := 0; i < min(len(queue), mostCallers); i++ {
+		if s.who.Start(queue[i]).Machines&reference.Clients != 0 && i > 0 {
+			return queue[i]
+		}
+		if queue[i].RPC() != nil {
+			continue
+		}
+		for _, site := range s.p.Callers(queue[i]).Sites {
+			if site.Op == ir.OpCall && s.who.Reach(site).Possible&s.meantFor(site.Block)&reference.Clients != 0 && !slices.Contains(queue, site.Function()) {
+				queue = append(queue, site.Function())
+			}
+		}
+	}
+	return nil
 }
 
 // doubtObjects asks whether the objects that carry the changes and the calls are sent, and owned.

@@ -59,9 +59,13 @@ func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.
 		s.asked = on
 	}
 	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings)}
+	if outcome.Perhaps != 0 {
+		a.asClient = newSurvey(u.Program, class, fn, outcome.Perhaps)
+	}
 	a.advise()
 	return &Account{
-		Steps: s.tell(), Players: s.players(), Unknowns: a.unknowns, Findings: a.findings, Repairs: a.repairs, Checks: a.checks,
+		Steps: append(s.tell(), s.clientsBranch(a.asClient)...), Players: s.players(),
+		Unknowns: a.unknowns, Findings: a.findings, Repairs: a.repairs, Checks: a.checks,
 		Verdict: a.verdict(), Model: a.summary(), Runs: a.runs, Fails: a.wrong > 0, Origins: s.origins(),
 		Distant: a.distant,
 	}

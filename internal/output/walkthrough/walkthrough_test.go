@@ -22,7 +22,7 @@ USTRUCT() struct FRow : public FFastArraySerializerItem
 	void PostReplicatedAdd(const FRows& Rows) { UGameplayStatics::PlaySound2D(World, Chime); }
 	void PreReplicatedRemove(const FRows& Rows) { UGameplayStatics::PlaySound2D(World, Thud); }
 };
-USTRUCT() struct FRows : public FFastArraySerializer { GENERATED_BODY() UPROPERTY() TArray<FRow> Rows; };
+USTRUCT() struct FRows : public FFastArraySerializer { GENERATED_BODY() UPROPERTY() TArray<FRow> Rows; int32 Serial; };
 template<> struct TStructOpsTypeTraits<FRows> : TStructOpsTypeTraitsBase2<FRows> { enum { WithNetDeltaSerializer = true }; };
 UENUM() enum class EMood : uint8 { Calm, Merry };
 UCLASS() class AHero : public ACharacter
@@ -58,7 +58,55 @@ public:
 	void Strike(int32 To) { Stance = To; if (Stance == 2) AllWave(); }
 	void Feel(EMood Mood) { Stance = 1; if (Mood == EMood::Merry) AllWave(); }
 	void Refill() { Ammo = 9; }
+	UFUNCTION(BlueprintCallable) void Fail() { if (!IsLocallyControlled() && Shown) ClientPing(); }
+	UFUNCTION(BlueprintCallable) void Spend() { if (HasAuthority()) Stance = 3; else ServerSpend(); }
+	UFUNCTION(Server, Reliable) void ServerSpend();
+	void ServerSpend_Implementation() { Spend(); }
+	void SetStance() { Stance = 4; }
+	UPROPERTY(BlueprintAssignable) FChanged OnNews;
+	void Announce() { OnNews.Broadcast(); }
+	void Flourish() { if (IsLocallyControlled()) UGameplayStatics::PlaySound2D(this, Chime); PlayAnimMontage(Wave); }
+	UFUNCTION(NetMulticast, Reliable) void AllMime();
+	void AllMime_Implementation() { if (!IsLocallyControlled()) Flourish(); }
+	UFUNCTION(NetMulticast, Reliable) void AllHop();
+	void AllHop_Implementation() { if (GetLocalRole() != ROLE_AutonomousProxy) Hop1(); }
+	void Hop1() { Hop2(); } void Hop2() { Hops = 5; }
+	int32 Hops;
+	bool Serves() const { if (GEngine != nullptr) return GetNetMode() < NM_Client; return false; }
+	UFUNCTION(Server, Reliable) void ServerBuy(int32 Price);
+	void ServerBuy_Implementation(int32 Price) { if (Coins >= Price) Coins -= Price; }
+	UFUNCTION(NetMulticast, Reliable) virtual void AllSing();
+	void AllSing_Implementation() { PlayAnimMontage(Wave); }
+	UBadge* Badge;
+	UFUNCTION(Client, Reliable) void ClientShow();
+	void ClientShow_Implementation() { Badge->AddToViewport(); Badge->Fill(); }
 };
+UCLASS() class UBadge : public UUserWidget { GENERATED_BODY() public: UProgressBar* Bar; void Fill() { Bar->SetPercent(1); } };
+UCLASS() class ABard : public AHero
+{
+	GENERATED_BODY()
+	void AllSing() override { AllWave(); Super::AllSing(); }
+};
+UCLASS() class AWell : public AActor
+{
+	GENERATED_BODY()
+	AWell() { bReplicates = true; PrimaryActorTick.bCanEverTick = true; }
+	UPROPERTY(Replicated) int32 Water;
+	UPROPERTY(Replicated) int32 Level;
+	int32 Depth;
+	AActor* Keeper;
+	UFUNCTION(BlueprintCallable) void Hire(AActor* Who) { Keeper = Who; }
+	void BeginPlay() override { Depth = 1; Level = Depth; }
+	void Tick(float Delta) override { if (Keeper) Dry(); Glow(Depth); }
+	void Dry() { Water = 0; }
+	UFUNCTION(BlueprintCallable) void Dig() { if (HasAuthority()) Depth = 2; }
+};
+void AWell::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(AWell, Water);
+	DOREPLIFETIME(AWell, Level);
+}
 void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
 {
 	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
@@ -173,7 +221,7 @@ func TestAccounts(t *testing.T) {
 		},
 		"and its other value is told":          {method: "AHero::ServerUse_Implementation", use: "Pose(1); Pose(2);", want: "sends AllWave"},
 		"a host misses a notify's work":        {method: "AHero::Refill", want: "does not run OnRep_Ammo on a listen host"},
-		"a write to an unknown member is told": {press: "Cast<UBadge>(Find())->Number = 1;", want: "Number", unwanted: "changes nothing"},
+		"a write to an unknown member is told": {press: "Cast<UPin>(Find())->Number = 1;", want: "Number", unwanted: "changes nothing"},
 		"a body that only stops is told":       {press: "unimplemented();", want: "never returns|Write its body"},
 		"a controller's part is its owner's":   {method: "UPurse::Pay", want: "not sent Gold (only the owner", unwanted: "Every client"},
 		"each client has its own controller":   {method: "AMatch::AllFreeze_Implementation", want: "not on a dedicated server", unwanted: "owning"},
@@ -187,6 +235,35 @@ func TestAccounts(t *testing.T) {
 		"an unsent property has no notify":      {method: "AHero::OnRep_Rank", want: "Rank is never sent (not registered)|missing-registration"},
 		"a caller's flush counts":               {method: "AChest::Fill", want: "the whole project finds no defect"},
 		"a missing flush stands":                {method: "AChest::Spill", fails: true, want: "dormant-write", unwanted: "no defect"},
+		"a test of local control is kept":       {method: "AHero::Fail", want: "if !IsLocallyControlled() && Shown: sends", unwanted: "If a client calls"},
+		"and is kept before three nearer ones": {
+			method: "AHero::ServerUse_Implementation", use: "if (!IsLocallyControlled() && Ammo && Coins && Rank && Shown) Stance = 1;",
+			want: "if !IsLocallyControlled() && Coins && Rank && Shown && ...",
+		},
+		"and before a helper's details":      {method: "AHero::AllHop_Implementation", want: "!= ROLE_AutonomousProxy: changes|owning client runs the code, but does none"},
+		"a caller's test decides a helper's": {method: "AHero::AllMime_Implementation", want: "an animation", unwanted: "sound"},
+		"a helper stands for its test": {
+			method: "AHero::ServerUse_Implementation", use: "if (!Serves()) Ammo = 1; else Stance = 1;", want: "if Serves(): changes", unwanted: "Ammo",
+		},
+		"a loop's return is a condition": {
+			method: "AHero::ServerUse_Implementation", use: "for (int32 I : List()) { if (I) return; } Stance = 1;", want: "on some paths: changes",
+		},
+		"a client's own branch is told":              {method: "AHero::Spend", want: "a branch of its own|calls ServerSpend"},
+		"an event beside a change in another helper": {method: "AHero::ServerUse_Implementation", use: "SetStance(); Announce();", want: "OnNews beside"},
+		"but not on another branch": {
+			method: "AHero::ServerUse_Implementation", use: "if (Shown) SetStance(); else Announce();", want: "fires", unwanted: "beside",
+		},
+		"a host gets a Client RPC only as the owner": {
+			method: "AHero::ServerUse_Implementation", use: "ClientShow();", want: "A listen host can get an interface update (ClientShow) where its own",
+		},
+		"a struct's unsent member is not replicated": {
+			method: "AHero::ServerUse_Implementation", use: "Bag.Serial++;", want: "changes unreplicated", unwanted: "receives Bag",
+		},
+		"a tested argument is the cheater's too":    {method: "AHero::ServerBuy_Implementation", want: "every argument of ServerBuy|tests Price"},
+		"an override of a sender is no RPC":         {method: "ABard::AllSing", want: "AllSing runs on the server [|sends AllSing", unwanted: "twice"},
+		"a client's set-up overwrites":              {method: "AWell::BeginPlay", want: "overwrites the Level", unwanted: "Nothing, for"},
+		"a client's way in is named":                {method: "AWell::Dry", want: "Clients run AWell::Tick", unwanted: "Server RPC"},
+		"a member that clients read is not cleared": {method: "AWell::Dig", want: "Depth (read at", unwanted: "Nothing, for"},
 		"a client's multicast stays with it": {
 			method: "AHero::AllWave_Implementation", on: reference.OwningClient, want: "No other machine gets|cannot send", unwanted: "every client",
 		},
