@@ -257,7 +257,7 @@ func (a *adviser) checkServersEvents() {
 func (s *survey) mayShow(d *deed) bool {
 	switch own := d.frame.depth == 0; d.kind {
 	case callsEngine:
-		return own
+		return own && !isStore(d)
 	case drivesEngine:
 		return own && reference.LookupPassage(d.name) != reference.PassageAttribute
 	case setsMember:

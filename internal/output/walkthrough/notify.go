@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
@@ -89,4 +90,46 @@ func (s *survey) standIn() *sym.Function {
 		}
 	}
 	return nil
+}
+
+// constantsSent returns the values of the properties that have a notify to themselves, and that the steps give nothing but constants.
+func (s *survey) constantsSent() map[*sym.Field][]*ir.Instr {
+	values, varying := map[*sym.Field][]*ir.Instr{}, map[*sym.Field]bool{}
+	for _, d := range s.all(setsReplicated) {
+		if d.constant() == "" || d.frame.step.trigger == byNotify {
+			varying[d.field] = true
+		} else if st := d.leadsTo; st != nil && st.trigger == byNotify && len(st.fields) == 1 {
+			values[d.field] = append(values[d.field], d.frame.argument(d.instr.Stored()))
+		}
+	}
+	maps.DeleteFunc(values, func(field *sym.Field, _ []*ir.Instr) bool {
+		return varying[field] || slices.Contains(s.remote, "a change to "+field.Name)
+	})
+	return values
+}
+
+// arrivalRulesOut reports whether a test in a notify has the other outcome for each value that the method sends.
+func (s *survey) arrivalRulesOut(f *frame, e ir.Edge) bool {
+	if f.step.trigger != byNotify {
+		return false
+	}
+	for at := f; at.call != nil; at = at.caller {
+		if !at.call.Receiver().IsThis() {
+			return false
+		}
+	}
+	for field, values := range s.values {
+		allows := func(value *ir.Instr) bool {
+			return !ir.Given(func(v *ir.Instr) *ir.Instr {
+				if v.Is(ir.OpLoad) && v.Path.LastField() == field && v.Path.Parent.IsThis() {
+					return value
+				}
+				return nil
+			}).RulesOut(e)
+		}
+		if slices.Contains(f.step.fields, field.Name) && !slices.ContainsFunc(values, allows) {
+			return true
+		}
+	}
+	return false
 }

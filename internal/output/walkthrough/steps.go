@@ -244,6 +244,11 @@ func (s *survey) lines(st *step) (lines []string) {
 		return append(lines, "never returns: an assertion stops the program, where those are compiled in")
 	}
 	if len(lines) == 0 {
+		for field := range s.values {
+			if st.trigger == byNotify && slices.Contains(st.fields, field.Name) {
+				return []string{"changes nothing for the value that is set here, as far as replint can see"}
+			}
+		}
 		return []string{"changes nothing, and at most reads, logs or draws for debugging, as far as replint can see"}
 	}
 	return lines

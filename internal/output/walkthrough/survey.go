@@ -82,6 +82,7 @@ type survey struct {
 	frames  map[frameKey]*frame
 	reached map[*ir.Instr]reference.Machines
 	sent    map[holding]netmap.Property
+	values  map[*sym.Field][]*ir.Instr // see constantsSent
 	// unfollowed names the steps that are too far off.
 	unfollowed names
 	// skimmed is set if some code is too deep to tell, and remote names what that does on the network.
@@ -89,9 +90,19 @@ type survey struct {
 	remote  names
 }
 
+// newSurvey goes round again if the first time shows that a notify gets only some constants from the method.
 func newSurvey(p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines) *survey {
+	s := surveyGiven(p, class, fn, on, nil)
+	if values := s.constantsSent(); len(values) > 0 {
+		return surveyGiven(p, class, fn, on, values)
+	}
+	return s
+}
+
+func surveyGiven(p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines, values map[*sym.Field][]*ir.Instr) *survey {
 	s := &survey{
-		p: p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
+		values: values,
+		p:      p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
 		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{},
 	}
 	if topology := p.Project.Topology; !topology.HasListen() {
@@ -150,7 +161,7 @@ func (s *survey) visit(f *frame, on reference.Machines) {
 	}
 	f.on |= on
 	body := f.entry.Func
-	for i, open := range body.Reachable(f.entry, nil, f.rulesOut) {
+	for i, open := range body.Reachable(f.entry, nil, func(e ir.Edge) bool { return f.rulesOut(e) || s.arrivalRulesOut(f, e) }) {
 		b := body.Blocks[i]
 		if passing := on & f.widen(s.meantFor(b)); open && passing != 0 {
 			for _, n := range b.Instrs {

@@ -37,7 +37,7 @@ public:
 	int32 Shown;
 	UAnimMontage* Wave;
 	UFUNCTION() void OnRep_Ammo() { Shown = Ammo; }
-	UFUNCTION() void OnRep_Coins() { Shown = Coins; }
+	UFUNCTION() void OnRep_Coins() { Shown = Coins; if (Coins == 1) PlayAnimMontage(Wave); }
 	UFUNCTION() void OnRep_Rank() { Shown = Rank; }
 	void SetupPlayerInputComponent(UInputComponent* Input) override { Input->BindAction("Use", IE_Pressed, this, &AHero::Press); }
 	void Press() { %s }
@@ -264,6 +264,9 @@ func TestAccounts(t *testing.T) {
 		"a client's set-up overwrites":              {method: "AWell::BeginPlay", want: "overwrites the Level", unwanted: "Nothing, for"},
 		"a client's way in is named":                {method: "AWell::Dry", want: "Clients run AWell::Tick", unwanted: "Server RPC"},
 		"a member that clients read is not cleared": {method: "AWell::Dig", want: "Depth (read at", unwanted: "Nothing, for"},
+		"a notify gets the constant that is sent":   {method: "AHero::ServerUse_Implementation", use: "Coins = 2;", want: "OnRep_Coins", unwanted: "animation"},
+		"or any of several":                         {method: "AHero::ServerUse_Implementation", use: "if (Shown) Coins = 2; else Coins = 1;", want: "an animation"},
+		"or any value at all":                       {method: "AHero::ServerUse_Implementation", use: "Coins = 2; Coins += Shown;", want: "an animation"},
 		"a client's multicast stays with it": {
 			method: "AHero::AllWave_Implementation", on: reference.OwningClient, want: "No other machine gets|cannot send", unwanted: "every client",
 		},
