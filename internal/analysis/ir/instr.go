@@ -186,6 +186,8 @@ type Call struct {
 	Refs []*Path
 	// Qualified is set for Super::F() and the like, which no override intercepts.
 	Qualified bool
+	// Guessed is set if the arguments may fit another overload as well as they fit Callee.
+	Guessed bool
 	// Discarded is set if the call is a statement, and so is made for its effect.
 	Discarded bool
 	// Implicit is set for what a Blueprint's compiler adds to a Set node.

@@ -45,6 +45,8 @@ type Param struct {
 	Index int
 	// Default is the default argument, if it is one literal or name.
 	Default string
+	// Optional is set if the declaration in the class gives it any default.
+	Optional bool
 }
 
 // ID returns the qualified name with the parameters' types, such as Net::FThing::Add(const FItem&, int32).
@@ -117,10 +119,15 @@ func (fn *Function) Overridden() *Function {
 		return nil
 	}
 	for _, base := range fn.Class.Bases {
+		var found *Function
 		for _, other := range base.Overloads(fn.Name) {
-			if len(other.Params()) == len(fn.Params()) {
-				return other
+			// Types may be spelt differently, so they decide only between overloads.
+			if len(other.Params()) == len(fn.Params()) && (found == nil || found.paramTypes() != fn.paramTypes() && other.paramTypes() == fn.paramTypes()) {
+				found = other
 			}
+		}
+		if found != nil {
+			return found
 		}
 	}
 	return nil

@@ -112,7 +112,7 @@ func (fn *function) Signature() (result sym.Type, params []*sym.Param) {
 	if fn.decl != nil && len(params) > 0 {
 		for i, declared := range fn.decl.Params() {
 			if i < len(params) {
-				params[i].Default = declared.Default
+				params[i].Default, params[i].Optional = declared.Default, declared.HasDefault
 			}
 		}
 	}

@@ -38,6 +38,7 @@ type exprInfo struct {
 	field    *sym.Field
 	function *sym.Function
 	receiver *sym.Class
+	guessed  bool // see Info.Guessed
 }
 
 // InfoOf parses and resolves a function's body. The function must have one in C++. If the body is not understood,
@@ -88,6 +89,11 @@ func (info *Info) FieldsNamed(name string) (fields []*sym.Field) {
 
 // Callee returns the project function that a call runs or that a name such as AThing::OnHit means, or nil.
 func (info *Info) Callee(e cppparse.Expr) *sym.Function { return info.exprs[e.ID()].function }
+
+// Guessed reports whether the known types of a call's arguments fit another overload as well as they fit its Callee.
+func (info *Info) Guessed(e cppparse.Expr) bool {
+	return info.Callee(e) != nil && info.exprs[e.ID()].guessed
+}
 
 // Receiver returns the class in which a call's or member's name was looked up, or nil. For an unqualified call that
 // no free function answers, it is the enclosing class.

@@ -125,7 +125,7 @@ func (r *resolver) indexed(e *cppparse.Index) sym.Type {
 		return t
 	}
 	if overloads := t.Class.Overloads("operator[]"); overloads != nil && t.Pointers == 0 {
-		r.exprs[e.ID()].function = r.choose(overloads, []cppparse.Expr{e.Index})
+		r.exprs[e.ID()].function = r.choose(e, overloads, []cppparse.Expr{e.Index})
 		return r.Callee(e).Result()
 	}
 	if t.Pointers > 0 {
@@ -162,7 +162,7 @@ func (r *resolver) call(e *cppparse.Call, info *exprInfo) {
 		if info.receiver, typeArgs = owner.Class, fn.TypeArgs; fn.Scope != "" {
 			info.receiver = r.scope(fn.Scope)
 		}
-		info.function, info.typ = r.choose(info.receiver.Overloads(fn.Name), e.Args), builtInResult(owner, fn.Name)
+		info.function, info.typ = r.choose(e, info.receiver.Overloads(fn.Name), e.Args), builtInResult(owner, fn.Name)
 	case *cppparse.Name:
 		if len(r.visible[fn.Name]) > 0 && fn.Qualifier == "" {
 			r.expr(fn)
@@ -214,7 +214,7 @@ func (ix *Index) engineResult(method *reference.Member) sym.Type {
 // namedCall resolves a call with no receiver. It returns the reference's entry for a free or static function.
 func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo) *reference.Member {
 	info.receiver = r.scope(fn.Qualifier)
-	if info.function = r.choose(info.receiver.Overloads(fn.Name), e.Args); info.function != nil && !info.function.IsConstructor() {
+	if info.function = r.choose(e, info.receiver.Overloads(fn.Name), e.Args); info.function != nil && !info.function.IsConstructor() {
 		return nil
 	}
 	info.function = nil
@@ -228,7 +228,7 @@ func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo
 	}
 	engine := reference.LookupFunction(strings.TrimPrefix(fn.Scope+"::"+fn.Name, "::"))
 	if engine == nil && (fn.Scope == "" || info.receiver == nil && fn.Scope != "Super") {
-		info.function = r.freeFunction(fn, e.Args)
+		info.function = r.freeFunction(e, fn)
 	}
 	if fn.Scope == "" && (engine != nil || info.function != nil) {
 		info.receiver = nil
@@ -236,7 +236,7 @@ func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo
 	return engine
 }
 
-func (r *resolver) freeFunction(name *cppparse.Name, args []cppparse.Expr) *sym.Function {
+func (r *resolver) freeFunction(e *cppparse.Call, name *cppparse.Name) *sym.Function {
 	var overloads []*sym.Function
 	for _, b := range r.ix.free[name.Name] {
 		// A bundled library's function is unlikely to be what an unqualified call in game code means.
@@ -248,43 +248,13 @@ func (r *resolver) freeFunction(name *cppparse.Name, args []cppparse.Expr) *sym.
 	}
 	found, _ := lookUp(r.ix, overloads, func(fn *sym.Function) string { return fn.Scope }, name.Qualifier, siteOf(r.Function))
 	// An unqualified call also finds the functions in its arguments' namespaces.
-	if name.Qualifier != "" || slices.ContainsFunc(found, func(fn *sym.Function) bool { return len(fn.Params()) >= len(args) }) {
+	if name.Qualifier != "" || slices.ContainsFunc(found, func(fn *sym.Function) bool { return len(fn.Params()) >= len(e.Args) }) {
 		overloads = found
 	}
 	if own := slices.DeleteFunc(slices.Clone(overloads), func(fn *sym.Function) bool { return fn.File != r.Function.File }); len(own) > 0 {
 		overloads = own
 	}
-	return r.choose(overloads, args)
-}
-
-// choose picks the overload that fits the arguments best, and of two equals the one that allows writing.
-func (r *resolver) choose(overloads []*sym.Function, args []cppparse.Expr) (best *sym.Function) {
-	if len(overloads) == 1 {
-		return overloads[0]
-	}
-	bestScore := -1
-	for _, fn := range overloads {
-		params, score := fn.Params(), 0
-		if len(params) >= len(args) {
-			score = 2
-			for i, arg := range args {
-				given, wanted := r.TypeOf(arg), params[i].Type
-				if given.Name != "" && given.Name == wanted.Name || wanted.Object() != nil && given.Object().Derives(wanted.Object()) {
-					score += 4
-				}
-			}
-		}
-		if len(params) == len(args) {
-			score += 2
-		}
-		if fn.Const == r.Function.Const {
-			score++
-		}
-		if score > bestScore {
-			best, bestScore = fn, score
-		}
-	}
-	return best
+	return r.choose(e, overloads, e.Args)
 }
 
 // builtInResult returns the result of a method of the engine's containers and smart pointers.

@@ -25,7 +25,7 @@ func (l *lowerer) call(e *cppparse.Call) operand {
 	if lambda := l.lambdaOf(e.Fn); lambda != nil {
 		return l.callLambda(lambda, e)
 	}
-	c := &invocation{Call: &ir.Call{Name: e.CalledName(), Callee: l.info.Callee(e), Class: l.info.Receiver(e)}, expr: e}
+	c := &invocation{Call: &ir.Call{Name: e.CalledName(), Callee: l.info.Callee(e), Class: l.info.Receiver(e), Guessed: l.info.Guessed(e)}, expr: e}
 	if statement, ok := l.stmt.(*cppparse.ExprStmt); ok {
 		c.Discarded = statement.X == cppparse.Expr(e)
 	}
