@@ -170,7 +170,7 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 			lists = declaredOn(whole[i], same.Source, line)
 		}
 	}
-	writeVerdicts(&text, units[at].Obligations, file.Source, line, quiet && len(lists) == 0)
+	writeVerdicts(&text, units[at].Obligations, defects, file.Source, line, quiet && len(lists) == 0)
 	for _, list := range lists {
 		writeChecklist(&text, list, defects)
 	}

@@ -45,11 +45,15 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int)
 	}
 	present, a := reference.AllMachines&^absent, machines.Of(u.Program)
 	reach := a.Reach(n)
-	for _, route := range routesTo(a, n, reach.Proven&present) {
+	routes := routesTo(a, n, reach.Proven&present)
+	for _, route := range routes {
 		say("Runs on: %s", route.machines)
 		for _, step := range route.steps {
 			say("  %s", step)
 		}
+	}
+	if slices.ContainsFunc(routes, func(r route) bool { return len(r.steps) > 2 }) {
+		say("Each chain of calls is one example. The values that it passes may stop it short of the line.")
 	}
 	if unknown := reach.Possible &^ reach.Proven & present; unknown != 0 {
 		say("May run on: %s (that depends on callers or tests that replint cannot follow, such as a Blueprint's)", unknown)

@@ -86,6 +86,7 @@ type experiment struct {
 	sharers           int              // how many experiments share the bound on steps, if several do
 	proviso           string           // ends the title
 	premises          []string
+	unproven          []string // premises that the code gives cause to doubt
 
 	tellsServersApart bool // set by paths if some branch does
 	incomplete        bool // set by paths if it stopped at a bound

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
@@ -210,6 +211,33 @@ func (x *experiment) chooseHost(about lint.About) {
 func (x *experiment) runWhileDormant(about lint.About) {
 	x.runOnServer(about)
 	x.dormant = true
+	if flushes := x.callersFlushes(); len(flushes) > 0 {
+		x.unproven = []string{"No caller's flush covers the change. The run leaves out the callers, which can flush at " +
+			strings.Join(flushes, ", ") + ". Where one of those covers it, clients get the change."}
+	}
+}
+
+// callersFlushes returns the places of the nearest few flushes in the functions that lead to the entry.
+func (x *experiment) callersFlushes() (places notes) {
+	const mostCallers, mostShown = 50, 3
+	if x.entry == nil {
+		return nil
+	}
+	queue := []*sym.Function{x.entry.Func.Function}
+	for i := 0; i < min(len(queue), mostCallers); i++ {
+		for _, site := range x.program.Callers(queue[i]).Sites {
+			if site.Op != ir.OpCall || slices.Contains(queue, site.Function()) {
+				continue
+			}
+			queue = append(queue, site.Function())
+			for _, n := range site.Func().Instrs {
+				if n.Effect() == reference.Flushes && len(places) < mostShown {
+					places.add(where(n.Span()))
+				}
+			}
+		}
+	}
+	return places
 }
 
 func (x *experiment) storeSubobject(about lint.About) {

@@ -178,7 +178,7 @@ func (s *stage) nameOf(o *sim.Object, property string) string {
 func (s *stage) timeline(runner sim.Machine, faults []fault, e exposure) *Timeline {
 	t := &Timeline{
 		Title: s.title(s.world.Name(runner)), Latent: e.String(), Withheld: s.withheld,
-		Assumptions: slices.Concat(s.premises, s.path.assumptions, s.assumptions), Unknowns: slices.Concat(s.path.unknowns, s.unknowns),
+		Assumptions: slices.Concat(s.premises, s.path.assumptions, s.assumptions), Unknowns: slices.Concat(s.unproven, s.path.unknowns, s.unknowns),
 		experiment: s.experiment, path: s.path, exposure: e, faults: faults, open: s.open,
 	}
 	if len(s.players) > 0 && !slices.ContainsFunc(s.players, func(p *player) bool { return !s.staysOnServer(p) }) {

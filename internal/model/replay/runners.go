@@ -110,6 +110,9 @@ func (x *experiment) callers(fn *sym.Function) string {
 		place := where(site.Span())
 		if reach := x.machinesOf.Reach(site); fn.RPC() != nil && reach.Proven != 0 {
 			place += ", which runs on: " + reach.Proven.String()
+			if perhaps := reach.Possible &^ reach.Proven; perhaps != 0 {
+				place += ", and may also run on: " + perhaps.String()
+			}
 		}
 		ways.add(fmt.Sprintf("%s in %s (%s)", verb, site.Function().Declared().Name, place))
 	}

@@ -52,6 +52,7 @@ func (w *walk) call(f *frame, n *ir.Instr, isWaypoint bool, beyond []*ir.Instr) 
 			if isWaypoint {
 				w.effects = append(w.effects, effect{instr: n})
 			}
+			w.doubtTarget(f, n, callee)
 			w.enter(f, n, w.program.Body(callee), f.place(n.Receiver()), nil)
 		}
 	}
@@ -95,6 +96,18 @@ func (w *walk) dispatch(f *frame, n *ir.Instr) *sym.Function {
 		}
 	}
 	return chosen
+}
+
+// doubtTarget owns up to a body that is one of several which a call may run. The account of a method does that for its runs.
+func (w *walk) doubtTarget(f *frame, n *ir.Instr, callee *sym.Function) {
+	replaces := func(other *sym.Function) bool { return other.Class != callee.Class && w.relevance().matters(other) }
+	switch {
+	case w.explores:
+	case n.Call.Guessed && w.relevance().matters(callee):
+		w.doubt(fmt.Sprintf("The call of %s at %s runs the overload at %s, and not another.", n.Call.Name, where(n.Span()), where(callee.Span())))
+	case !f.place(n.Receiver()).IsThis() && slices.ContainsFunc(program.Targets(n), replaces):
+		w.doubt(fmt.Sprintf("The call at %s runs %s, and not an override.", where(n.Span()), callee.Symbol()))
+	}
 }
 
 // callDerived runs the method that a template calls on the class which derives from it.

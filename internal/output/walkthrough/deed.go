@@ -37,6 +37,7 @@ const (
 	callsKnown
 	marksDirty
 	callsEngine
+	unsettled
 	unread
 )
 
@@ -109,19 +110,6 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 	}
 }
 
-// callInterface follows an interface's event into each class that implements it. A Blueprint may do so too.
-func (s *survey) callInterface(f *frame, n *ir.Instr, on reference.Machines) {
-	name := strings.TrimPrefix(n.Call.Name, "Execute_")
-	if n.Call.Discarded {
-		s.note(f, n, on, callsBlueprint, name)
-	}
-	for _, class := range s.p.Classes() {
-		if body := s.p.Body(class.OwnMethod(name + "_Implementation")); body != nil && body.Function.RPC() == nil {
-			s.enter(f, n, body.Entry(), on)
-		}
-	}
-}
-
 // attributeSetBy returns the attribute that a call changes through a setter which the ability system's macros define, or nil.
 func attributeSetBy(n *ir.Instr) *sym.Field {
 	name, isSetter := strings.CutPrefix(n.Call.Name, "Set")
@@ -176,7 +164,7 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 		return
 	}
 	for _, path := range s.p.Resolve(n.Path) {
-		if h, unsent := s.holdingOf(f, path), path.Find(isLeftOutOfStruct); h.field.Replicated() && unsent != nil {
+		if h, unsent := s.holdingOf(f, path), s.unsentPart(f, path); h.field.Replicated() && unsent != nil {
 			s.note(f, n, on, setsMember, unsent.Field.Name).holding = holding{unsent.Field.Class, unsent.Field}
 		} else if h.field != nil {
 			if n.Class.Derives(h.holder) {
@@ -189,6 +177,19 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 			s.note(f, n, on, callsEngine, path.Name) // a member that is not known, or a global's
 		}
 	}
+}
+
+// unsentPart returns the member of a struct that keeps a place from being sent, also if a caller has passed the place in, or nil.
+func (s *survey) unsentPart(f *frame, path *ir.Path) *ir.Path {
+	if part := path.Find(isLeftOutOfStruct); part != nil || f.call.Callee() == nil {
+		return part
+	}
+	if _, property := path.Property(); property == nil {
+		if outer := s.p.Place(program.ToCaller(f.call, path)); outer != nil {
+			return s.unsentPart(f.caller, outer)
+		}
+	}
+	return nil
 }
 
 // isLeftOutOfStruct reports whether a field is a struct's, and is not sent with it.

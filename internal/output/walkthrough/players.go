@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
@@ -215,7 +216,7 @@ func (s *survey) view(client reference.Machines) names {
 	case runs:
 		parts.add(nothingShown)
 	case len(s.addressed()) > 0:
-	case len(s.unfollowed)+len(s.remote) > 0 || slices.ContainsFunc(s.all(callsEngine, unread, callsBlueprint, broadcasts), mayBeSent):
+	case len(s.unfollowed)+len(s.remote)+len(s.undecided) > 0 || slices.ContainsFunc(s.all(callsEngine, unread, callsBlueprint, broadcasts), mayBeSent):
 		parts.add("runs none of this, and gets nothing from it unless through what is unknown, below")
 	case slices.ContainsFunc(s.all(drivesEngine), func(d *deed) bool { return reference.LookupPassage(d.name) < reference.PassageAttribute }):
 		parts.add("runs none of this, and gets only what the engine passes on")
@@ -246,7 +247,7 @@ func (s *survey) qualifier(d *deed, client reference.Machines) string {
 	}
 	switch {
 	case s.isHostsDoing(d):
-		return " (" + hostsDoing + ")"
+		return " (" + hostsDoing + s.serversOwnChange(d.field) + ")"
 	case delivery == netmap.Unknown:
 		return " (if its registration allows)"
 	case delivery == netmap.Initially:
@@ -259,6 +260,24 @@ func (s *survey) qualifier(d *deed, client reference.Machines) string {
 		return " (once it is marked dirty" + s.carrierProviso(d, ", and ", "") + ")"
 	}
 	return s.carrierProviso(d, " (", ")")
+}
+
+// serversOwnChange names a place where any server may change a property, best of all in code that sends the method's RPC.
+func (s *survey) serversOwnChange(field *sym.Field) (clause string) {
+	for _, w := range usage.Of(s.p).Writes(field) {
+		fn := w.Instr.Function()
+		if fn.Generated() || s.who.Reach(w.Instr).Possible&s.present&reference.DedicatedServer == 0 {
+			continue
+		}
+		place := fn.Declared().Name + " at " + where(w.Instr.Span())
+		if rpc := s.fn.RPC(); rpc != nil && slices.ContainsFunc(s.p.Senders(rpc), func(n *ir.Instr) bool { return n.Function() == fn }) {
+			return "; apart from this call, any server that sends it can change the value itself, in " + place + ", and that replicates"
+		}
+		if clause == "" && s.reached[w.Instr] == 0 {
+			clause = "; other code may change it on any server, such as " + place
+		}
+	}
+	return clause
 }
 
 func (s *survey) carrierProviso(d *deed, before, after string) string {

@@ -22,6 +22,7 @@ var phrases = map[kind]string{
 	drivesEngine: "calls %s", callsKnown: "calls %s",
 	bypasses:    "calls %s directly, which sends nothing",
 	marksDirty:  "marks %s dirty",
+	unsettled:   "calls %s, for which replint cannot tell which body runs",
 	callsEngine: "uses %s", unread: "runs %s, which replint cannot read",
 }
 

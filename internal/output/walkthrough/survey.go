@@ -67,6 +67,7 @@ type frameKey struct {
 	step      *step
 	call      *ir.Instr
 	entry     *ir.Block
+	class     *sym.Class
 	constants string
 }
 
@@ -85,6 +86,8 @@ type survey struct {
 	values  map[*sym.Field][]*ir.Instr // see constantsSent
 	// unfollowed names the steps that are too far off.
 	unfollowed names
+	// undecided says, for each call whose body is not settled, what was followed and what was not.
+	undecided names
 	// skimmed is set if some code is too deep to tell, and remote names what that does on the network.
 	skimmed bool
 	remote  names
@@ -234,13 +237,14 @@ func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference
 	if len(answers) > 0 {
 		spelling += fmt.Sprint(answers)
 	}
-	key, fn := frameKey{caller.step, n, entry, spelling}, entry.Func.Function
+	fn, class := entry.Func.Function, caller.receiverOf(n)
+	if !class.Derives(fn.Class) {
+		class = fn.Class
+	}
+	key := frameKey{caller.step, n, entry, class, spelling}
 	f := s.frames[key]
 	if f == nil {
-		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: fn.Class, own: caller.own && n.Receiver().IsThis()}
-		if class := caller.receiverOf(n); class.Derives(fn.Class) {
-			f.class = class
-		}
+		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: class, own: caller.own && n.Receiver().IsThis()}
 		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver())
 		f.depth, f.constants, f.answers, s.frames[key] = caller.depth+1, constants, answers, f
 	}
@@ -270,21 +274,6 @@ func (f *frame) receiverOf(call *ir.Instr) *sym.Class {
 		return f.class
 	}
 	return call.Call.Class
-}
-
-// call follows each body that a call may run, given what is known of its object. It reports whether there is any.
-func (s *survey) call(f *frame, n *ir.Instr, on reference.Machines) bool {
-	targets, class := program.Targets(n), f.receiverOf(n)
-	for _, target := range targets {
-		replaced := slices.ContainsFunc(targets, func(other *sym.Function) bool {
-			return other.Class != target.Class && class.Derives(other.Class) && other.Class.Derives(target.Class)
-		})
-		unrelated := n.Receiver().IsThis() && target != targets[0] && !class.Derives(target.Class) && !target.Class.Derives(class)
-		if body := s.p.Body(target); body != nil && !replaced && !unrelated && !target.Generated() {
-			s.enter(f, n, body.Entry(), on)
-		}
-	}
-	return len(targets) > 0
 }
 
 // all returns the deeds of some kinds, or of any.

@@ -23,6 +23,7 @@ func (a *adviser) doubt() {
 		a.unknowns.addf("Which actors these are part of: %s. For a part of a player controller, \"every client\" is only its owner.", a.parts)
 	}
 	a.unknowns.add(a.outcome.Unknowns...)
+	a.unknowns.add(a.undecided...)
 	a.doubtMarks()
 	a.doubtPointers()
 	tell := func(format string, k kind, applies func(*deed) bool) {

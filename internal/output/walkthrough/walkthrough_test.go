@@ -22,7 +22,8 @@ USTRUCT() struct FRow : public FFastArraySerializerItem
 	void PostReplicatedAdd(const FRows& Rows) { UGameplayStatics::PlaySound2D(World, Chime); }
 	void PreReplicatedRemove(const FRows& Rows) { UGameplayStatics::PlaySound2D(World, Thud); }
 };
-USTRUCT() struct FRows : public FFastArraySerializer { GENERATED_BODY() UPROPERTY() TArray<FRow> Rows; int32 Serial; };
+USTRUCT() struct FTally { GENERATED_BODY() UPROPERTY() int32 Count; void Bump() { Count++; } };
+USTRUCT() struct FRows : public FFastArraySerializer { GENERATED_BODY() UPROPERTY() TArray<FRow> Rows; int32 Serial; FTally Tally; };
 template<> struct TStructOpsTypeTraits<FRows> : TStructOpsTypeTraitsBase2<FRows> { enum { WithNetDeltaSerializer = true }; };
 UENUM() enum class EMood : uint8 { Calm, Merry };
 UCLASS() class AHero : public ACharacter
@@ -77,6 +78,14 @@ public:
 	void ServerBuy_Implementation(int32 Price) { if (Coins >= Price) Coins -= Price; }
 	UFUNCTION(NetMulticast, Reliable) virtual void AllSing();
 	void AllSing_Implementation() { PlayAnimMontage(Wave); }
+	void Act(UAnimMontage* Move, float Rate = 1.f) { AllWave(); }
+	void Act(EMood Mood) { AllBow(); }
+	TObjectPtr<UAnimMontage> Held;
+	UFUNCTION(BlueprintCallable) void Steer(int32 To) { Turn(To, true); }
+	void Turn(int32 To, bool bTell) { Heading = To; if (bTell && HasAuthority()) ClientTurn(To); }
+	UFUNCTION(Client, Reliable) void ClientTurn(int32 To);
+	void ClientTurn_Implementation(int32 To) { Turn(To, false); }
+	UPROPERTY(Replicated) int32 Heading;
 	UBadge* Badge;
 	UFUNCTION(Client, Reliable) void ClientShow();
 	void ClientShow_Implementation() { Badge->AddToViewport(); Badge->Fill(); }
@@ -86,6 +95,22 @@ UCLASS() class ABard : public AHero
 {
 	GENERATED_BODY()
 	void AllSing() override { AllWave(); Super::AllSing(); }
+};
+class IRules { public: virtual void Begin(AHero* Hero) = 0; };
+UCLASS() class ARules : public AGameModeBase { GENERATED_BODY() public: virtual void Greet(AHero* Hero) { Hero->ClientPing(); } };
+UCLASS() class ARace : public ARules, public IRules
+{
+	GENERATED_BODY()
+public:
+	void Greet(AHero* Hero) override { Hero->AllWave(); }
+	void Begin(AHero* Hero) override { Hero->AllWave(); }
+};
+UCLASS() class ADuel : public ARules, public IRules
+{
+	GENERATED_BODY()
+public:
+	void Greet(AHero* Hero) override { Hero->AllBow(); }
+	void Begin(AHero* Hero) override { Hero->AllBow(); }
 };
 UCLASS() class AWell : public AActor
 {
@@ -113,6 +138,7 @@ void AHero::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimePro
 	DOREPLIFETIME(AHero, Ammo);
 	DOREPLIFETIME(AHero, Stance);
 	DOREPLIFETIME(AHero, Bag);
+	DOREPLIFETIME_CONDITION(AHero, Heading, COND_SkipOwner);
 	DOREPLIFETIME_CONDITION(AHero, Coins, COND_OwnerOnly);
 }
 UCLASS() class UPurse : public UActorComponent
@@ -178,7 +204,7 @@ func TestAccounts(t *testing.T) {
 			want: "Refill runs on the server|receives Ammo",
 		},
 		"only a host's write is sent": {
-			press: "Stance = 1;", fails: true, want: "receives Stance (only when a listen host runs this)",
+			press: "Stance = 1;", fails: true, want: "receives Stance (only when a listen host runs this; other code may change it on any server",
 		},
 		"only a host's multicast is sent": {
 			press: "AllWave();", fails: true, want: "an animation (AllWave [only when a listen host runs this])",
@@ -267,6 +293,26 @@ func TestAccounts(t *testing.T) {
 		"a notify gets the constant that is sent":   {method: "AHero::ServerUse_Implementation", use: "Coins = 2;", want: "OnRep_Coins", unwanted: "animation"},
 		"or any of several":                         {method: "AHero::ServerUse_Implementation", use: "if (Shown) Coins = 2; else Coins = 1;", want: "an animation"},
 		"or any value at all":                       {method: "AHero::ServerUse_Implementation", use: "Coins = 2; Coins += Shown;", want: "an animation"},
+		"nor is it when a helper changes it": {
+			method: "AHero::ServerUse_Implementation", use: "Bag.Tally.Bump();", want: "changes unreplicated", unwanted: "receives Bag",
+		},
+		"the overload that fits is followed": {method: "AHero::ServerUse_Implementation", use: "Act(Held);", want: "sends AllWave", unwanted: "AllBow"},
+		"and none where that is unknown": {
+			method: "AHero::ServerUse_Implementation", use: "Act(Pick());", want: "Which overload of Act|cannot tell which body", unwanted: "sends All",
+		},
+		"a cast settles an override": {
+			method: "AHero::ServerUse_Implementation", use: "Cast<ARace>(Find())->Greet(this);", want: "AllWave", unwanted: "Which Greet",
+		},
+		"overrides that may not run are only named": {
+			method: "AHero::ServerUse_Implementation", use: "Cast<ARules>(Find())->Greet(this);",
+			want: "ClientPing|follow ARules's, and leave out the overrides in|ARace|ADuel", unwanted: "AllBow",
+		},
+		"and so are an interface's bodies": {
+			method: "AHero::ServerUse_Implementation", use: "Cast<IRules>(Find())->Begin(this);", want: "Which Begin|follow none", unwanted: "AllBow",
+		},
+		"a sender's own change is not the host's alone": {
+			method: "AHero::ClientTurn_Implementation", want: "any server that sends it can change the value itself, in Turn",
+		},
 		"a client's multicast stays with it": {
 			method: "AHero::AllWave_Implementation", on: reference.OwningClient, want: "No other machine gets|cannot send", unwanted: "every client",
 		},

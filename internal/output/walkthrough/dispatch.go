@@ -1,0 +1,90 @@
+package walkthrough
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/effect"
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/reference"
+)
+
+// call follows the body that a call runs, given what is known of its object. It reports whether it may run any.
+func (s *survey) call(f *frame, n *ir.Instr, on reference.Machines) bool {
+	targets, class := program.Targets(n), f.receiverOf(n)
+	if n.Call.Guessed && !f.isRemote() && (n.Call.Discarded || slices.ContainsFunc(targets, s.hasEffect)) {
+		s.note(f, n, on, unsettled, n.Call.Name)
+		s.undecided.addf("Which overload of %s the call at %s runs: replint cannot tell from its arguments, and follows none.", n.Call.Name, where(n.Span()))
+		return true
+	}
+	s.dispatch(f, n, on, slices.DeleteFunc(slices.Clone(targets), func(target *sym.Function) bool {
+		replaced := slices.ContainsFunc(targets, func(other *sym.Function) bool { return class.Derives(other.Class) && isBelow(other, target) })
+		unrelated := n.Receiver().IsThis() && target != targets[0] && !class.Derives(target.Class) && !target.Class.Derives(class)
+		return replaced || unrelated || target.Generated()
+	}))
+	return len(targets) > 0
+}
+
+// callInterface follows an interface's event into the class that implements it. A Blueprint may do so too.
+func (s *survey) callInterface(f *frame, n *ir.Instr, on reference.Machines) {
+	name := strings.TrimPrefix(n.Call.Name, "Execute_")
+	if n.Call.Discarded {
+		s.note(f, n, on, callsBlueprint, name)
+	}
+	var bodies []*sym.Function
+	for _, class := range s.p.Classes() {
+		if fn := class.OwnMethod(name + "_Implementation"); fn.HasBody() && fn.RPC() == nil && class != n.Call.Class {
+			bodies = append(bodies, fn)
+		}
+	}
+	if n.Call.Class != nil {
+		if fn := n.Call.Class.OwnMethod(name + "_Implementation"); fn.HasBody() && (len(bodies) == 0 || s.hasEffect(fn)) {
+			bodies = append(bodies, fn)
+		}
+	}
+	s.dispatch(f, n, on, bodies)
+}
+
+// dispatch follows the one body that all the others override, if there is one, and only names the rest: an object runs one of
+// them, so together they would tell of something that never happens. Remote code is only skimmed for what it may lead to.
+func (s *survey) dispatch(f *frame, n *ir.Instr, on reference.Machines, bodies []*sym.Function) {
+	followed := bodies
+	if !f.isRemote() && slices.ContainsFunc(bodies, func(fn *sym.Function) bool { return fn.Class != bodies[0].Class }) &&
+		slices.ContainsFunc(bodies, s.hasEffect) {
+		followed = slices.DeleteFunc(slices.Clone(bodies), func(fn *sym.Function) bool {
+			return slices.ContainsFunc(bodies, func(other *sym.Function) bool { return !other.Class.Derives(fn.Class) })
+		})
+		s.leaveUndecided(f, n, on, bodies, followed)
+	}
+	for _, fn := range followed {
+		if body := s.p.Body(fn); body != nil {
+			s.enter(f, n, body.Entry(), on)
+		}
+	}
+}
+
+func (s *survey) leaveUndecided(f *frame, n *ir.Instr, on reference.Machines, bodies, followed []*sym.Function) {
+	var others names
+	for _, fn := range bodies {
+		if !slices.Contains(followed, fn) {
+			others.add(fn.Class.Name)
+		}
+	}
+	name, told := bodies[0].Declared().Name, "none, and leave out those"
+	if len(followed) > 0 {
+		told = followed[0].Class.Name + "'s, and leave out the overrides"
+	} else {
+		s.note(f, n, on, unsettled, name)
+	}
+	s.undecided.addf("Which %s the call at %s runs, as that depends on the object's class. The steps follow %s in %s: simulate the one that "+
+		"your object has.", name, where(n.Span()), told, others)
+}
+
+func (s *survey) hasEffect(fn *sym.Function) bool { return effect.Of(s.p).Does(fn) != 0 }
+
+// isBelow reports whether a method's class descends from another's.
+func isBelow(fn, other *sym.Function) bool {
+	return fn.Class != other.Class && fn.Class.Derives(other.Class)
+}
