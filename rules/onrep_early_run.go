@@ -22,10 +22,12 @@ type earlyRun struct {
 	unguarded func(*ir.Func) []bool
 	// fromBeginPlay gives a test for the functions that only the BeginPlay of a class runs.
 	fromBeginPlay func(*sym.Class) func(*sym.Function) bool
+	setsPointer   func(*sym.Class) bool
 }
 
 func newEarlyRun(p *program.Program) *earlyRun {
 	e := &earlyRun{p: p, machines: machines.Of(p)}
+	e.setsPointer = dataflow.Memo(e.setsOwnPointer)
 	e.unguarded = dataflow.Memo(func(f *ir.Func) []bool {
 		return f.Reachable(f.Entry(), func(b *ir.Block) bool {
 			last := b.Last()
@@ -58,7 +60,7 @@ type earlyUse struct {
 
 // nullUses returns, for each member that only BeginPlay sets, the first place where a notify dereferences it.
 func (e *earlyRun) nullUses(notify *sym.Function) (uses []earlyUse) {
-	if !e.setsOwnPointer(notify.Class) {
+	if !e.setsPointer(notify.Class) {
 		return nil
 	}
 	seen := map[*sym.Field]bool{}

@@ -12,6 +12,9 @@ const MostStates = 48
 // A function of so many blocks that it would have more than stateBudget states in all gets fewer for each, down to fewestStates.
 const stateBudget, fewestStates = 300 * MostStates, 6
 
+// checkpointStep is how many instructions of one block lie between the places where states are merged.
+const checkpointStep = 128
+
 type explorer struct {
 	*Query
 	terms
@@ -20,11 +23,12 @@ type explorer struct {
 	slots      map[slotKey]*slot
 	slotCount  int
 	loopStores map[*ir.Loop]map[*ir.Path]bool
-	seen       [][]seenState // by block
-	excuses    []Excuse      // numbers them for keyOf
-	paths      []*ir.Path    // likewise
-	effects    []effect      // by instruction
-	spare      []*state      // no longer in use
+	seen       [][]seenState              // by block
+	seenAfter  map[*ir.Instr]*[]seenState // at checkpoints
+	excuses    []Excuse                   // numbers them for keyOf
+	paths      []*ir.Path                 // likewise
+	effects    []effect                   // by instruction
+	spare      []*state                   // no longer in use
 	waiting    [][]*state
 	next       int // the first block at which a state may be waiting
 	exits      []exit
@@ -73,7 +77,7 @@ func Explore(q *Query) Answer {
 }
 
 func (x *explorer) search() Answer {
-	x.seen, x.exits = make([][]seenState, len(x.f.Blocks)), nil
+	x.seen, x.seenAfter, x.exits = make([][]seenState, len(x.f.Blocks)), map[*ir.Instr]*[]seenState{}, nil
 	for x.arrive(&state{builds: x.Builds}, x.Entry); x.next < len(x.f.Blocks); {
 		b, waiting := x.f.Blocks[x.next], x.waiting[x.next]
 		x.waiting[x.next], x.next = nil, x.next+1
@@ -90,7 +94,14 @@ func (x *explorer) arrive(s *state, b *ir.Block) {
 		return
 	}
 	x.prune(s, x.starts[b.Index]+1)
-	key, seen := x.keyOf(s), x.seen[b.Index]
+	if x.isNew(s, &x.seen[b.Index]) {
+		x.waiting[b.Index], x.next = append(x.waiting[b.Index], s), min(x.next, b.Index)
+	}
+}
+
+// isNew records a state among those that have come to one place, or merges it with an equal one and discards it.
+func (x *explorer) isNew(s *state, here *[]seenState) bool {
+	key, seen := x.keyOf(s), *here
 	same := func(other seenState) bool { return other.key == key }
 	known := slices.IndexFunc(seen, same)
 	most := min(MostStates, max(fewestStates, stateBudget/len(x.f.Blocks)))
@@ -106,13 +117,23 @@ func (x *explorer) arrive(s *state, b *ir.Block) {
 			seen[known].follows.merged = append(seen[known].follows.merged, s.follows)
 		}
 		x.discard(s)
-		return
+		return false
 	}
 	if s.follows != nil {
 		s.follows = &witness{merged: []*witness{s.follows}}
 	}
-	x.seen[b.Index] = append(seen, seenState{key, s.follows})
-	x.waiting[b.Index], x.next = append(x.waiting[b.Index], s), min(x.next, b.Index)
+	*here = append(seen, seenState{key, s.follows})
+	return true
+}
+
+// passesCheckpoint does inside a long block what arrive does between blocks. Each change would otherwise be followed to the
+// block's end by itself.
+func (x *explorer) passesCheckpoint(s *state, after *ir.Instr) bool {
+	if x.seenAfter[after] == nil {
+		x.seenAfter[after] = new([]seenState)
+	}
+	x.prune(s, after.ID+2)
+	return x.isNew(s, x.seenAfter[after])
 }
 
 func (x *explorer) effectOf(n *ir.Instr) *effect {
@@ -151,6 +172,9 @@ func (x *explorer) run(s *state, b *ir.Block, first int) {
 		// A long block is pruned as it goes, as it would be at its end.
 		if len(s.bindings) > 2*MostStates {
 			x.prune(s, n.ID+2)
+		}
+		if done := first + i + 1; done%checkpointStep == 0 && done < len(b.Instrs) && !x.passesCheckpoint(s, n) {
+			return
 		}
 	}
 	for i, next := range b.Succs {

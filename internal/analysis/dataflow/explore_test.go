@@ -70,3 +70,19 @@ func TestExploreExcusesPathsPastItsLimit(t *testing.T) {
 		t.Errorf("an impossible path is taken for certain: %+v", got)
 	}
 }
+
+func TestExploreKeepsValuesThroughALongBlock(t *testing.T) {
+	for padding := 120; padding < 132; padding++ {
+		long := strings.Repeat("Other();", padding)
+		for body, escapes := range map[string]bool{
+			"int32 O = X; X = N;" + long + "X = O;":              false,
+			"int32 O = X; X = N;" + long + "X = O + 1;":          true,
+			"int32 O = X; X = N;" + long + "if (X != O) Stop();": false,
+			"if (b) X = N;" + long + "if (b) Stop();":            false,
+		} {
+			if got := explore(t, body); got.Escapes() != escapes || got.Excuse.Level != dataflow.Unexcused {
+				t.Fatalf("%s: got %+v, want escapes = %v", strings.Replace(body, long, fmt.Sprintf(" %d calls; ", padding), 1), got, escapes)
+			}
+		}
+	}
+}
