@@ -173,7 +173,7 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 			s.change(f, n, on, h)
 		} else if member := path.Member(); member != nil && f.step.callback != "" && f.depth == 0 {
 			s.note(f, n, on, setsMember, member.Name).holding = holding{member.Class, member}
-		} else if path.Is(ir.Field) && !path.RootIs(ir.This) && path.Object().Local() == nil {
+		} else if path.Is(ir.Field) && path.Object().Local() == nil && (path.Field == nil || !path.RootIs(ir.This)) {
 			s.note(f, n, on, callsEngine, path.Name) // a member that is not known, or a global's
 		}
 	}

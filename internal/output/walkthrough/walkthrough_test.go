@@ -217,6 +217,9 @@ func TestAccounts(t *testing.T) {
 		"an unlisted call is owned up to": {
 			press: "Friend->Frobnicate(this);", want: "cannot follow them: Frobnicate|Nothing in the code that was followed",
 		},
+		"a member of a class out of sight is a change": {
+			method: "AHero::ServerUse_Implementation", use: "Friend->bUnseen = true;", want: "bUnseen", unwanted: "changes nothing",
+		},
 		"a test is not told with its opposite": {
 			method: "AHero::ServerUse_Implementation", use: "int32 At = Find(1); if (At != 0) return; At = Find(2); if (At != 0) Ammo = At;",
 			want: "if At && ...:", unwanted: "!At",
