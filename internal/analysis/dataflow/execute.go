@@ -242,6 +242,8 @@ func (x *explorer) invalidate(s *state, p *ir.Path) {
 			return false
 		case at.path.Within(p), p.Field != nil && at.path.LastField() == p.Field:
 			return true
+		case at.kind == callSlot && at.call.Callee() != nil && at.path == nil: // a free function, which may read any object
+			return p.Object().Local() == nil && (p.LastField() == nil || x.World.MayRead(at.call, p.LastField()))
 		case at.kind == callSlot && at.call.Callee() != nil:
 			member := p.Prefix(at.path.Depth + 1).LastField()
 			return p.Within(at.path) && member != nil && x.World.MayRead(at.call, member)

@@ -19,7 +19,7 @@ func (world) MayWrite(*ir.Instr, *sym.Field) bool { return false }
 func (world) MayRead(*ir.Instr, *sym.Field) bool  { return false }
 
 func lowered(t *testing.T, body string) (world, *ir.Func) {
-	p := linttest.New(t, "-- A.cpp --\nstruct FA { int32 X; void Stop() {} void F(bool b, int32 N) { "+body+" } };").Analyse(t).Program
+	p := linttest.New(t, "-- A.cpp --\nstruct FA { int32 X; static FA* Next(); void Stop() {} void F(bool b, int32 N) { "+body+" } };").Analyse(t).Program
 	return world{p}, p.Body(p.Class("FA", nil).Method("F"))
 }
 
@@ -51,6 +51,7 @@ func TestExploreFollowsOnlyPossiblePaths(t *testing.T) {
 		"int32 O = X; X = N; X = O;":                    false,
 		"int32 O = X; X = N; if (X != O) Stop();":       false,
 		"int32 O = X; X = N; if (X > O) Stop();":        true,
+		"if (Next()) X = N; if (Next()) Stop();":        false,
 		"b = 0; while (N--) X++, b = 1; if (b) Stop();": false,
 	} {
 		if got := explore(t, body); got.Escapes() != escapes || got.Excuse.Level != dataflow.Unexcused {

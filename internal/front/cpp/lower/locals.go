@@ -161,6 +161,9 @@ func (l *lowerer) declaration(s *cppparse.Decl) {
 	var whole operand
 	for _, v := range s.Vars {
 		switch {
+		case v.Part && s.Vars[0].Init == nil:
+			l.Unknown("a structured binding has no initialiser")
+			l.declare(v)
 		case v.Part:
 			if v.Init != nil {
 				whole = l.eval(v.Init)
