@@ -1,8 +1,9 @@
 package dataflow
 
 import (
+	"encoding/binary"
+	"hash/maphash"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
@@ -185,44 +186,32 @@ func (s *state) sort() {
 // stateKey is a hash that is equal for states which differ only in which changes they follow. It is too wide to collide.
 type stateKey [2]uint64
 
-// add mixes a word into each half, by the folded multiplication of wyhash.
-func (k *stateKey) add(word uint64) {
-	high, low := bits.Mul64(k[0]^word^0x2d358dccaa6c78a5, 0x8bb84b93962eacc9)
-	k[0] = high ^ low
-	high, low = bits.Mul64(k[1]^word^0x4b33a62ed433d4a3, 0x4d5a2da51de1aa47)
-	k[1] = high ^ low
-}
+var keySeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
-func (k *stateKey) addNumber(f float64) { k.add(math.Float64bits(f + 0)) }
-
-func (k *stateKey) addFlags(id int, flags ...bool) {
-	for _, flag := range flags {
-		if id *= 2; flag {
-			id++
-		}
-	}
-	k.add(uint64(id))
-}
-
-func (x *explorer) keyOf(s *state) (key stateKey) {
+func (x *explorer) keyOf(s *state) stateKey {
 	s.sort()
-	key.addFlags(len(s.bindings), s.follows != nil, s.justAdded)
+	key := append(x.key[:0], byte(boolean(s.follows != nil).constant), byte(boolean(s.justAdded).constant))
 	for _, part := range [...]int{numberIn(&x.excuses, s.excuse), numberIn(&x.paths, s.changed), int(s.builds), int(s.excluded)} {
-		key.add(uint64(part))
+		key = binary.AppendUvarint(key, uint64(part))
 	}
+	number := func(f float64) { key = binary.LittleEndian.AppendUint64(key, math.Float64bits(f+0)) }
 	for _, b := range s.bindings {
-		key.addFlags(b.slot.id, b.term.sum != nil)
-		if key.addNumber(b.term.constant); b.term.sum != nil {
-			key.add(uint64(b.term.sum.id))
+		key = binary.AppendUvarint(key, uint64(b.slot.id)+1)
+		if number(b.term.constant); b.term.sum != nil {
+			key = binary.AppendUvarint(key, uint64(b.term.sum.id))
+		}
+		key = append(key, 0)
+	}
+	for _, f := range s.facts {
+		key = binary.AppendUvarint(append(key, 0), uint64(f.sum.id))
+		number(f.values.low)
+		number(f.values.high)
+		for _, flag := range [...]bool{f.excludes, f.values.openLow, f.values.openHigh} {
+			key = append(key, byte(boolean(flag).constant))
 		}
 	}
-	for i := range s.facts {
-		f := &s.facts[i]
-		key.addFlags(f.sum.id, f.excludes, f.values.openLow, f.values.openHigh)
-		key.addNumber(f.values.low)
-		key.addNumber(f.values.high)
-	}
-	return key
+	x.key = key
+	return stateKey{maphash.Bytes(keySeeds[0], key), maphash.Bytes(keySeeds[1], key)}
 }
 
 // widen makes a state fit for the next round of a loop. The loop's instructions are about to make new values, so what is
