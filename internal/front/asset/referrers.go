@@ -8,7 +8,9 @@ import (
 // OnlyUsedWith reports whether a Blueprint or a level, given by its path, leads back to levels that use a package, and to no other
 // level or data. One that nothing refers to does not count, and neither does any while a file that may refer to it is unknown.
 func (l *Library) OnlyUsedWith(path, pkg string) bool {
-	l = l.ready()
+	if l = l.ready(); l.census.Presence != Whole {
+		return false
+	}
 	files := slices.Clone(l.levels)
 	for _, c := range l.classes {
 		if !c.Asset.HasActors {
@@ -16,7 +18,7 @@ func (l *Library) OnlyUsedWith(path, pkg string) bool {
 		}
 	}
 	start := slices.IndexFunc(files, func(a *Asset) bool { return a.Path == path })
-	if start < 0 || l.census.Presence != Whole {
+	if start < 0 {
 		return false
 	}
 	reached, inLevel := []*Asset{files[start]}, false
@@ -26,9 +28,12 @@ func (l *Library) OnlyUsedWith(path, pkg string) bool {
 			inLevel = true
 			continue
 		}
+		if used.HasActors || l.inData[strings.ToLower(used.Package)] {
+			return false
+		}
 		names := l.renames.hashes([]string{used.Package})
 		users := slices.DeleteFunc(slices.Clone(files), func(a *Asset) bool { return a == used || !a.hasName(names) })
-		if used.HasActors || len(users) == 0 || l.inData[strings.ToLower(used.Package)] {
+		if len(users) == 0 {
 			return false
 		}
 		reached = append(reached, slices.DeleteFunc(users, func(a *Asset) bool { return slices.Contains(reached, a) })...)
