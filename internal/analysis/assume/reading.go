@@ -5,6 +5,8 @@ var (
 	EngineNaming = define("engine-naming",
 		"an undeclared name follows the engine's conventions: `A` and `U` start objects, `GX` "+
 			"a global, `XX_` an enumerator, and capitals a macro")
+	GeneratedNames = define("generated-names",
+		"as in the code that the engine generates, `Execute_X` calls an interface's event `X`, and `X_Implementation` is the body of `X`")
 	MutatorName = define("mutator-name",
 		"a statement that calls an engine struct's unlisted method named `Set...`, `Add...` or the like changes the struct")
 	ArgumentIsRead = define("argument-is-read",

@@ -27,7 +27,7 @@ func (p *Program) Callers(fn *sym.Function) *Callers {
 	if !ok {
 		names := []string{fn.Name}
 		if declared := fn.Declared(); declared.Name != fn.Name && fn.RPC() == nil {
-			names = append(names, declared.Name, interfacePrefix+declared.Name)
+			names = append(names, declared.Name, sym.InterfacePrefix+declared.Name)
 		}
 		if fn.IsDestructor() {
 			names = append(names, fn.Name[1:]) // a scope guard's use spells only its class
@@ -36,9 +36,6 @@ func (p *Program) Callers(fn *sym.Function) *Callers {
 	}
 	return known.(*Callers)
 }
-
-// interfacePrefix starts the name of the function through which an interface's event is called.
-const interfacePrefix = "Execute_"
 
 // Senders returns the calls and bindings of an RPC.
 func (p *Program) Senders(rpc *sym.RPC) []*ir.Instr { return p.Callers(rpc.Declaration).Sites }
@@ -88,7 +85,7 @@ func mayRun(n *ir.Instr, fn *sym.Function) (runs, hidden bool) {
 		related := call.Class == nil || fn.Class.Derives(call.Class) || call.Class.Derives(fn.Class)
 		mayBeMixedIn := call.Class != nil && call.Class != fn.Class && !call.Class.IsObject()
 		return (related || mayBeMixedIn) && dispatches(call.Callee, fn, call.Qualified), false
-	case call.Name == interfacePrefix+fn.Declared().Name:
+	case call.Name == sym.InterfacePrefix+fn.Declared().Name:
 		return true, false
 	case len(n.DerivedCallees()) > 0:
 		return slices.Contains(n.DerivedCallees(), fn), false

@@ -60,7 +60,7 @@ func (c *Class) AllDescendants() []*Class {
 // ShownName returns the name by which users know the function. In a Blueprint, an RPC and its body are one event.
 func (fn *Function) ShownName() string {
 	if fn.InBlueprint() {
-		return strings.TrimSuffix(fn.Name, implementationSuffix)
+		return strings.TrimSuffix(fn.Name, ImplementationSuffix)
 	}
 	return fn.Name
 }

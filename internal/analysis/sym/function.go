@@ -163,7 +163,7 @@ func (fn *Function) IsVirtual() bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(fn.Name, implementationSuffix)
+	return strings.HasSuffix(fn.Name, ImplementationSuffix)
 }
 
 // OverridesForeign reports whether the method overrides one of the engine or of a library, which then calls it.

@@ -9,8 +9,11 @@ import (
 )
 
 const (
-	implementationSuffix = "_Implementation"
-	validateSuffix       = "_Validate"
+	// ImplementationSuffix ends the name of the body of an RPC or a native event.
+	ImplementationSuffix = "_Implementation"
+	// InterfacePrefix starts the name of the function through which an interface's event is called. See assume.GeneratedNames.
+	InterfacePrefix = "Execute_"
+	validateSuffix  = "_Validate"
 )
 
 // Declared returns the function that carries the UFUNCTION for this one: X for X_Implementation and X_Validate,
@@ -32,7 +35,7 @@ func (fn *Function) wraps(declared *Function) bool {
 }
 
 func (fn *Function) findDeclared() *Function {
-	name := strings.TrimSuffix(strings.TrimSuffix(fn.Name, implementationSuffix), validateSuffix)
+	name := strings.TrimSuffix(strings.TrimSuffix(fn.Name, ImplementationSuffix), validateSuffix)
 	for at := range fn.Class.Family() {
 		for _, other := range at.members().methodNamed[name] {
 			if other.OwnReflection != nil && (name != fn.Name || len(other.Params()) == len(fn.Params())) {
@@ -66,7 +69,7 @@ func (fn *Function) implementationName() string {
 		if s.Value != "" {
 			return s.Value
 		}
-		return fn.Name + implementationSuffix
+		return fn.Name + ImplementationSuffix
 	}
 	return ""
 }

@@ -182,7 +182,7 @@ func findMethods(units []*driver.Unit, name string) (methods []method, err error
 		}
 		overloads := c.Overloads(member)
 		if len(overloads) == 0 { // the event may be an interface's or the engine's
-			overloads = c.Overloads(member + "_Implementation")
+			overloads = c.Overloads(member + sym.ImplementationSuffix)
 		}
 		for _, fn := range overloads {
 			if body := fn.Implementation(c.Class); body != nil {

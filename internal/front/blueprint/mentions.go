@@ -227,7 +227,7 @@ var nodesBehind = map[string][]string{
 
 // spellings returns the names that an asset may have for something in C++.
 func (f *FrontEnd) spellings(identifier string) []string {
-	names := append([]string{strings.TrimSuffix(identifier, implementation), "K2_" + identifier}, nodesBehind[identifier]...)
+	names := append([]string{strings.TrimSuffix(identifier, sym.ImplementationSuffix), "K2_" + identifier}, nodesBehind[identifier]...)
 	names = append(names, f.notifying[identifier]...)
 	if len(identifier) > 1 && strings.ContainsAny(identifier[:1], "AUFI") && unicode.IsUpper(rune(identifier[1])) {
 		names = append(names, identifier[1:])

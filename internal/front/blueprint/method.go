@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	implementation = "_Implementation"
 	// binderName is no name that a user can give.
 	binderName = "(event bindings)"
 
@@ -100,7 +99,7 @@ func (c *class) declareFunction(stored *asset.Function, add func(*sym.Function, 
 		fn.Name, fn.Override, fn.Hook = bodyName(declared), true, declared.Hook
 	case stored.Flags.IsRPC():
 		add(&sym.Function{Name: stored.Name, OwnReflection: functionSpecifiers(stored.Flags)}, &method{stored: stored})
-		fn.Name += implementation
+		fn.Name += sym.ImplementationSuffix
 	case stored.Kind == asset.Event || !stored.Overrides.IsZero() || hook != "" && stored.Kind == asset.FunctionEntry:
 		fn.Override, fn.Hook = true, hook
 	default:
@@ -123,7 +122,7 @@ func (c *class) inherited(name string) *sym.Function {
 // bodyName returns the name of the methods that run when a declared function is called.
 func bodyName(declared *sym.Function) string {
 	if declared.RPC() != nil || declared.OwnReflection.Has("BlueprintNativeEvent") {
-		return declared.Name + implementation
+		return declared.Name + sym.ImplementationSuffix
 	}
 	return declared.Name
 }

@@ -93,7 +93,8 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 		s.broadcast(f, n, on)
 	case attributeSetBy(n) != nil:
 		s.change(f, n, on, holding{f.receiverOf(n), attributeSetBy(n)})
-	case n.Callee().Reflection().Has("BlueprintImplementableEvent", "BlueprintNativeEvent") && !strings.HasSuffix(n.Call.Name, "_Implementation"):
+	case n.Callee().Reflection().Has("BlueprintImplementableEvent", "BlueprintNativeEvent") &&
+		!strings.HasSuffix(n.Call.Name, sym.ImplementationSuffix):
 		if hasBody := s.call(f, n, on); !hasBody || n.Call.Discarded {
 			s.note(f, n, on, callsBlueprint, n.Callee().Name)
 		}
@@ -101,7 +102,7 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 		s.note(f, n, on, bypasses, n.Callee().Name)
 		s.call(f, n, on)
 	case s.call(f, n, on):
-	case n.Callee() == nil && n.Call.Scope != "" && strings.HasPrefix(n.Call.Name, "Execute_"):
+	case n.Callee() == nil && n.Call.Scope != "" && strings.HasPrefix(n.Call.Name, sym.InterfacePrefix):
 		s.callInterface(f, n, on)
 	case n.Callee() == nil:
 		s.callEngine(f, n, on)

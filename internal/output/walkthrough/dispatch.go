@@ -29,18 +29,18 @@ func (s *survey) call(f *frame, n *ir.Instr, on reference.Machines) bool {
 
 // callInterface follows an interface's event into the class that implements it. A Blueprint may do so too.
 func (s *survey) callInterface(f *frame, n *ir.Instr, on reference.Machines) {
-	name := strings.TrimPrefix(n.Call.Name, "Execute_")
+	name := strings.TrimPrefix(n.Call.Name, sym.InterfacePrefix)
 	if n.Call.Discarded {
 		s.note(f, n, on, callsBlueprint, name)
 	}
 	var bodies []*sym.Function
 	for _, class := range s.p.Classes() {
-		if fn := class.OwnMethod(name + "_Implementation"); fn.HasBody() && fn.RPC() == nil && class != n.Call.Class {
+		if fn := class.OwnMethod(name + sym.ImplementationSuffix); fn.HasBody() && fn.RPC() == nil && class != n.Call.Class {
 			bodies = append(bodies, fn)
 		}
 	}
 	if n.Call.Class != nil {
-		if fn := n.Call.Class.OwnMethod(name + "_Implementation"); fn.HasBody() && (len(bodies) == 0 || s.hasEffect(fn)) {
+		if fn := n.Call.Class.OwnMethod(name + sym.ImplementationSuffix); fn.HasBody() && (len(bodies) == 0 || s.hasEffect(fn)) {
 			bodies = append(bodies, fn)
 		}
 	}
