@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Given says what a parameter or a load is taken to hold on one run of a function. It returns nil for the rest.
 type Given func(*Instr) *Instr
@@ -27,7 +30,20 @@ func (g Given) Value(v *Instr) *Instr {
 	if given := g(v); given != nil {
 		return given
 	}
+	if (v.Called() == "FName" || v.Called() == "FString") && len(v.Args) == 1 {
+		if _, isText := plainText(g.Value(v.Args[0])); isText {
+			return g.Value(v.Args[0])
+		}
+	}
 	return v
+}
+
+// plainText returns a string literal that names and strings compare alike: by its letters, whatever their case.
+func plainText(v *Instr) (text string, ok bool) {
+	text, ok = strings.CutPrefix(v.Constant(), `"`)
+	text = strings.ToLower(strings.TrimSuffix(text, `"`))
+	isOdd := func(r rune) bool { return r == '\\' || r == '"' || r > '~' }
+	return text, ok && text != "" && !strings.ContainsFunc(text, isOdd) // an empty name is also "None"
 }
 
 // Excludes reports whether one of the branches that lead to an instruction cannot be taken.
@@ -63,12 +79,16 @@ func SameConstant(a, b *Instr) bool {
 	return a.Is(OpConst) && b.Is(OpConst) && a.Constant() == b.Constant()
 }
 
-// equalConstants compares two numbers, or two enumerators as a function spells them.
+// equalConstants compares two numbers, two texts, or two enumerators as a function spells them.
 func equalConstants(a, b *Instr, in *Func) (equal, known bool) {
 	x, xKnown := a.Number()
 	y, yKnown := b.Number()
 	if xKnown || yKnown {
 		return x == y, xKnown && yKnown
+	}
+	if text, isText := plainText(a); isText {
+		other, known := plainText(b)
+		return text == other, known
 	}
 	isEnum := in.Enumerators[a.Constant()] != nil || in.Enumerators[b.Constant()] != nil
 	return a.Constant() == b.Constant(), isEnum && a.Is(OpConst) && b.Is(OpConst)

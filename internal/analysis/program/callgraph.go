@@ -1,6 +1,7 @@
 package program
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
@@ -150,4 +151,21 @@ func LeadsTo(n *ir.Instr) []*sym.Function {
 		return []*sym.Function{Remote(n)}
 	}
 	return Targets(n)
+}
+
+// Above returns the functions that lead to one by calls which follow accepts, nearest first, and no more than most.
+func (p *Program) Above(fn *sym.Function, most int, follow func(call *ir.Instr) bool) iter.Seq[*sym.Function] {
+	return func(yield func(*sym.Function) bool) {
+		queue := []*sym.Function{fn}
+		for i := 0; i < len(queue); i++ {
+			for _, site := range p.Callers(queue[i]).Sites {
+				if site.Op != ir.OpCall || slices.Contains(queue, site.Function()) || !follow(site) {
+					continue
+				}
+				if queue = append(queue, site.Function()); !yield(site.Function()) || len(queue) > most {
+					return
+				}
+			}
+		}
+	}
 }
