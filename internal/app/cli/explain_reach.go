@@ -16,6 +16,7 @@ import (
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/front/cpp/lower"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/report"
 	"github.com/replint/replint/reference"
 )
@@ -71,6 +72,11 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	}
 	if never := present &^ reach.Possible; never != 0 {
 		say("Never runs on: %s", never)
+		if class := g.Function.Class; never&reference.Clients != 0 && class.InProject() {
+			if spawn := checklist.ClientsSpawn(u.Program, class); spawn != nil {
+				say("That leaves out an actor which a client spawns for itself (%s), and so has authority over.", location(spawn.Span()))
+			}
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ type fault struct {
 	machine sim.Machine
 	about   member     // zero if it is no one member's
 	field   *sym.Field // of a replicated member
+	call    string     // the RPC that goes astray
 	cause
 }
 
@@ -217,7 +218,7 @@ func (s *stage) sentUnasked() (found []fault) {
 			for _, e := range s.world.Events() {
 				if e.Kind == sim.Received && memberOf(e) == about && s.isUnregistered(p, h) {
 					text := fmt.Sprintf("the %s was sent %s, as every player is, with no condition", s.world.Name(e.Machine), h.name)
-					found = append(found, fault{text, e.Machine, about, h.decl, s.whyUnregistered(p, h)})
+					found = append(found, fault{text: text, machine: e.Machine, about: about, field: h.decl, cause: s.whyUnregistered(p, h)})
 				}
 			}
 		}
@@ -234,28 +235,31 @@ func (s *stage) lostCalls() (found []fault) {
 				kind = Structural
 			}
 			found = append(found, fault{
+				call:  e.Member,
 				text:  fmt.Sprintf("%s never runs for that call: %s", e.Member, strings.TrimSuffix(e.Note, ".")),
 				cause: cause{repair: "send it through an object that the player owns", kind: kind},
 			})
 		}
 	}
 	for _, call := range s.sent {
-		text := fmt.Sprintf("%s runs on the %s alone", call.rpc.Declaration.Name, s.world.Name(call.from))
+		name := call.rpc.Declaration.Name
+		text := fmt.Sprintf("%s runs on the %s alone", name, s.world.Name(call.from))
 		isGoal, direction := call.instr != nil && call.instr == s.goal(), call.rpc.Direction
 		switch {
 		case call.from == sim.Server && direction != sym.ToServer && s.staysOnServer(s.player(call.object)):
-			found = append(found, fault{text: text, cause: onlyOnServer(s.player(call.object))})
+			found = append(found, fault{text: text, call: name, cause: onlyOnServer(s.player(call.object))})
 		case call.from == sim.Server && direction == sym.ToClient && s.hasNoOwner(s.player(call.object)):
-			found = append(found, fault{text: text, cause: cause{"no client owns the actor", "move it to the player's controller or pawn", Structural}})
+			found = append(found, fault{text: text, call: name,
+				cause: cause{"no client owns the actor", "move it to the player's controller or pawn", Structural}})
 		case call.from == sim.Server || direction == sym.ToServer || direction != sym.Multicast && !isGoal:
 		case s.explores && s.serverAlsoSends(call):
 			found = append(found, fault{
-				text: fmt.Sprintf("%s runs twice on the %s", call.rpc.Declaration.Name, s.world.Name(call.from)),
+				text: fmt.Sprintf("%s runs twice on the %s", name, s.world.Name(call.from)), call: name,
 				cause: cause{"its own call, and then the server's", "every machine gets to this call, so if the tests " +
 					"before it pass on all of them in the game, call a plain function there", Structural},
 			})
 		case isGoal || s.explores && !s.serverMakesUpFor(call):
-			found = append(found, fault{text: text, cause: cause{"only the server can send it", "call it from a Server RPC", StrayCall}})
+			found = append(found, fault{text: text, call: name, cause: cause{"only the server can send it", "call it from a Server RPC", StrayCall}})
 		case s.explores:
 			s.doubt(text + ". Others see it only if the server calls it too.")
 		}

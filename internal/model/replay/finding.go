@@ -244,17 +244,10 @@ func (x *experiment) callersFlushes() (places notes) {
 	if x.entry == nil {
 		return nil
 	}
-	queue := []*sym.Function{x.entry.Func.Function}
-	for i := 0; i < min(len(queue), mostCallers); i++ {
-		for _, site := range x.program.Callers(queue[i]).Sites {
-			if site.Op != ir.OpCall || slices.Contains(queue, site.Function()) {
-				continue
-			}
-			queue = append(queue, site.Function())
-			for _, n := range site.Func().Instrs {
-				if n.Effect() == reference.Flushes && len(places) < mostShown {
-					places.add(where(n.Span()))
-				}
+	for caller := range x.program.Above(x.entry.Func.Function, mostCallers, func(*ir.Instr) bool { return true }) {
+		for _, n := range x.program.Body(caller).Instrs {
+			if n.Effect() == reference.Flushes && len(places) < mostShown {
+				places.add(where(n.Span()))
 			}
 		}
 	}

@@ -17,6 +17,9 @@ func (f Fault) Kind() FaultKind { return f.kind }
 // Name returns the member that goes wrong, or "".
 func (f Fault) Name() string { return f.about.name }
 
+// Call returns the RPC that goes astray, or "".
+func (f Fault) Call() string { return f.call }
+
 // Field returns the property that goes wrong, or the items of its fast array, or nil.
 func (f Fault) Field() *sym.Field {
 	if f.field == nil || f.kind == Unflushed {
@@ -28,7 +31,7 @@ func (f Fault) Field() *sym.Field {
 // Concerns reports whether a finding is about the same member or RPC.
 func (f Fault) Concerns(found lint.Finding) bool {
 	if rpc := found.Instr.RPC(); rpc != nil && f.about.object == nil {
-		return strings.HasPrefix(f.text, rpc.Declaration.Name+" ")
+		return f.call == rpc.Declaration.Name
 	}
 	if f.kind == Repeated { // what is repeated need not be a member
 		return found.Rule == "onrep-not-idempotent"

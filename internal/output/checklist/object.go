@@ -195,3 +195,29 @@ func Carriers(p *program.Program, c *sym.Class) (ownerOnly, known bool) {
 	ownerOnly = q.standing.OwnerOnly || len(actors) > 0 && !slices.ContainsFunc(actors, shared)
 	return ownerOnly, ownerOnly || len(actors) > 0
 }
+
+// ClientsSpawn returns a call with which a client makes an actor for itself that may be of a class, or hold it, or nil.
+func ClientsSpawn(p *program.Program, c *sym.Class) *ir.Instr {
+	for _, actor := range about(p, c).actors() {
+		root := actor
+		for root.Parent.InProject() {
+			root = root.Parent
+		}
+		if !root.InProject() {
+			continue
+		}
+		for _, n := range setting.Of(p).Creations(root) {
+			made, exact := setting.Created(n)
+			fits := n.Effect() == reference.SpawnsActor && (made.Derives(actor) || !exact && actor.Derives(made))
+			if fits && isClientsDoing(machines.Of(p).Reach(n)) {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+// isClientsDoing reports whether clients are shown to run some code, or may while it is kept from a dedicated server.
+func isClientsDoing(reach machines.Reach) bool {
+	return reach.Proven&reference.Clients != 0 || reach.Possible&reference.Clients != 0 && reach.Possible&reference.DedicatedServer == 0
+}

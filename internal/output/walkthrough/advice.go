@@ -23,13 +23,15 @@ type adviser struct {
 	findings                   []lint.Finding
 	repairs, remarks, unknowns names
 	checks                     names
+	reported                   []lint.Finding     // in the whole project
+	repairedCalls              names              // the RPCs that repairs speak of
 	runs                       []*replay.Timeline // one for each fault that stands
 	wrong                      int                // how many paths have such a fault
 	distant                    []lint.Finding
 	owners                     []*sym.Class // whose ownership has been weighed
 	parts                      names        // the components and subobjects whose actors are out of sight
 	// What is set aside: sentences on lapses that callers mend, and the members of other faults.
-	mended, ownValues, noted names
+	mended, ownValues, noted, setAside names
 }
 
 // onClients holds the rules whose findings are about a client's running a line.
@@ -52,8 +54,8 @@ func (s *survey) findings(all []lint.Finding) []lint.Finding {
 			return true
 		case f.Instr != nil && slices.Contains(onClients, f.Rule):
 			return s.reached[f.Instr]&reference.Clients != 0 || f.Function == s.fn
-		case f.Rule == "rpc-unvalidated" && f.Function != s.fn: // the line may also serve another RPC than the one at fault
-			return passed(f.Span) && slices.ContainsFunc(s.steps, func(st *step) bool { return strings.Contains(f.Message, " "+st.name+" ") })
+		case f.Rule == "rpc-unvalidated": // the line may also serve another RPC than the one at fault
+			return passed(f.Span) && slices.ContainsFunc(s.steps, func(st *step) bool { return st.runs(startOf(f)) })
 		case f.Instr != nil:
 			return s.reached[f.Instr] != 0 || related
 		case f.Rule == "push-model-off":
@@ -66,6 +68,14 @@ func (s *survey) findings(all []lint.Finding) []lint.Finding {
 	found := slices.DeleteFunc(slices.Clone(all), func(f lint.Finding) bool { return f.Rule == diag.Unverified || !bears(f) })
 	slices.SortStableFunc(found, func(a, b lint.Finding) int { return int(b.Severity) - int(a.Severity) })
 	return found
+}
+
+// startOf returns the function in which the calls of a finding begin.
+func startOf(f lint.Finding) *sym.Function {
+	if len(f.Calls) > 0 {
+		return f.Calls[len(f.Calls)-1].Function()
+	}
+	return f.Function
 }
 
 // keepsFromRunning reports whether a finding is about how the method comes to run: a call of its RPC, or its notify's property.
@@ -139,7 +149,7 @@ func (a *adviser) setApartDistant() {
 		distant := (aside || nearest[f.Function] > farthestAdvised && !shown) && !a.keepsFromRunning(f)
 		distant = distant || a.fn.IsNotify() && f.Severity >= diag.Warning && f.Instr != nil && a.reached[f.Instr] == 0 && a.keepsFromRunning(f)
 		if distant && f.Severity >= diag.Warning {
-			a.distant = append(a.distant, f)
+			a.keepDistant(f)
 		}
 		return distant
 	})

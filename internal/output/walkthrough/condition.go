@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
@@ -16,9 +17,44 @@ import (
 
 // condition is what leads to a statement within its frame.
 type condition struct {
-	tests   []string // in the order of the code
-	repeats bool     // it is in a loop
-	more    bool     // there are tests that are not worded
+	tests     []test // in the order of the code
+	otherwise bool   // it begins with the opposite of the condition before it, which tests leaves out
+	repeats   bool   // it is in a loop
+	more      bool   // there are tests that are not worded
+}
+
+// test holds if any of some outcomes does.
+type test struct {
+	text string
+	ways []ir.Edge
+	// speaks is set for a test of the machine or a switch's case, which "otherwise" would say less than.
+	speaks bool
+}
+
+func (c condition) has(text string) bool {
+	return slices.ContainsFunc(c.tests, func(t test) bool { return t.text == text })
+}
+
+// after words a condition that begins with the exact opposite of the one before it as "otherwise". Quoted, the two could be taken to
+// run in turn, the second on what the first has changed.
+func (c condition) after(previous condition) condition {
+	if previous.more || previous.otherwise || previous.repeats != c.repeats || len(previous.tests) == 0 {
+		return c
+	}
+	for count := 1; count <= len(c.tests); count++ {
+		if start := c.tests[:count]; negates(start, previous.tests) || negates(previous.tests, start) {
+			c.tests, c.otherwise = c.tests[count:], true
+			break
+		}
+	}
+	return c
+}
+
+// negates reports whether one test holds exactly when not all of some others do.
+func negates(one, all []test) bool {
+	return len(one) == 1 && !one[0].speaks && len(one[0].ways) == len(all) && !slices.ContainsFunc(all, func(t test) bool {
+		return t.speaks || len(t.ways) != 1 || !slices.Contains(one[0].ways, t.ways[0].Other())
+	})
 }
 
 func (c condition) String() string {
@@ -26,7 +62,14 @@ func (c condition) String() string {
 	if c.repeats {
 		parts.add("in a loop")
 	}
-	switch tests := strings.Join(c.tests, " && "); {
+	if c.otherwise {
+		parts.add("otherwise")
+	}
+	var texts names
+	for _, t := range c.tests {
+		texts.add(t.text)
+	}
+	switch tests := strings.Join(texts, " && "); {
 	case tests != "" && c.more:
 		parts.add("if " + tests + " && ...")
 	case tests != "":
@@ -41,17 +84,18 @@ func (c condition) String() string {
 func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition {
 	const mostOthers, mostCuts = 8, 3
 	c, others, order := condition{repeats: n.InLoop()}, 0, map[string]int{}
-	add := func(text string, e ir.Edge) {
-		if !slices.Contains(c.tests, text) {
-			c.tests = append(c.tests, text)
+	add := func(text string, ways ...ir.Edge) {
+		if !c.has(text) {
+			speaks := slices.ContainsFunc(ways, func(e ir.Edge) bool { return replay.IsCase(e) || s.testsMachine(f, e) })
+			c.tests = append(c.tests, test{text, ways, speaks})
 		}
-		order[text] = e.If.ID
+		order[text] = ways[len(ways)-1].If.ID
 	}
 	guards := slices.Collect(n.Guards())
 	for _, e := range guards {
 		switch text := s.testText(e); {
 		case e.If.Block.Entry() != f.entry || !s.isWorthTelling(f, e, beside):
-		case slices.Contains(c.tests, s.testText(e.Other())): // what it tests has changed in between
+		case c.has(s.testText(e.Other())): // what it tests has changed in between
 			c.more = true
 		case s.testsMachine(f, e):
 			add(text, e)
@@ -68,16 +112,21 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	cuts := s.cuts(f, n)
 	c.more = c.more || len(cuts) > mostCuts
 	for _, cut := range cuts[max(0, len(cuts)-mostCuts):] {
-		switch ways := s.alternatives(f, n, cut, cuts); {
-		case len(ways) == 0:
+		ways := s.alternatives(f, n, cut, cuts)
+		var texts names
+		for _, way := range ways {
+			texts.add(s.testText(way))
+		}
+		switch {
+		case len(texts) == 0:
 			c.more = true
-		case len(ways) == 1:
-			add(ways[0], cut)
-		case !slices.ContainsFunc(ways, func(way string) bool { return slices.Contains(c.tests, way) }):
-			add("("+strings.Join(ways, " || ")+")", cut)
+		case len(texts) == 1:
+			add(texts[0], ways...)
+		case !slices.ContainsFunc(texts, c.has):
+			add("("+strings.Join(texts, " || ")+")", ways...)
 		}
 	}
-	slices.SortStableFunc(c.tests, func(a, b string) int { return order[a] - order[b] })
+	slices.SortStableFunc(c.tests, func(a, b test) int { return order[a.text] - order[b.text] })
 	return c
 }
 
@@ -85,7 +134,7 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 func (s *survey) testText(e ir.Edge) string {
 	f := e.If.Func()
 	if s.lookalikes[f] == nil {
-		s.lookalikes[f] = lookalikes(f)
+		s.lookalikes[f] = s.findLookalikes(f)
 	}
 	text := strings.Replace(replay.Test(e), "case ", "the case is ", 1)
 	if s.lookalikes[f][e.If] {
@@ -94,14 +143,14 @@ func (s *survey) testText(e ir.Edge) string {
 	return text
 }
 
-// lookalikes returns the branches whose test is spelt like another's, and is of other values.
-func lookalikes(f *ir.Func) map[*ir.Instr]bool {
+// findLookalikes returns the branches whose test is spelt like another's, and is of other values.
+func (s *survey) findLookalikes(f *ir.Func) map[*ir.Instr]bool {
 	found, spelt := map[*ir.Instr]bool{}, map[string][]*ir.Instr{}
 	for _, n := range f.Instrs {
 		if e := (ir.Edge{If: n, Holds: true}); n.Op == ir.OpIf && !replay.IsCase(e) {
 			text := min(replay.Test(e), replay.Test(e.Other()))
 			for _, other := range spelt[text] {
-				if !isSameValue(e.Cond(), ir.Edge{If: other, Holds: true}.Cond()) {
+				if !isSameValue(e.Cond(), ir.Edge{If: other, Holds: true}.Cond()) || s.changesBetween(other, n) {
 					found[n], found[other] = true, true
 				}
 			}
@@ -109,6 +158,25 @@ func lookalikes(f *ir.Func) map[*ir.Instr]bool {
 		}
 	}
 	return found
+}
+
+// changesBetween reports whether a member that a branch tests may be changed on the way to it from an earlier one.
+func (s *survey) changesBetween(earlier, branch *ir.Instr) bool {
+	var tested []*sym.Field
+	branch.Args[0].DependsOn(func(v *ir.Instr) bool {
+		if v.Op != ir.OpConst {
+			v.EachField(func(field *sym.Field) { tested = append(tested, field) })
+			tested = append(tested, s.p.Source(v).LastField())
+		}
+		return false
+	})
+	changes := func(n *ir.Instr) bool {
+		return n.Op == ir.OpStore && n.Path.Part() != nil && slices.Contains(tested, n.Path.Part())
+	}
+	mayChange := s.p.May(changes, program.Targets)
+	return slices.ContainsFunc(branch.Func().Instrs[earlier.ID:branch.ID], func(n *ir.Instr) bool {
+		return (changes(n) || slices.ContainsFunc(program.Targets(n), mayChange)) && n.Reaches(func(to *ir.Instr) bool { return to == branch }, nil)
+	})
 }
 
 // isSameValue reports whether two values come of the same code, once locals are replaced by what they were given.
@@ -151,26 +219,25 @@ func (s *survey) cuts(f *frame, n *ir.Instr) (cuts []ir.Edge) {
 	return cuts
 }
 
-// alternatives words the outcomes of which any one keeps a path from a cut, or is nil if the cut's own guards do not settle that.
-func (s *survey) alternatives(f *frame, n *ir.Instr, cut ir.Edge, all []ir.Edge) names {
+// alternatives returns the outcomes of which any one keeps a path from a cut, or is nil if the cut's own guards do not settle that.
+func (s *survey) alternatives(f *frame, n *ir.Instr, cut ir.Edge, all []ir.Edge) []ir.Edge {
 	const mostShown = 4
 	shared := slices.Collect(n.Guards())
 	loop := cut.If.Block.Loop
 	if loop != nil && !loop.Holds(n.Block) || slices.ContainsFunc(s.cuts(f, cut.If), func(e ir.Edge) bool { return !slices.Contains(all, e) }) {
 		return nil
 	}
-	ways, guarded := names{s.testText(cut.Other())}, false
+	ways := []ir.Edge{cut.Other()}
 	for e := range cut.If.Guards() {
 		switch {
 		case slices.Contains(shared, e) || e.If.Assertion || testsLoop(e):
 		case replay.IsCase(e): // the labels that lead elsewhere are among these
 			return nil
 		default:
-			ways.add(s.testText(e.Other()))
-			guarded = true
+			ways = append(ways, e.Other())
 		}
 	}
-	if slices.Reverse(ways); len(ways) > mostShown || !guarded {
+	if slices.Reverse(ways); len(ways) > mostShown || len(ways) == 1 {
 		return nil
 	}
 	return ways

@@ -21,8 +21,8 @@ func (f *frame) rulesOut(e ir.Edge) bool {
 func (f *frame) argument(v *ir.Instr) *ir.Instr { return ir.Given(f.constant).Value(v) }
 
 func (f *frame) constant(v *ir.Instr) *ir.Instr {
-	if v.Is(ir.OpParam) && v.Path.Var.Param >= 0 && v.Path.Var.Param < len(f.constants) {
-		return f.constants[v.Path.Var.Param]
+	if i := parameterOf(v); i >= 0 && i < len(f.constants) {
+		return f.constants[i]
 	} else if v.Is(ir.OpLoad) && v.Path.Is(ir.Field) && v.Path.Parent.IsThis() {
 		member := f.members[v.Path.Field]
 		if member.lasts || member.value != nil && !v.InLoop() && !v.InClosure() && !slices.ContainsFunc(v.Func().Instrs[:v.ID], mayChangeAnything) {
@@ -30,6 +30,50 @@ func (f *frame) constant(v *ir.Instr) *ir.Instr {
 		}
 	}
 	return nil
+}
+
+// parameterOf returns the position of the parameter whose value on entry a value is, or -1.
+func parameterOf(v *ir.Instr) int {
+	if v.Is(ir.OpParam) {
+		return v.Path.Var.Param
+	} else if v.Is(ir.OpLoad) {
+		if variable := v.Path.Local(); variable != nil && variable.Type.Ref && variable.Type.Const && len(variable.Stores) == 0 {
+			return variable.Param
+		}
+	}
+	return -1
+}
+
+// handOver gives the body of an RPC the constants that all its calls pass. A call that differs from an earlier one makes the survey stale.
+func (s *survey) handOver(sent *deed) {
+	body := sent.leadsTo.root
+	if sent.leadsTo.trigger != byRPC {
+		return
+	}
+	constants, _ := sent.frame.constantsOf(sent.instr)
+	if earlier, seen := s.arguments[body.entry]; seen {
+		for i, v := range earlier {
+			if v != nil && (i >= len(constants) || !ir.SameConstant(v, constants[i])) {
+				earlier[i], s.stale = nil, true
+			}
+		}
+		constants = earlier
+	}
+	s.arguments[body.entry], body.constants = constants, constants
+}
+
+// givens words the constants that a step's parameters have, or is "".
+func (st *step) givens() string {
+	var list names
+	for i, param := range st.root.entry.Func.Params {
+		if i < len(st.root.constants) && st.root.constants[i] != nil && param.Name != "" {
+			list.add(param.Name + " = " + st.root.constants[i].Constant())
+		}
+	}
+	if len(list) == 0 {
+		return ""
+	}
+	return ", here with " + list.String()
 }
 
 // setting is the constant that a member has when a helper starts.

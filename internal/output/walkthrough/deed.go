@@ -69,6 +69,8 @@ type deed struct {
 	on    reference.Machines
 	holding
 	leadsTo *step
+	// Of an RPC: its object is never sent, or may be one that the calling client has spawned.
+	unrouted, spawned bool
 }
 
 func (s *survey) note(f *frame, n *ir.Instr, on reference.Machines, k kind, name string) *deed {

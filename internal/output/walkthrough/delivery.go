@@ -2,11 +2,14 @@ package walkthrough
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/obligation"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
+	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
@@ -66,43 +69,81 @@ func audienceOf(sent netmap.Property) (to reference.Machines) {
 	return to
 }
 
-func (s *survey) qualifier(d *deed, client reference.Machines) string {
+// receipt is a property that arrives, and what that depends on.
+type receipt struct {
+	name     string
+	provisos names
+}
+
+type receipts []receipt
+
+// add keeps one receipt for each property, with the provisos of all its changes.
+func (list *receipts) add(name string, provisos ...string) {
+	i := slices.IndexFunc(*list, func(r receipt) bool { return r.name == name })
+	if i < 0 {
+		i, *list = len(*list), append(*list, receipt{name: name})
+	}
+	(*list)[i].provisos.add(provisos...)
+}
+
+// String gives shared provisos once, and otherwise the plain names last, so that a proviso is not read as that of the names before it.
+func (list receipts) String() string {
+	var all, qualified, plain names
+	shared := len(list) > 1
+	for _, r := range list {
+		shared = shared && len(r.provisos) > 0 && slices.Equal(r.provisos, list[0].provisos)
+		if all.add(r.name); len(r.provisos) == 0 {
+			plain.add(r.name)
+		} else {
+			qualified.add(r.name + " (" + strings.Join(r.provisos, "; ") + ")")
+		}
+	}
+	if shared {
+		return all.String() + " (each " + strings.Join(list[0].provisos, "; ") + ")"
+	}
+	return append(qualified, plain...).String()
+}
+
+// provisos returns all that a change's arrival at a client depends on.
+func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	sent := s.sending(d)
 	delivery := sent.Audience.Others
 	if client == reference.OwningClient && sent.Audience.Owner != netmap.NoOwner {
 		delivery = sent.Audience.Owner
 	}
+	if s.isHostsDoing(d) {
+		list.add(s.hostsDoing() + s.serversOwnChange(d.field))
+	}
+	if usage.Of(s.p).OnlyInTeardown(s.fn) || s.isDestroyedAfter(d) {
+		list.add("unless it loses the object first")
+	}
 	switch {
 	case delivery == netmap.Unknown:
-		return " (only if its registration allows, which replint cannot read)"
-	case s.isHostsDoing(d):
-		return " (" + s.hostsDoing() + s.serversOwnChange(d.field) + ")"
-	case usage.Of(s.p).OnlyInTeardown(s.fn) || s.isDestroyedAfter(d):
-		return " (unless it loses the object first)"
+		list.add("only if its registration allows, which replint cannot read")
 	case delivery == netmap.Initially:
-		return " (only the value that it has when the object first arrives)"
+		list.add("only with the value that it has when the object first arrives")
 	case delivery != netmap.Always:
-		return " (when " + sent.Condition + " allows)"
-	case sent.Condition == reference.CondCustom.String() && sent.Push == netmap.Polled:
-		return " (while its COND_Custom is switched on)"
+		list.add("when " + sent.Condition + " allows")
 	case sent.Condition == reference.CondCustom.String():
-		return " (while its COND_Custom is switched on; with push model, only once it is marked dirty)"
+		list.add("while its COND_Custom is switched on")
 	case !sent.Registered && !s.p.Project.Engine.Known:
-		return " (only from Unreal 5.6, as it is not registered)"
-	case sent.Push == netmap.Pushed || d.field.Type().Class.IsFastArray():
-		return " (once it is marked dirty" + s.carrierProviso(d, ", and ", "") + ")"
+		list.add("only from Unreal 5.6, as it is not registered")
 	}
-	if sent.Push == netmap.PushInactive && s.p.Project.Settings.PushModelInEditorOnly() {
-		return " (in the editor, only once it is marked dirty" + s.carrierProviso(d, "; ", "") + ")"
+	if sent.Push == netmap.Pushed || d.field.Type().Class.IsFastArray() {
+		list.add("once it is marked dirty")
+	} else if sent.Push == netmap.PushInactive && s.p.Project.Settings.PushModelInEditorOnly() {
+		list.add("in the editor, only once it is marked dirty")
 	}
-	return s.carrierProviso(d, " (", ")")
-}
-
-func (s *survey) carrierProviso(d *deed, before, after string) string {
-	if _, known := checklist.Carriers(s.p, d.holder); known {
-		return ""
+	if slices.ContainsFunc(obligation.Of(s.p).Flushes(), func(o *obligation.Obligation) bool { return o.Instr == d.instr && o.Verdict != diag.Proven }) {
+		list.add("if its actor is dormant, only once that is flushed or woken")
 	}
-	return before + hasActor + after
+	if _, known := checklist.Carriers(s.p, d.holder); !known {
+		list.add("if it has the actor")
+	}
+	if d.sendsPointer() {
+		list.add("with null for an object that it lacks")
+	}
+	return list
 }
 
 func (s *survey) whyWithheld(d *deed) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/reference"
 )
 
@@ -16,7 +17,10 @@ import (
 func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 	rpc, class := n.RPC(), f.receiverOf(n)
 	d := s.note(f, n, on, sends, rpc.Declaration.Name)
-	d.holder = class
+	d.holder, d.unrouted = class, isUnrouted(s.p, class)
+	if rpc.Direction == sym.ToServer && on&reference.Clients != 0 {
+		d.spawned = s.clientsSpawn(class) != nil
+	}
 	body := s.p.Body(rpc.Declaration.Implementation(class))
 	if body == nil {
 		s.note(f, n, on, unread, "the body of "+d.name)
@@ -45,6 +49,7 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 		d.leadsTo.hops = min(d.leadsTo.hops, f.step.hops)
 	}
 	d.leadsTo.rpc, d.leadsTo.root.own = rpc, d.isOnOwnObject()
+	s.handOver(d)
 	if rpc.Direction == sym.ToClient && !d.isOnOwnObject() && crosses && d.leadsTo.trigger == byRPC {
 		d.leadsTo.addressee = d.name
 	}
@@ -54,6 +59,8 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 func (d *deed) destination() reference.Machines {
 	servers, direction := d.on&reference.Servers, d.instr.RPC().Direction
 	switch {
+	case d.unrouted:
+		return servers
 	case direction == sym.ToServer && d.on&reference.Clients&^d.dropped() != 0:
 		return reference.Servers
 	case direction == sym.Remote && d.on&reference.Clients != 0:
@@ -68,12 +75,17 @@ func (d *deed) destination() reference.Machines {
 	return reference.OwningClient | servers&reference.ListenHost
 }
 
+// isUnrouted reports whether no RPC of a class crosses the network, because its instances are never sent.
+func isUnrouted(p *program.Program, class *sym.Class) bool {
+	return class.InProject() && checklist.Routes(p, class).Standing == checklist.Blocks
+}
+
 // dropped returns the clients whose call of a Server RPC goes nowhere.
 func (d *deed) dropped() reference.Machines {
 	switch {
 	case d.instr.RPC().Direction != sym.ToServer:
 		return 0
-	case replay.IsUnowned(d.holder):
+	case d.unrouted || replay.IsUnowned(d.holder):
 		return d.on & reference.Clients
 	case d.isOnOwnObject():
 		return d.on & reference.OtherClient

@@ -182,7 +182,7 @@ func (s *survey) hostsRead(field *sym.Field) *ir.Instr {
 func (a *adviser) remarkOnUnsetMembers() {
 	for _, d := range a.unsetOnHost() {
 		notify := d.frame.step
-		a.remarks.addf("%s sets %s, and nothing sets that on a listen host or in a standalone game. Those keep its starting value, and "+
+		a.remarks.addf("%s sets %s, and no C++ in sight sets that on a listen host or in a standalone game. Those keep its starting value, and "+
 			"can read it at %s.", notify.name, d.name, where(a.hostsRead(d.field).Span()))
 		if !a.reports("onrep-skipped-on-host") {
 			a.checks.addf("If the game supports listen hosts or standalone play, and they need what %s sets, have the server call it after "+

@@ -40,6 +40,7 @@ func (s *survey) origins() (sentences names) {
 	if usage.Of(s.p).OnlyInTeardown(s.fn) {
 		sentences.add("It runs only while an object is torn down, so clients may lose that object before any change to it arrives.")
 	}
+	sentences.add(s.ownSpawns()...)
 	for _, field := range s.fn.Notified() {
 		var writers names
 		var seen []*sym.Function
@@ -131,7 +132,7 @@ func (a *adviser) remarkOnMissingNotifies() {
 		}
 		namesake := d.holder.Method("OnRep_" + d.name)
 		if len(sequels) > 0 {
-			a.remarks.addf("%s has no notify, so no code runs on a client when it arrives. After changing it, only the server gets to %s.", d.name, sequels)
+			a.remarks.addf("%s has no notify. After changing it, only the server gets to %s.", d.name, sequels)
 		}
 		switch {
 		case namesake.HasBody() && !namesake.IsNotify() && !isEmpty(a.p.Body(namesake).Entry()):

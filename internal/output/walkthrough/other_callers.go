@@ -56,7 +56,7 @@ func (s *survey) perhapsText() string {
 
 // othersTraffic words what becomes of the changes and the RPCs of their call: what goes nowhere, and what is sent.
 func (a *adviser) othersTraffic() (strays, sent names) {
-	var stays, alone, dropped, requests, changes, calls names
+	var stays, alone, dropped, local, requests, changes, calls names
 	for _, d := range a.asOthers.steps[0].root.prospects() {
 		onServer, onClient := d.on&reference.Servers != 0, d.on&reference.Clients != 0
 		addIf := func(holds bool, list *names) {
@@ -71,6 +71,9 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 		case d.kind != sends || rpc == nil:
 		case rpc.Direction != sym.ToServer:
 			addIf(onClient, &alone)
+			addIf(onServer, &calls)
+		case a.clientsSpawn(d.holder) != nil:
+			addIf(onClient, &local)
 			addIf(onServer, &calls)
 		case replay.IsUnowned(d.holder) || d.isOnOwnObject() && d.on&reference.Clients == reference.OtherClient:
 			addIf(onClient, &dropped)
@@ -91,6 +94,7 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 	tell(&strays, "a client's change to %s stays in its own copy", stays)
 	tell(&strays, "a client's call of %s runs on that client alone", alone)
 	tell(&strays, "a client's call of %s is dropped, as it does not own the actor", dropped)
+	tell(&strays, "a client's call of %s runs on that client if it has spawned the actor, and otherwise needs ownership", local)
 	return strays, sent
 }
 
@@ -127,7 +131,7 @@ func (a *adviser) adviseOnClientsCall() {
 	}
 	if strays, sent := a.othersTraffic(); len(strays) > 0 && len(sent) == 0 {
 		a.checks.addf("If only a client calls %s, and other machines should see the result, have the server call it: through a Server RPC "+
-			"on an actor which that client owns. If only the server calls it, nothing is needed.", a.steps[0].name)
+			"on an actor which that client owns. This does not apply if the server calls it.", a.steps[0].name)
 	}
 	if len(a.doubledMulticasts()) > 0 {
 		a.checks.addf("If the server and a client both call %s for one event, such as a hit on an actor that both have, make its "+
@@ -148,18 +152,12 @@ func (a *adviser) clientsMayRun(d *deed) bool {
 // keeps clients out.
 func (s *survey) clientsStart() *sym.Function {
 	const mostCallers = 200
-	queue := []*sym.Function{s.fn}
-	for i := 0; i < min(len(queue), mostCallers); i++ {
-		if s.who.Start(queue[i]).Machines&reference.Clients != 0 && i > 0 {
-			return queue[i]
-		}
-		if queue[i].RPC() != nil {
-			continue
-		}
-		for _, site := range s.p.Callers(queue[i]).Sites {
-			if site.Op == ir.OpCall && s.who.Reach(site).Possible&s.meantFor(site.Block)&reference.Clients != 0 && !slices.Contains(queue, site.Function()) {
-				queue = append(queue, site.Function())
-			}
+	letsClientsIn := func(call *ir.Instr) bool {
+		return s.who.Reach(call).Possible&s.meantFor(call.Block)&reference.Clients != 0
+	}
+	for caller := range s.p.Above(s.fn, mostCallers, letsClientsIn) {
+		if s.who.Start(caller).Machines&reference.Clients != 0 {
+			return caller
 		}
 	}
 	return nil

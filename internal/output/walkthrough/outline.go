@@ -131,11 +131,20 @@ func (s *survey) told(kinds ...kind) []*deed {
 }
 
 func (s *survey) outline(f *frame, level int) []Line {
-	return s.nest(f, s.rows(f, f.told), f.told&f.on, level)
+	return s.branchLines(f, s.nest(s.rows(f, f.told), f.told&f.on), level)
 }
 
-// nest gives the tests that neighbouring rows begin with a line of their own.
-func (s *survey) nest(f *frame, rows []*row, on reference.Machines, level int) (lines []Line) {
+// branch is a row, or several under the tests that they share.
+type branch struct {
+	restriction string
+	condition   condition
+	row         *row
+	inner       []branch
+}
+
+// nest gathers the neighbouring rows that begin with the same tests.
+func (s *survey) nest(rows []*row, on reference.Machines) (branches []branch) {
+	var previous condition
 	for len(rows) > 0 {
 		first, common, count := rows[0], rows[0].condition.tests, 1
 		for ; count < len(rows) && rows[count].on&^first.on == 0 && rows[count].condition.repeats == first.condition.repeats; count++ {
@@ -145,38 +154,56 @@ func (s *survey) nest(f *frame, rows []*row, on reference.Machines, level int) (
 			}
 			common = shared
 		}
-		head := first.condition
-		if count > 1 {
-			head = condition{tests: common, repeats: head.repeats}
-		}
-		var lead names
+		b, inner := branch{condition: first.condition, row: first}, on
 		if first.on != on && (count == 1 || len(common) == len(first.condition.tests)) {
-			lead.add(s.restriction(first.on))
+			b.restriction, inner = s.restriction(first.on), first.on
 		}
-		inner := on
-		if len(lead) > 0 {
-			inner = first.on
-		}
-		if lead.add(head.String()); count == 1 {
-			lines = append(lines, s.rowLines(f, first, strings.Join(lead, ", "), level)...)
-		} else {
+		if count > 1 {
+			b.condition, b.row = condition{tests: common, repeats: first.condition.repeats}, nil
 			for _, r := range rows[:count] {
 				r.condition.tests, r.condition.repeats = r.condition.tests[len(common):], false
 			}
-			lines = append(append(lines, Line{level, strings.Join(lead, ", ") + ":"}), s.nest(f, rows[:count], inner, level+1)...)
+			b.inner = s.nest(rows[:count], inner)
 		}
-		rows = rows[count:]
+		b.condition = b.condition.after(previous)
+		branches, previous, rows = append(branches, b.chained()...), b.condition, rows[count:]
 	}
-	return lines
+	return branches
 }
 
-func commonStart(a, b []string) []string {
+// chained lifts the alternatives within an "otherwise" to its own level, as an else-if does.
+func (b branch) chained() []branch {
+	isChain := b.row == nil && b.condition.otherwise && len(b.condition.tests) == 0 && b.restriction == "" &&
+		!slices.ContainsFunc(b.inner[1:], func(next branch) bool { return !next.condition.otherwise })
+	if !isChain {
+		return []branch{b}
+	}
+	b.inner[0].condition.otherwise = true
+	for i := range b.inner {
+		b.inner[i].condition.repeats = b.condition.repeats
+	}
+	return b.inner
+}
+
+func commonStart(a, b []test) []test {
 	for i := range a {
-		if i == len(b) || a[i] != b[i] {
+		if i == len(b) || a[i].text != b[i].text {
 			return a[:i]
 		}
 	}
 	return a
+}
+
+func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Line) {
+	for _, b := range branches {
+		var lead names
+		if lead.add(b.restriction, b.condition.String()); b.row != nil {
+			lines = append(lines, s.rowLines(f, b.row, strings.Join(lead, ", "), level)...)
+		} else {
+			lines = append(append(lines, Line{level, strings.Join(lead, ", ") + ":"}), s.branchLines(f, b.inner, level+1)...)
+		}
+	}
+	return lines
 }
 
 func (s *survey) rowLines(f *frame, r *row, lead string, level int) []Line {
@@ -204,20 +231,20 @@ func (s *survey) describe(f *frame, statements []statement) string {
 			parts, i = append(parts, "replint cannot tell which of its C++ bodies runs"), i+1
 			continue
 		}
-		var labels names
+		var labels []label
 		for ; i < len(statements) && statements[i].deed != nil && statements[i].deed.kind == first.deed.kind; i++ {
 			d := statements[i].deed
-			label := s.label(d, statements[i].on)
+			next := s.label(d, statements[i].on)
 			if last := len(labels) - 1; last >= 0 && d.instr == statements[i-1].instr && isStore(d) { // through a pointer to either
-				labels[last] = d.name + " or " + labels[last]
-			} else if last >= 0 && labels[last] == label && d.instr.Span() != statements[i-1].instr.Span() {
-				labels[last] += " (twice)"
-			} else {
-				labels.add(label)
+				labels[last] = label{text: d.name + " or " + labels[last].String()}
+			} else if last >= 0 && labels[last] == next && d.instr.Span() != statements[i-1].instr.Span() {
+				labels[last].note += " (twice)"
+			} else if !slices.Contains(labels, next) {
+				labels = append(labels, next)
 			}
 		}
 		if first.deed.kind == sends { // each has a verb of its own
-			parts = append(parts, labels...)
+			parts = append(parts, gathered(labels)...)
 		} else if first.deed.kind == playsSound && isAudioEvent(first.deed) {
 			parts = append(parts, "posts an audio event, which plays, changes or stops a sound ("+prose(gathered(labels))+")")
 		} else {
@@ -227,49 +254,62 @@ func (s *survey) describe(f *frame, statements []statement) string {
 	return strings.Join(slices.Compact(parts), "; ")
 }
 
+// label names a statement: by some text, by its code, or by both where the code does not spell what it is about.
+type label struct{ text, code, note string }
+
+func (l label) String() string {
+	switch {
+	case l.code == "":
+		return l.text + l.note
+	case l.text == "":
+		return l.code + l.note
+	}
+	return l.text + " (" + l.code + ")" + l.note
+}
+
 // label quotes a deed, with the constant that a caller makes it assign.
-func (s *survey) label(d *deed, on reference.Machines) string {
+func (s *survey) label(d *deed, on reference.Machines) label {
 	switch d.kind {
 	case sends:
-		return s.routing(d, on)
+		return label{text: s.routing(d, on)}
 	case schedules, binds, unread, marksDirty:
-		return d.name
+		return label{text: d.name}
 	}
-	text := quoted(d.instr, d.name)
-	if value := d.constant(); value != "" && !strings.Contains(text, value) {
-		text += " (to " + value + ")"
+	l := quotation(d.instr, d.name)
+	if value := d.constant(); value != "" && !strings.Contains(l.code, value) {
+		l.note = " (to " + value + ")"
 	}
-	return text
+	return l
 }
 
 // gathered names once the property that neighbouring quotations change without spelling it.
-func gathered(labels names) (merged names) {
-	for _, label := range labels {
-		name, code, named := strings.Cut(label, " (`")
-		if last := len(merged) - 1; named && last >= 0 && !strings.HasPrefix(name, "`") && strings.HasPrefix(merged[last], name+" (`") &&
-			strings.HasSuffix(merged[last], "`)") {
-			merged[last] = strings.TrimSuffix(merged[last], ")") + ", `" + code
-		} else {
-			merged = append(merged, label)
+func gathered(labels []label) (list names) {
+	for i := 0; i < len(labels); i++ {
+		l := labels[i]
+		for ; l.text != "" && l.code != "" && l.note == "" && i+1 < len(labels) && labels[i+1].text == l.text && labels[i+1].code != ""; i++ {
+			l.code, l.note = l.code+", "+labels[i+1].code, labels[i+1].note
 		}
+		list = append(list, l.String())
 	}
-	return merged
+	return list
 }
 
 var lineComments = regexp.MustCompile(`//[^"\n]*\n`)
 
 // quoted returns the code of an instruction, after a name if it does not spell that.
-func quoted(n *ir.Instr, name string) string {
+func quoted(n *ir.Instr, name string) string { return quotation(n, name).String() }
+
+func quotation(n *ir.Instr, name string) label {
 	const longest = 100
 	code := strings.TrimSuffix(strings.Join(strings.Fields(lineComments.ReplaceAllString(n.Span().Text(), " ")), " "), ";")
 	if !strings.ContainsAny(code, "(=+-") { // the arguments of a macro
-		return name
+		return label{text: name}
 	}
 	if runes := []rune(code); len(runes) > longest {
 		code = string(runes[:longest]) + "..."
 	}
 	if !strings.Contains(code, name) {
-		return name + " (`" + code + "`)"
+		return label{text: name, code: "`" + code + "`"}
 	}
-	return "`" + code + "`"
+	return label{code: "`" + code + "`"}
 }

@@ -20,7 +20,6 @@ const (
 	nothingShown = "runs its part of the steps"
 	leftOut      = "runs none of this, and the statements above send it none of the project's RPCs or properties"
 	mayRunToo    = "is sent none of the project's RPCs or properties by the statements above, and runs the method only if it calls that itself"
-	hasActor     = "if it has the actor"
 	keptOut      = "runs the code, but does none of the things above"
 )
 
@@ -122,7 +121,8 @@ func (s *survey) addressed() (lines names) {
 
 // view says what one kind of client gets.
 func (s *survey) view(client reference.Machines) names {
-	var received, withheld, own, shared, itself, spawns, gets, asks names
+	var received receipts
+	var withheld, own, shared, itself, spawns, gets, asks names
 	for _, d := range s.told(sends) {
 		switch toServer := d.instr.RPC().Direction == sym.ToServer; {
 		case toServer && d.on&client&^d.dropped() != 0 && client == reference.OtherClient && !d.frame.local:
@@ -141,7 +141,7 @@ func (s *survey) view(client reference.Machines) names {
 	for _, d := range s.told(setsReplicated) {
 		switch {
 		case s.receivers(d)&client != 0:
-			received.add(d.name + s.pointerProviso(d, s.qualifier(d, client)))
+			received.add(d.name, s.provisos(d, client)...)
 		case d.on&reference.Servers != 0:
 			withheld.add(d.name + " (" + s.whyWithheld(d) + ")")
 		}
@@ -170,19 +170,14 @@ func (s *survey) view(client reference.Machines) names {
 			spawns.add(d.frame.step.name)
 		}
 	}
-	slices.SortStableFunc(received, func(a, b string) int { // so that a proviso is not read as that of the names before it
-		return min(strings.Count(b, "("), 1) - min(strings.Count(a, "("), 1)
-	})
 	var parts names
 	tell := func(format string, list names) {
 		if len(list) > 0 {
 			parts.addf(format, list)
 		}
 	}
-	if ifCarried := " (" + hasActor + ")"; len(received) > 1 && !slices.ContainsFunc(received, func(text string) bool { return !strings.HasSuffix(text, ifCarried) }) {
-		parts.addf("receives %s, %s", strings.ReplaceAll(received.String(), ifCarried, ""), hasActor)
-	} else {
-		tell("receives %s", received)
+	if len(received) > 0 {
+		parts.addf("receives %s", received)
 	}
 	if len(withheld) > 0 {
 		parts.add("does not receive " + withheld.either())
@@ -219,7 +214,13 @@ func (s *survey) keepsOut(client reference.Machines) bool {
 	for _, st := range s.steps {
 		if st.wanted&client != 0 {
 			for _, at := range s.statements(st.root, st.wanted) {
-				doers |= at.on
+				if at.call == nil || len(at.call.into.prospects()) == 0 {
+					doers |= at.on
+					continue
+				}
+				for _, d := range at.call.into.prospects() {
+					doers |= at.on & d.on
+				}
 			}
 		}
 	}
@@ -263,12 +264,13 @@ func (s *survey) gains(counts func(*deed) bool) string {
 }
 
 func (s *survey) joinerView() string {
-	var received, notifies, missed, parts names
+	var received receipts
+	var notifies, missed, parts names
 	for _, d := range s.told(setsReplicated) {
 		if delivery := s.sending(d).Audience.LateJoiners; d.on&reference.Servers != 0 && delivery == netmap.Unknown {
-			received.add(d.name + " (if its registration allows)")
+			received.add(d.name, "if its registration allows")
 		} else if s.isDestroyedAfter(d) && delivery.Receives() {
-			received.add(d.name + " (if the object is still there)")
+			received.add(d.name, "if the object is still there")
 		} else if d.on&reference.Servers != 0 && delivery.Receives() {
 			if received.add(d.name); d.leadsTo != nil && !s.isHostsDoing(d) {
 				notifies.add(d.leadsTo.name)

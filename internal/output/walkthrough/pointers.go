@@ -2,7 +2,6 @@ package walkthrough
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -40,28 +39,37 @@ func holdsPointer(t sym.Type, seen map[*sym.Class]bool) bool {
 	return false
 }
 
-// pointerProviso adds to the qualifier of a change, which is empty or in brackets, what holds for a pointer.
-func (s *survey) pointerProviso(d *deed, qualifier string) string {
-	const proviso = "with null for an object that it lacks)"
-	if !slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.field == d.field && other.sendsPointer() }) {
-		return qualifier
-	} else if qualifier == "" {
-		return " (" + proviso
+// pointerArguments names the parameters by which a call of an RPC may pass an object that its receiver lacks. The call may be nil.
+func pointerArguments(rpc *sym.RPC, call *deed) (params names) {
+	for i, param := range rpc.Declaration.Params() {
+		if call != nil {
+			if arg := call.frame.argument(call.instr.Arg(i)); arg == nil || arg.IsZero() || arg.Target().IsThis() && call.instr.Receiver().IsThis() {
+				continue
+			}
+		}
+		if param.Name != "" && holdsPointer(param.Type, map[*sym.Class]bool{}) {
+			params.add(rpc.Declaration.Name + "'s " + param.Name)
+		}
 	}
-	return strings.TrimSuffix(qualifier, ")") + "; " + proviso
+	return params
 }
 
 // pointers says when the pointers that the steps send arrive, or is "".
 func (s *survey) pointers() string {
 	var sent names
-	for _, d := range s.told(setsReplicated) {
-		if s.receivers(d) != 0 && d.sendsPointer() {
+	if rpc := s.fn.RPC(); rpc != nil {
+		sent.add(pointerArguments(rpc, nil)...)
+	}
+	for _, d := range s.told(setsReplicated, sends) {
+		if d.kind == setsReplicated && s.receivers(d) != 0 && d.sendsPointer() {
 			sent.add(d.name)
+		} else if d.kind == sends && d.leadsTo != nil && d.leadsTo.crosses {
+			sent.add(pointerArguments(d.instr.RPC(), d)...)
 		}
 	}
 	if len(sent) == 0 {
 		return ""
 	}
-	return "A pointer in " + sent.either() + " does not bring its object to any client. It arrives if that is an asset, part of the level, or a " +
-		"replicated actor or subobject that the client has received. Anything else that is made in play is null there. replint has not checked which this is."
+	return "A pointer in " + sent.either() + " does not bring its object along. It arrives if that is an asset, part of the level, or a " +
+		"replicated actor or subobject that the receiver has. Otherwise it is null there. replint has not checked which this is."
 }

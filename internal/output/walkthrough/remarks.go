@@ -27,10 +27,10 @@ func (a *adviser) remark() {
 		applies func(*deed) bool
 		rules   []string // that would have said it
 	}{
-		{"A client's own change to %or is not sent anywhere, and replaces what that client has received until the server's next change arrives.",
+		{"A client's own change to %or does not replicate, and replaces what that client has received until the server's next change arrives.",
 			func(d *deed) bool { return a.isClientsWrite(d) && !a.isRepeatedByServer(d) }, []string{"client-write"}},
-		{"Both the server and a client can change %or, there or in another place. Only the server's is sent, and it replaces the client's own on arrival. " +
-			"They end up apart only if a client changes it when the server does not, or later.",
+		{"Both the server and a client can change %or, there or in another place. Only the server's change replicates. " +
+			"It replaces the client's own on arrival, and until one arrives the client keeps its own.",
 			func(d *deed) bool { return a.isClientsWrite(d) && a.isRepeatedByServer(d) }, []string{"client-write"}},
 		{"The engine drops a client's call of %or, as no client owns the actor.", isNeverSent, strayRules},
 		{"The engine drops the call of %or on a client that gets to it and does not own the object.", mayBeDropped, strayRules},
@@ -73,7 +73,7 @@ func (a *adviser) remark() {
 
 // isRepaired reports whether a run's fault already speaks of a call.
 func (a *adviser) isRepaired(d *deed) bool {
-	return d.kind == sends && slices.ContainsFunc(a.repairs, func(repair string) bool { return strings.Contains(repair, " "+d.name+" ") })
+	return d.kind == sends && slices.Contains(a.repairedCalls, d.name)
 }
 
 var strayRules = []string{"rpc-wrong-side", "rpc-unowned"}
@@ -87,11 +87,11 @@ func (a *adviser) isRepeatedByServer(d *deed) bool {
 }
 
 func isNeverSent(d *deed) bool {
-	return d.kind == sends && d.dropped() != 0 && replay.IsUnowned(d.holder)
+	return d.kind == sends && d.dropped() != 0 && replay.IsUnowned(d.holder) && !d.spawned && !d.unrouted
 }
 
 func mayBeDropped(d *deed) bool {
-	return d.kind == sends && !isNeverSent(d) && (d.dropped() != 0 || d.needsOwnership())
+	return d.kind == sends && !isNeverSent(d) && !d.spawned && !d.unrouted && (d.dropped() != 0 || d.needsOwnership())
 }
 
 func isLocalMulticast(d *deed) bool {
@@ -168,7 +168,7 @@ func (a *adviser) remarkOnServersMembers() {
 		}
 	}
 	if len(read) > 0 {
-		a.remarks.addf("Code that clients can run reads %s. In these steps only the server changes that, and the change is not sent.", read)
+		a.remarks.addf("Code that clients can run reads %s. In these steps only the server changes that, and it does not replicate.", read)
 	}
 }
 
@@ -192,6 +192,7 @@ func (a *adviser) remarkOnSenders() {
 		}
 		known := n.Receiver().IsThis() || rpc.Direction != sym.ToServer // another object may be the caller's own
 		switch both := rpc.Direction == sym.Multicast && on&reference.DedicatedServer != 0; {
+		case rpc.Direction == sym.ToServer && a.clientsSpawn(a.class) != nil: // the opening says what comes of such a call
 		case on&cannotSend == 0 || !known || slices.ContainsFunc(a.findings, isOn(n)):
 		case rpc.Direction == sym.Multicast && inMulticast && on&reference.Servers != 0:
 			nested.add(where(n.Span()))

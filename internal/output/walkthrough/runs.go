@@ -24,6 +24,7 @@ func (a *adviser) weighRuns() {
 		for _, f := range t.Faults() {
 			if !a.isWarnedOf(f) {
 				a.repairs.add(f.Advice())
+				a.repairedCalls.add(f.Call())
 			}
 		}
 	}
@@ -59,8 +60,7 @@ func (a *adviser) stands(f replay.Fault) bool {
 	case f.Kind() == replay.Structural:
 		isNear := a.ifTold(f.Name()) != ""
 		if f.Name() != "" && !isNear {
-			a.unknowns.addf("Whether clients get %s, which code that is not told may change. On the model they do not, which "+
-				"may be a bug: replint explain Class::%[1]s gives the cause and what to change.", f.Name())
+			a.setApart(f)
 		}
 		return f.Name() == "" || isNear
 	}
@@ -74,6 +74,25 @@ func (a *adviser) stands(f replay.Fault) bool {
 	default: // a remark tells of a stray call, and only the rule can tell whether a notify would repeat itself in the game
 	}
 	return false
+}
+
+// setApart speaks of a property that never arrives, and that only code which is not told changes.
+func (a *adviser) setApart(f replay.Fault) {
+	i := slices.IndexFunc(a.reported, func(found lint.Finding) bool {
+		return found.Severity >= diag.Warning && slices.Contains(confirming[f.Kind()], found.Rule) && f.Concerns(found)
+	})
+	if i >= 0 {
+		a.keepDistant(a.reported[i])
+	} else if !slices.Contains(a.setAside, f.Name()) {
+		a.unknowns.addf("Whether clients need %s, which code that is only summed up may change. %s", f.Name(), f.Advice())
+	}
+	a.setAside.add(f.Name())
+}
+
+func (a *adviser) keepDistant(f lint.Finding) {
+	if !slices.ContainsFunc(a.distant, func(other lint.Finding) bool { return diag.Compare(f.Finding, other.Finding) == 0 }) {
+		a.distant = append(a.distant, f)
+	}
 }
 
 // ifTold returns the name of a property that the outlines change, and otherwise "".

@@ -131,7 +131,7 @@ func (s *survey) heading(st *step) string {
 	case st.isNotify():
 		return fmt.Sprintf("When %s arrives%s, %s runs on %s%s", fields, s.notifyProviso(st), st.name, on, s.conditionProviso(st))
 	case st.rpc != nil:
-		heading := fmt.Sprintf("The %s %s runs on %s", rpcKinds[st.rpc.Direction], st.name, on)
+		heading := fmt.Sprintf("The %s %s runs on %s", rpcKinds[st.rpc.Direction], st.name, on+st.givens())
 		if st.rpc.Direction == sym.ToServer && st.wanted&reference.Clients != 0 && s.asked == 0 {
 			return heading + ". A client runs it only by calling the _Implementation directly, which sends nothing"
 		}
@@ -230,6 +230,10 @@ func (s *survey) routing(sent *deed, on reference.Machines) string {
 	}
 	direction, clients := d.instr.RPC().Direction, d.on&reference.Clients
 	switch dropped := d.dropped(); {
+	case d.unrouted:
+		return "calls " + d.name + " (which sends nothing, as " + d.holder.Name + " does not replicate)"
+	case d.spawned:
+		return "calls " + d.name + " (on a client's own spawn it runs on that client; on the server's actor only the owner's call is sent)"
 	case dropped != 0 && replay.IsUnowned(d.holder):
 		return "calls " + d.name + " (a client's call is dropped, as no client owns the actor)"
 	case dropped != 0:

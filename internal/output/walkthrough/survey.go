@@ -97,6 +97,9 @@ type survey struct {
 	reached    map[*ir.Instr]reference.Machines
 	sent       map[holding]netmap.Property
 	values     map[*sym.Field][]*ir.Instr // see constantsSent
+	arguments  map[*ir.Block][]*ir.Instr  // see handOver
+	stale      bool
+	spawns     map[*sym.Class]*ir.Instr
 	lastWords  map[*ir.Instr]bool
 	lookalikes map[*ir.Func]map[*ir.Instr]bool
 	// unfollowed names the steps that are too far off.
@@ -106,18 +109,25 @@ type survey struct {
 	skimmed   []*deed // of all frames
 }
 
-// newSurvey goes round again if the first time shows that a notify gets only some constants from the method.
+// newSurvey goes round again if the calls of an RPC turn out to pass different constants, or a notify to get only some from the method.
 func newSurvey(p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines) *survey {
-	s := surveyGiven(p, class, fn, on, nil)
+	arguments := map[*ir.Block][]*ir.Instr{}
+	s := surveyGiven(p, class, fn, on, nil, arguments)
+	for s.stale {
+		s = surveyGiven(p, class, fn, on, nil, arguments)
+	}
 	if values := s.constantsSent(); len(values) > 0 {
-		return surveyGiven(p, class, fn, on, values)
+		return surveyGiven(p, class, fn, on, values, arguments)
 	}
 	return s
 }
 
-func surveyGiven(p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines, values map[*sym.Field][]*ir.Instr) *survey {
+func surveyGiven(
+	p *program.Program, class *sym.Class, fn *sym.Function, on reference.Machines,
+	values map[*sym.Field][]*ir.Instr, arguments map[*ir.Block][]*ir.Instr,
+) *survey {
 	s := &survey{
-		values: values, lookalikes: map[*ir.Func]map[*ir.Instr]bool{},
+		values: values, arguments: arguments, spawns: map[*sym.Class]*ir.Instr{}, lookalikes: map[*ir.Func]map[*ir.Instr]bool{},
 		p: p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
 		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{}, lastWords: map[*ir.Instr]bool{},
 	}

@@ -92,7 +92,7 @@ func (a *adviser) doubtPlayer() {
 	const both = reference.DedicatedServer | reference.OwningClient
 	var requests names
 	for _, d := range a.told(sends) {
-		if d.frame.step.trigger == byCall && d.instr.RPC().Direction == sym.ToServer && a.passing(d)&both == both {
+		if d.frame.step.trigger == byCall && !d.spawned && !d.unrouted && d.instr.RPC().Direction == sym.ToServer && a.passing(d)&both == both {
 			requests.add(d.name)
 		}
 	}
@@ -168,13 +168,9 @@ func (a *adviser) doubtOwner(class *sym.Class) {
 }
 
 func (a *adviser) weigh(step checklist.Step, class *sym.Class) {
-	question, why := "Whether "+class.Name+" replicates", netmap.DescribeStanding(a.p, class).Why
 	switch {
 	case step.Standing == checklist.Unclear:
-		asked := func(sentence string) bool { return strings.HasPrefix(sentence, question) }
-		if !slices.ContainsFunc(a.unknowns, asked) {
-			a.unknowns.addf("%s, which the steps take for granted (%s).", question, why)
-		}
+		a.unknowns.addf("Whether %s replicates, which the steps take for granted (%s).", class.Name, netmap.DescribeStanding(a.p, class).Why)
 	case step.Standing >= checklist.Breaks && a.wrong == 0 && !a.reports("never-networked", "not-replicated"):
 		a.remarks.add(capital(step.Reason) + ".")
 	}

@@ -66,13 +66,16 @@ func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.
 	if ownerOnly, _ := checklist.Carriers(u.Program, class); ownerOnly && !outcome.Asked && on != reference.OtherClient {
 		on &^= reference.OtherClient
 	}
+	if fn.RPC() != nil && !outcome.Asked && on&reference.Servers != 0 && isUnrouted(u.Program, class) {
+		on &= reference.Servers
+	}
 	s := newSurvey(u.Program, class, fn, on)
 	s.untried, s.perhaps = outcome.Possible&s.present&^outcome.On, outcome.Perhaps&s.present
 	if s.constructs = outcome.Constructs; outcome.Asked {
 		s.asked = on
 	}
 	steps := s.tell()
-	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings)}
+	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings), reported: u.Findings}
 	if s.perhaps != 0 {
 		a.asOthers = newSurvey(u.Program, class, fn, s.perhaps)
 		steps = append(steps, a.othersCall())

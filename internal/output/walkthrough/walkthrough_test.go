@@ -335,6 +335,47 @@ UCLASS() class ABoard : public AGameStateBase
 	UFUNCTION(Server, Reliable) void ServerVote();
 	void ServerVote_Implementation() {}
 };
+UCLASS() class ASpark : public AActor
+{
+	GENERATED_BODY()
+public:
+	ASpark() { bReplicates = true; }
+	void Touch() { ServerBurn(); }
+	UFUNCTION(Server, Reliable) void ServerBurn();
+	void ServerBurn_Implementation() {}
+};
+UCLASS() class AMage : public ACharacter
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) int32 Mana;
+	UPROPERTY(Replicated) int32 Ward;
+	UFUNCTION(NetMulticast, Reliable) void AllSpark();
+	void AllSpark_Implementation() { GetWorld()->SpawnActor<ASpark>(Kind); }
+	UFUNCTION(Server, Reliable) void ServerCast(FName Spell);
+	void ServerCast_Implementation(FName Spell) { if (Spell == "Fire") Mana = 1; else if (Spell == FName("Ice")) Mana = 2; else Chant(Spell); }
+	void Chant(const FName& Word) { if (Word != TEXT("Hush")) Mana = 3; }
+	void Freeze() { ServerCast(FName(TEXT("ice"))); }
+	void Hush() { ServerCast("Hush"); }
+	void Juggle() { ServerCast("Fire"); ServerCast("Ice"); }
+	UFUNCTION(NetMulticast, Reliable) void AllMark(AActor* Target, TSubclassOf<AActor> Kind);
+	void AllMark_Implementation(AActor* Target, TSubclassOf<AActor> Kind) {}
+	void Mark(AActor* Who) { AllMark(Who, nullptr); }
+	void Unmark() { AllMark(nullptr, Kind); AllMark(this, Kind); }
+	void Guard() { Guard1(); } void Guard1() { Guard2(); } void Guard2() { Guard3(); } void Guard3() { Guard4(); }
+	void Guard4() { Guard5(); } void Guard5() { Guard6(); } void Guard6() { Ward = 1; }
+};
+void AMage::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+{
+	Super::GetLifetimeReplicatedProps(OutLifetimeProps);
+	DOREPLIFETIME(AMage, Mana);
+}
+UCLASS() class AReferee : public AGameModeBase
+{
+	GENERATED_BODY()
+	UFUNCTION(Client, Reliable) void ClientWhistle();
+	void ClientWhistle_Implementation() {}
+	void Whistle() { ClientWhistle(); }
+};
 `
 
 func TestAccounts(t *testing.T) {
@@ -346,7 +387,7 @@ func TestAccounts(t *testing.T) {
 	}{
 		"every path is told": {
 			press: "ServerUse();", use: "if (Shown > 0) --Ammo; else AllWave();",
-			want: "if Shown > 0: changes replicated `--Ammo`|if !(Shown > 0): sends AllWave|OnRep_Ammo runs on every client|misses the earlier calls",
+			want: "if Shown > 0: changes replicated `--Ammo`|otherwise: sends AllWave|OnRep_Ammo runs on every client|misses the earlier calls",
 		},
 		"a lambda's RPC is followed": {
 			press: "GetWorldTimerManager().SetTimerForNextTick([this] { ServerUse(); });", use: "AllWave();",
@@ -407,7 +448,7 @@ func TestAccounts(t *testing.T) {
 		"an enumerator decides a helper":       {method: "AHero::ServerUse_Implementation", use: "Feel(EMood::Calm);", want: "Stance", unwanted: "AllWave"},
 		"and the same one passes":              {method: "AHero::ServerUse_Implementation", use: "Feel(EMood::Merry);", want: "sends AllWave"},
 		"the server's own member stays there": {
-			method: "AHero::ServerUse_Implementation", use: "Shown = 2;", want: "reads Shown (at|the change is not sent",
+			method: "AHero::ServerUse_Implementation", use: "Shown = 2;", want: "reads Shown (at|it does not replicate",
 		},
 		"a notify runs where its property goes": {method: "AHero::OnRep_Coins", want: "runs on the owning client", unwanted: "every client"},
 		"an unsent property has no notify":      {method: "AHero::OnRep_Rank", want: "Rank is never sent (not registered)|missing-registration"},
@@ -439,7 +480,7 @@ func TestAccounts(t *testing.T) {
 		},
 		"a tested argument is the cheater's too":    {method: "AHero::ServerBuy_Implementation", want: "every argument of ServerBuy|some test involves Price"},
 		"an override of a sender is no RPC":         {method: "ABard::AllSing", want: "AllSing runs on the server (for a call by a client|sends AllSing", unwanted: "runs the multicast twice"},
-		"a client's set-up overwrites":              {method: "AWell::BeginPlay", want: "a client can change Level|Only the server's is sent"},
+		"a client's set-up overwrites":              {method: "AWell::BeginPlay", want: "a client can change Level|Only the server's change replicates"},
 		"a client's way in is named":                {method: "AWell::Dry", want: "Clients run AWell::Tick", unwanted: "Server RPC"},
 		"a member that clients read is not cleared": {method: "AWell::Dig", want: "reads Depth (at|one that is not is a bug"},
 		"a notify gets the constant that is sent":   {method: "AHero::ServerUse_Implementation", use: "Coins = 2;", want: "OnRep_Coins", unwanted: "animation"},
@@ -688,6 +729,38 @@ func TestAccounts(t *testing.T) {
 		"and so does another client's": {
 			method: "AHero::AllWave_Implementation", on: reference.OtherClient, want: "runs on one client|No other machine gets", unwanted: "very other",
 		},
+		"a client's own spawn runs its Server RPCs": {
+			method: "ASpark::Touch", want: "A client can spawn its own ASpark|on a client's own spawn it runs on that client", unwanted: "is dropped",
+		},
+		"an actor that no client spawns has no such note": {method: "AWell::Dig", want: "Dig runs", unwanted: "spawn"},
+		"a name decides an RPC's body, whatever its case": {
+			method: "AMage::Freeze", want: `here with Spell = "ice"|{0 changes replicated ` + "`Mana = 2`", unwanted: "Mana = 1",
+		},
+		"and a helper that takes it by reference": {method: "AMage::Hush", want: "Chant(Spell)", unwanted: "Mana"},
+		"calls that pass different names decide nothing": {
+			method: "AMage::Juggle", want: `{0 if Spell == "Fire":|{0 otherwise, if Spell == FName("Ice"):|{0 otherwise: calls`, unwanted: "here with",
+		},
+		"what follows a return is an alternative": {
+			method: "AHero::ServerUse_Implementation", use: "if (!bAloft) { bAloft = true; return; } if (Hops) Stance = 1;", want: "otherwise, if Hops: changes",
+		},
+		"and so is the else of two tests": {
+			method: "AHero::ServerUse_Implementation", use: "if (Shown && Hops) Stance = 1; else Ammo = 1;", want: "{0 otherwise: changes",
+		},
+		"but not the else of one of them": {
+			method: "AHero::ServerUse_Implementation", use: "if (Shown) { if (Hops) Stance = 1; } else Ammo = 1;", want: "if !Shown:", unwanted: "otherwise",
+		},
+		"a test of what has changed since is another test": {
+			method: "AHero::ServerUse_Implementation", use: "if (bAloft) Gust();\n if (bAloft) Stance = 1;", want: "if bAloft (at line 30): changes",
+		},
+		"a far property that is not registered gets its finding": {method: "AMage::Guard", want: "apart: Ward is", unwanted: "Whether clients"},
+		"an RPC's pointer may not arrive":                        {method: "AMage::Mark", want: "A pointer in AllMark's Target does not"},
+		"null and the RPC's own object do":                       {method: "AMage::Unmark", want: "AllMark", unwanted: "A pointer"},
+		"a change that may lack a flush says so":                 {method: "AChest::Spill", fails: true, want: "receives Loot (if its actor is dormant"},
+		"one that is flushed does not":                           {method: "AChest::Fill", want: "receives Loot", unwanted: "is dormant"},
+		"a property is received once": {
+			method: "AHero::ServerUse_Implementation", use: "if (Hops) { Stance = 1; Destroy(); } else SetStance();", want: "receives Stance (unless", unwanted: "and Stance",
+		},
+		"an object that is never sent carries no RPC": {method: "AReferee::Whistle", fails: true, want: "sends nothing, as AReferee does not replicate"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := linttest.New(t, fmt.Sprintf(game, c.press, c.use)).Analyse(t, "client-write", "rpc-wrong-side", "missing-registration", "dormant-write")
@@ -704,6 +777,9 @@ func TestAccounts(t *testing.T) {
 			text := fmt.Sprintln(a.Origins, a.Steps, a.Players, a.Model, a.Unknowns, a.Repairs, a.Remarks, a.Checks, a.Verdict)
 			for _, f := range a.Findings {
 				text += f.Rule + "\n"
+			}
+			for _, f := range a.Distant {
+				text += "apart: " + f.Message + "\n"
 			}
 			if a.Fails != c.fails || a.Verdict == "" && len(a.Findings)+len(a.Repairs) == 0 {
 				t.Errorf("fails: %t; verdict: %q", a.Fails, a.Verdict)
