@@ -66,17 +66,22 @@ func (x *experiment) callers(fn *sym.Function) string {
 	if fn.RPC() != nil {
 		sites = slices.Concat(x.program.Senders(fn.RPC()), sites)
 	}
-	var called, bound, ways notes
+	var called, bypassed, bound, ways notes
 	for _, site := range sites[:min(len(sites), mostShown)] {
 		use := fmt.Sprintf("%s (%s%s)", site.Function().Declared().Name, where(site.Span()), x.runnersOf(site, fn))
 		if site.Op == ir.OpClosure {
 			bound.add(use)
+		} else if fn.RPC() != nil && site.RPC() == nil {
+			bypassed.add(use)
 		} else {
 			called.add(use)
 		}
 	}
 	if len(called) > 0 {
 		ways.add("called in " + strings.Join(called, ", "))
+	}
+	if len(bypassed) > 0 {
+		ways.add("run as a plain function in " + strings.Join(bypassed, ", "))
 	}
 	if len(bound) > 0 {
 		ways.add("bound in " + strings.Join(bound, ", "))

@@ -62,9 +62,6 @@ func (c condition) String() string {
 	if c.repeats {
 		parts.add("in a loop")
 	}
-	if c.otherwise {
-		parts.add("otherwise")
-	}
 	var texts names
 	for _, t := range c.tests {
 		texts.add(t.text)
@@ -113,6 +110,10 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	c.more = c.more || len(cuts) > mostCuts
 	for _, cut := range cuts[max(0, len(cuts)-mostCuts):] {
 		ways := s.alternatives(f, n, cut, cuts)
+		if slices.ContainsFunc(ways, func(way ir.Edge) bool { return f.rulesOut(way.Other()) }) {
+			continue
+		}
+		ways = slices.DeleteFunc(ways, f.rulesOut)
 		var texts names
 		for _, way := range ways {
 			texts.add(s.testText(way))
@@ -164,7 +165,7 @@ func (s *survey) findLookalikes(f *ir.Func) map[*ir.Instr]bool {
 func (s *survey) changesBetween(earlier, branch *ir.Instr) bool {
 	var tested []*sym.Field
 	branch.Args[0].DependsOn(func(v *ir.Instr) bool {
-		if v.Op != ir.OpConst {
+		if v.ID > earlier.ID {
 			v.EachField(func(field *sym.Field) { tested = append(tested, field) })
 			tested = append(tested, s.p.Source(v).LastField())
 		}
@@ -271,8 +272,29 @@ func (s *survey) findsArrival(f *frame, e ir.Edge) bool {
 
 // findsOwnCopy reports whether an outcome is that a member is set which each machine fills for itself in play, so some may lack it.
 func (s *survey) findsOwnCopy(e ir.Edge) bool {
-	field := s.p.Source(e.Cond()).LastField()
+	field := s.fetchedFrom(e.Cond(), 0).Part()
 	return field.InProject() && !field.Replicated() && len(usage.Of(s.p).Writes(field)) > 0
+}
+
+// fetchedFrom returns the storage that a pointer is read from or looked up in, also by a helper, or nil.
+func (s *survey) fetchedFrom(pointer *ir.Instr, depth int) *ir.Path {
+	const deepest = 3
+	switch v := pointer.Bare(); {
+	case v == nil || depth == deepest:
+	case s.p.Source(v).Part() != nil:
+		return s.p.Source(v)
+	case v.Op == ir.OpAddr:
+		return v.Path
+	case v.Op == ir.OpCall && v.Callee() == nil && v.Receiver().LastField().Type().IsContainer():
+		return v.Receiver()
+	case s.p.Body(v.Callee()) != nil:
+		for n := range s.p.Body(v.Callee()).Entry().Returns() {
+			if path := s.fetchedFrom(n.Arg(0), depth+1); path != nil {
+				return path
+			}
+		}
+	}
+	return nil
 }
 
 // way yields a deed's instruction, and then each call that leads to it, with the frame that it is in.
@@ -320,19 +342,7 @@ func (s *survey) meantFor(b *ir.Block) reference.Machines {
 			on &= test.False
 		}
 	}
-	if on&reference.Clients != 0 && slices.ContainsFunc(slices.Collect(b.Guards()), s.testsAnotherPawn) {
-		on |= reference.Clients
-	}
 	return on
-}
-
-// testsAnotherPawn reports whether a pawn's method tests the machine by way of a pawn that it is given. Any client may own that one.
-func (s *survey) testsAnotherPawn(e ir.Edge) bool {
-	test := machines.Origin(e.Cond())
-	if !test.Is(ir.OpCall) || !test.Function().Class.Is("APawn") || !test.Call.Class.Is("APawn") || !s.who.IsDirectTest(test) {
-		return false
-	}
-	return test.Receiver().RootValue().Is(ir.OpParam) || test.Receiver().RootVar() != nil && test.Receiver().RootVar().Param >= 0
 }
 
 func (s *survey) wrappedTest(call *ir.Instr) (test reference.MachineTest, wraps bool) {

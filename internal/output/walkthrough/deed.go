@@ -34,6 +34,7 @@ const (
 	unsorted // any other statement of a step's own, such as a write through a parameter
 	broadcasts
 	binds
+	passesLambda
 	callsBlueprint
 	drivesEngine
 	callsKnown

@@ -106,6 +106,8 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 	entry, why, kind := s.p.Code(n), byDelegate, binds
 	if machines.Schedules(n) {
 		why, kind = byTimer, schedules
+	} else if n.Closure.Bound == nil && n.Closure.Taker.Callee() != nil {
+		kind = passesLambda
 	}
 	switch bound := n.Closure.Bound; {
 	case n.Closure.Taker.Effect() == reference.Unbinds:

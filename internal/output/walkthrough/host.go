@@ -107,6 +107,12 @@ func (s *survey) isHostsDoing(d *deed) bool {
 	})
 }
 
+// isHostsOwn reports whether the server changes a property that goes only to the owner, and only when its own player is that owner.
+func (s *survey) isHostsOwn(d *deed) bool {
+	return s.receivers(d) == reference.OwningClient && s.untried&reference.DedicatedServer == 0 && s.isHostsDoing(d) &&
+		s.isForOwner(d) && d.frame.own && d.instr.Path.RootIs(ir.This)
+}
+
 // needsHost reports whether a multicast or a notify comes only of what a listen host does as a player.
 func (s *survey) needsHost(st *step) bool {
 	causes := slices.DeleteFunc(s.all(sends, setsReplicated), func(d *deed) bool { return d.leadsTo != st })

@@ -15,7 +15,11 @@ import (
 // othersCall tells the method as those machines run it.
 func (a *adviser) othersCall() Step {
 	first := a.asOthers.steps[0]
-	heading := "If " + a.perhapsText() + " calls " + first.name + ", which replint can neither prove nor rule out"
+	called := first.name
+	if first.rpc != nil {
+		called = a.fn.Name + " directly, and so sends nothing"
+	}
+	heading := "If " + a.perhapsText() + " calls " + called + ", which replint can neither prove nor rule out"
 	isOwn := func(d *deed) bool {
 		return d.frame.depth < farthestAdvised && !d.frame.isInRPC() &&
 			!slices.ContainsFunc(a.steps[0].deeds, func(other *deed) bool { return other.instr == d.instr })
@@ -39,6 +43,13 @@ func (a *adviser) othersCall() Step {
 		lines = append(lines, Line{Text: "if the server calls it too, for the same cause, that client runs " + doubled.either() + " twice"})
 	}
 	return Step{heading, lines}
+}
+
+func (s *survey) perhapsCall() string {
+	if s.fn.RPC() != nil {
+		return "a direct call of its body by " + s.perhapsText()
+	}
+	return "a call by " + s.perhapsText()
 }
 
 func (s *survey) perhapsText() string {

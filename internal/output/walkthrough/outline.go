@@ -95,7 +95,7 @@ func (s *survey) unfold(st *step, room int) {
 	own := len(s.rows(st.root, st.root.told))
 	room -= own
 	opened := []*frame{st.root}
-	for _, matters := range []func(*deed) bool{(*deed).crosses, (*deed).isNextDoor, (*deed).isNear} {
+	for _, matters := range []func(*deed) bool{(*deed).crosses, (*deed).isNextDoor, (*deed).isNear, (*deed).isFelt} {
 		for i := 0; i < len(opened); i++ {
 			for _, at := range s.statements(opened[i], opened[i].told) {
 				e := at.call
@@ -116,6 +116,7 @@ func (s *survey) unfold(st *step, room int) {
 func (f *frame) isQuotable() bool { return !f.isRemote() && !f.entry.Func.Function.Generated() }
 
 func (d *deed) crosses() bool    { return d.kind <= sends }
+func (d *deed) isFelt() bool     { return d.kind.isFelt() }
 func (d *deed) isNextDoor() bool { return d.frame.depth == 1 }
 func (d *deed) isNear() bool {
 	return d.frame.depth == 2 && d.kind != callsEngine && d.kind != setsUnknown
@@ -197,6 +198,9 @@ func commonStart(a, b []test) []test {
 func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Line) {
 	for _, b := range branches {
 		var lead names
+		if b.condition.otherwise {
+			lead.add("otherwise")
+		}
 		if lead.add(b.restriction, b.condition.String()); b.row != nil {
 			lines = append(lines, s.rowLines(f, b.row, strings.Join(lead, ", "), level)...)
 		} else {
@@ -272,7 +276,7 @@ func (s *survey) label(d *deed, on reference.Machines) label {
 	switch d.kind {
 	case sends:
 		return label{text: s.routing(d, on)}
-	case schedules, binds, unread, marksDirty:
+	case schedules, binds, passesLambda, unread, marksDirty:
 		return label{text: d.name}
 	}
 	l := quotation(d.instr, d.name)

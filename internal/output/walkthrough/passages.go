@@ -8,7 +8,7 @@ import (
 )
 
 var passageTexts = map[reference.Passage]string{
-	reference.PassagePredicted: "On a character, %s takes effect at once for its own player. The movement component tells the server, " +
+	reference.PassagePredicted: "Where a character's own player calls %s, it takes effect at once. The movement component tells the server, " +
 		"and other players see the server's result.",
 	reference.PassageView: "%s turns the view on the machine that calls it. A character's moves carry its player's view to the server.",
 	reference.PassagePlacement: "%s changes the caller's own copy. The server's result also reaches clients where the actor or " +

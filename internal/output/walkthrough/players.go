@@ -38,6 +38,9 @@ func (s *survey) players() (lines names) {
 			common.add(part)
 		}
 	}
+	if s.perhaps != 0 {
+		lines.addf("This leaves out %s, which the last step tells.", s.perhapsCall())
+	}
 	addressed, lead := s.addressed(), ""
 	if lines.add(addressed...); len(addressed) > 0 {
 		lead = "Besides that, "
@@ -73,7 +76,7 @@ func (s *survey) players() (lines names) {
 	}
 	lines.add(s.pointers())
 	if trusted := s.trustedArguments(); len(trusted) > 0 {
-		lines.addf("A cheater can choose %s.", strings.Join(trusted, "; and "))
+		lines.addf("A cheater who owns the object can choose %s.", strings.Join(trusted, "; and "))
 	}
 	return append(lines, s.omissions()...)
 }
@@ -140,6 +143,7 @@ func (s *survey) view(client reference.Machines) names {
 	}
 	for _, d := range s.told(setsReplicated) {
 		switch {
+		case client == reference.OwningClient && s.isHostsOwn(d):
 		case s.receivers(d)&client != 0:
 			received.add(d.name, s.provisos(d, client)...)
 		case d.on&reference.Servers != 0:
@@ -239,12 +243,12 @@ func (s *survey) gains(counts func(*deed) bool) string {
 		switch list := sources[d.kind]; {
 		case !counts(d):
 		case d.kind == callsBlueprint || d.kind == broadcasts && s.hasUnseenListeners(d):
-			events.add(d.name + d.frame.step.bindingProviso())
+			events.add(d.name + d.frame.step.bindingProviso() + s.strangersProviso(d))
 		case d.kind.isFelt():
 			if st := d.frame.step; s.needsHost(st) {
 				list.add(st.name + " [" + s.hostsDoing() + "]")
 			} else {
-				list.add(st.name + st.bindingProviso())
+				list.add(st.name + st.bindingProviso() + s.strangersProviso(d))
 			}
 			sources[d.kind] = list
 		}

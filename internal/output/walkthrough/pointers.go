@@ -16,6 +16,9 @@ func (d *deed) sendsPointer() bool {
 		if n.How == ir.Remove || n.How == ir.Reset || n.How == ir.Assign && n.Stored() != nil && d.frame.argument(n.Stored()).IsZero() {
 			return false
 		}
+		if n.How == ir.Assign && n.Stored() != nil && n.Stored().Target().IsThis() && n.Path.RootIs(ir.This) {
+			return false
+		}
 		if part := n.Path.Part(); part != nil {
 			changed = part.Type()
 		}

@@ -190,8 +190,8 @@ func (s *survey) untoldSights(machine reference.Machines) string {
 	isOn := func(d *deed) bool { return d.on&machine != 0 && d.frame.step.addressee == "" }
 	var kinds names
 	for k := playsSound; k.isFelt(); k++ {
-		if slices.ContainsFunc(s.all(k), isOn) && !slices.ContainsFunc(s.told(k), isOn) {
-			kinds.add(sights[k])
+		if i := slices.IndexFunc(s.all(k), isOn); i >= 0 && !slices.ContainsFunc(s.told(k), isOn) {
+			kinds.add(sights[k] + s.strangersProviso(s.all(k)[i]))
 		}
 	}
 	if len(kinds) == 0 {

@@ -21,10 +21,11 @@ var phrases = map[kind]string{
 	changesMovement: "changes a movement setting (%s)", changesInterface: "updates the interface (%s)",
 	setsMember: "changes unreplicated %s", broadcasts: "fires %s", binds: "binds %s", callsBlueprint: "calls the Blueprint event %s",
 	drivesEngine: "calls %s", callsKnown: "calls %s",
-	bypasses:    "calls %s directly, which sends nothing",
-	marksDirty:  "marks %s dirty",
-	unsettled:   "calls %s, for which replint cannot tell which body runs",
-	callsEngine: "uses %s", setsUnknown: "sets %s", unread: "runs %s, which replint cannot read",
+	passesLambda: "hands a helper %s",
+	bypasses:     "calls %s directly, which sends nothing",
+	marksDirty:   "marks %s dirty",
+	unsettled:    "calls %s, for which replint cannot tell which body runs",
+	callsEngine:  "uses %s", setsUnknown: "sets %s", unread: "runs %s, which replint cannot read",
 }
 
 // machinesText names some machines as a programmer would.
@@ -69,7 +70,7 @@ func (s *survey) tell() (steps []Step) {
 		st := waiting[i]
 		heading := s.heading(st)
 		if st.trigger == byCall && s.perhaps != 0 {
-			heading += " (for a call by " + s.perhapsText() + ", see the last step)"
+			heading += " (for " + s.perhapsCall() + ", see the last step)"
 		}
 		if st.via != "" {
 			heading += " (by way of " + st.via + ")"
@@ -114,6 +115,10 @@ func (s *survey) heading(st *step) string {
 		on = "the machine of the player that it is sent to"
 	}
 	switch {
+	case st.trigger == byTimer && slices.ContainsFunc(st.causes, setsRepeatingTimer):
+		return fmt.Sprintf("Later, and again until it is cancelled, %s runs on %s", st.name, on)
+	case st.trigger == byDelegate && st.causes[0].kind == passesLambda:
+		return fmt.Sprintf("Whenever %s calls it, at once or later, %s runs on %s", st.causes[0].instr.Closure.Taker.Called(), st.name, on)
 	case st.trigger == byTimer:
 		return fmt.Sprintf("Later, unless it is cancelled, %s runs on %s", st.name, on)
 	case st.trigger == byDelegate:
@@ -149,6 +154,12 @@ func (s *survey) heading(st *step) string {
 		return fmt.Sprintf("%s runs on %s, each for itself when it gets to the call", st.name, on)
 	}
 	return fmt.Sprintf("%s runs on %s", st.name, on)
+}
+
+// setsRepeatingTimer goes by SetTimer's only truth value.
+func setsRepeatingTimer(d *deed) bool {
+	set := d.instr.Closure.Taker
+	return set.Called() == "SetTimer" && slices.ContainsFunc(set.Args, func(arg *ir.Instr) bool { return d.frame.argument(arg).Constant() == "true" })
 }
 
 func (st *step) isNotify() bool { return len(st.fields) > 0 && st.trigger != byListener }

@@ -48,7 +48,8 @@ var possibilities = []possibility{
 	{sends, "call the RPC %s"}, {undeclared, "change or send anything through %s, whose header is missing"},
 	{broadcasts, "fire %s"}, {callsBlueprint, "call the Blueprint event %s"},
 	{schedules, "have %s run later"}, {setsMember, "change unreplicated %s"}, {overridden, "run an override of %s"},
-	{binds, "bind %s"}, {marksDirty, "mark %s dirty"}, {callsKnown, "call %s"}, {callsEngine, "use %s"}, {setsUnknown, "set %s"},
+	{changesMovement, "change the movement setting %s"},
+	{binds, "bind %s"}, {passesLambda, "run %s"}, {marksDirty, "mark %s dirty"}, {callsKnown, "call %s"}, {callsEngine, "use %s"}, {setsUnknown, "set %s"},
 	{unread, "run %s, which replint cannot read"},
 }
 

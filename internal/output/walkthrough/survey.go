@@ -60,6 +60,7 @@ type frame struct {
 	members   map[*sym.Field]setting
 	class     *sym.Class
 	local     bool // its object is one that each player has for themselves, such as a widget, whoever owns the method's
+	stranger  bool // see isStranger
 	own       bool // its object is that of the method
 	on        reference.Machines
 	deeds     []*deed
@@ -201,7 +202,7 @@ func (s *survey) visit(f *frame, on reference.Machines) {
 	body := f.entry.Func
 	for i, open := range body.Reachable(f.entry, nil, func(e ir.Edge) bool { return f.rulesOut(e) || s.arrivalRulesOut(f, e) }) {
 		b := body.Blocks[i]
-		if passing := on & f.widen(s.meantFor(b)); open && passing != 0 {
+		if passing := on & s.admitted(f, b); open && passing != 0 {
 			for _, n := range b.Instrs {
 				s.reached[n] |= passing
 				if f.isRemote() {
@@ -237,7 +238,8 @@ func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference
 	f := s.frames[key]
 	if f == nil {
 		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: class, own: caller.own && n.Receiver().IsThis()}
-		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver())
+		f.stranger = caller.callsStranger(n)
+		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver()) || f.stranger && isOneKindOfClient(s.who.Presence(fn))
 		f.depth, f.constants, f.answers, s.frames[key] = caller.depth+1, constants, answers, f
 		if !f.isRemote() {
 			f.members = s.membersAt(n)

@@ -243,8 +243,8 @@ func (a *adviser) doubtAwaitedCopies(d *deed) {
 		if !replay.FindsPointer(e) || !a.findsOwnCopy(e) {
 			continue
 		}
-		tested := a.p.Source(e.Cond())
-		field := tested.LastField()
+		tested := a.fetchedFrom(e.Cond(), 0)
+		field := tested.Part()
 		if tested.Member() != field || !field.Class.Is("AActor", "UActorComponent") || uses.Construction(field) != nil {
 			continue // other objects are not known to exist on all those machines
 		}

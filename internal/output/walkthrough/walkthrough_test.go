@@ -115,7 +115,7 @@ public:
 	UFUNCTION(BlueprintCallable) void Prod() { ClientPing(); }
 	UFUNCTION(NetMulticast, Reliable) void AllHit(APawn* By);
 	void AllHit_Implementation(APawn* By) { if (By->IsLocallyControlled()) PlayAnimMontage(Wave); }
-	void Jig1() { Jig2(); } void Jig2() { Jig3(); } void Jig3() { PlayAnimMontage(Wave); }
+	SETTER(Jig0, Jig1(); Hops) void Jig1() { Jig2(); } void Jig2() { Jig3(); } void Jig3() { PlayAnimMontage(Wave); }
 	void Peek() { if (IsLocallyControlled()) Heading = 2; }
 	UFUNCTION(Server, Reliable, WithValidation) void ServerTip();
 	bool ServerTip_Validate() { return true; }
@@ -214,6 +214,7 @@ UCLASS() class ASeat : public APlayerController
 	ASeat() { Purse = CreateDefaultSubobject<UPurse>(TEXT("Purse")); }
 	UPROPERTY() UPurse* Purse;
 public:
+	void Cheer() { UGameplayStatics::PlaySound2D(this, Chime); }
 	void Freeze() { if (IsLocalController()) SetIgnoreMoveInput(true); }
 };
 UCLASS() class AMatch : public AGameStateBase
@@ -361,6 +362,26 @@ UCLASS() class AMage : public ACharacter
 	void AllMark_Implementation(AActor* Target, TSubclassOf<AActor> Kind) {}
 	void Mark(AActor* Who) { AllMark(Who, nullptr); }
 	void Unmark() { AllMark(nullptr, Kind); AllMark(this, Kind); }
+	UFUNCTION(NetMulticast, Reliable) void AllHurt(APawn* By);
+	void AllHurt_Implementation(APawn* By) { Credit(By); }
+	void Credit(APawn* To) { if (ASeat* Seat = Cast<ASeat>(To->GetController())) Seat->Cheer(); }
+	UFUNCTION(NetMulticast, Reliable) void AllHeal(APawn* By);
+	void AllHeal_Implementation(APawn* By) { Credit(this); }
+	UFUNCTION(Server, Reliable) void ServerRest();
+	void ServerRest_Implementation() { Mana = 9; }
+	UFUNCTION(BlueprintCallable) void Nap() { ServerRest_Implementation(); }
+	void Each(TFunction<void()> Visit) { Visit(); }
+	void Drain() { Each([this] { Mana = 0; }); }
+	void Reload(bool bForced) { if (bForced || Ward) Mana = 4; }
+	void Force() { Reload(true); }
+	TWeakObjectPtr<APawn> Foe;
+	UFUNCTION(NetMulticast, Reliable) void AllFall();
+	void AllFall_Implementation() { Credit(Foe.Get()); }
+	TMap<int32, UBadge*> Badges;
+	void BeginPlay() override { if (HasAuthority()) Badges.Add(1, Make()); }
+	UBadge* BadgeAt(int32 Slot) { if (Badges.Contains(Slot)) return Badges[Slot]; return nullptr; }
+	UFUNCTION(NetMulticast, Reliable) void AllShine();
+	void AllShine_Implementation() { if (UBadge* Found = BadgeAt(1)) UGameplayStatics::PlaySound2D(Found, Chime); }
 	void Guard() { Guard1(); } void Guard1() { Guard2(); } void Guard2() { Guard3(); } void Guard3() { Guard4(); }
 	void Guard4() { Guard5(); } void Guard5() { Guard6(); } void Guard6() { Ward = 1; }
 };
@@ -685,7 +706,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::Refill", press: "Refill(); ServerUse();", use: "Ammo = 9;", want: "also send the server ServerUse|may be a prediction",
 		},
 		"an effect in a helper that is summed up is not left out": {
-			method: "AHero::ServerUse_Implementation", use: "Jig1();", want: "A listen host may get an animation from code that is only summed up",
+			method: "AHero::ServerUse_Implementation", use: "Jig0();", want: "A listen host may get an animation from code that is only summed up",
 		},
 		"paths that are not worded are kept apart": {
 			method: "AHero::ServerUse_Implementation", use: "switch (Hops) { case 1: Shown = 1; case 2: Stance = 1; case 3: Ammo = 1; }",
@@ -761,6 +782,27 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (Hops) { Stance = 1; Destroy(); } else SetStance();", want: "receives Stance (unless", unwanted: "and Stance",
 		},
 		"an object that is never sent carries no RPC": {method: "AReferee::Whistle", fails: true, want: "sends nothing, as AReferee does not replicate"},
+		"another pawn's controller is on any client": {
+			method: "AMage::AllHurt_Implementation", want: "Every client can get a sound (AllHurt [for some players only", unwanted: "owning client",
+		},
+		"its own pawn's is on the owner": {method: "AMage::AllHeal_Implementation", want: "The owning client can get a sound", unwanted: "some players"},
+		"a client that calls an RPC does not run its body": {
+			method: "AMage::ServerRest_Implementation", want: "calls ServerRest_Implementation directly, and so sends nothing|This leaves out a direct call",
+		},
+		"a helper's lambda is no event": {method: "AMage::Drain", want: "Whenever Each calls it", unwanted: "binds"},
+		"a timer may repeat": {
+			method: "AHero::ServerUse_Implementation", use: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f, true);",
+			want: "again until it is cancelled",
+		},
+		"a constant settles one of two tests":        {method: "AMage::Force", want: "{1 changes replicated", unwanted: "bForced"},
+		"a deep effect is told if there is room":     {method: "AHero::ServerUse_Implementation", use: "Jig1();", want: "A listen host can get an animation"},
+		"and so is that of a pawn that it points to": {method: "AMage::AllFall_Implementation", want: "for some players only", unwanted: "owning client"},
+		"a pointer that a helper looks up may be set on some machines only": {
+			method: "AMage::AllShine_Implementation", want: "Found|Whether Badges is ever set",
+		},
+		"a host's own change has no owning client to go to": {
+			press: "Coins = 1;", fails: true, want: "changes its own copy of Coins", unwanted: "client receives Coins",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := linttest.New(t, fmt.Sprintf(game, c.press, c.use)).Analyse(t, "client-write", "rpc-wrong-side", "missing-registration", "dormant-write")
