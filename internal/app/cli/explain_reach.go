@@ -55,7 +55,9 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	present, a := reference.AllMachines&^absent, machines.Of(u.Program)
 	reach := a.Reach(n)
 	routes := routesTo(a, n, reach.Proven&present)
+	var shown reference.Machines
 	for _, route := range routes {
+		shown |= route.machines
 		say("Runs on: %s", route.machines)
 		for _, step := range route.steps {
 			say("  %s", step)
@@ -67,11 +69,14 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	if isUncalled(u.Program, g.Function) {
 		say("No call of %s is in sight. Until something calls it, the line does not run.", g.Function.Declared().Name)
 	}
-	if unknown := reach.Possible &^ reach.Proven & present; unknown != 0 {
+	if unknown := reach.Possible &^ shown & present; unknown != 0 {
 		say("May run on: %s (that depends on callers or tests that replint cannot follow, such as a Blueprint's)", unknown)
 	}
 	if never := present &^ reach.Possible; never != 0 {
 		say("Never runs on: %s", never)
+		if never&reference.DedicatedServer != 0 && shown&reference.ListenHost != 0 && followsLocalControl(a, n) {
+			say("That is for a player's pawn. One that an AI controls is locally controlled on any server.")
+		}
 		if class := g.Function.Class; never&reference.Clients != 0 && class.InProject() {
 			if spawn := checklist.ClientsSpawn(u.Program, class); spawn != nil {
 				say("That leaves out an actor which a client spawns for itself (%s), and so has authority over.", location(spawn.Span()))
@@ -151,6 +156,9 @@ func routesTo(a *machines.Analysis, n *ir.Instr, proven reference.Machines) (rou
 			continue
 		}
 		calls, start := a.PathTo(n, machine)
+		if stopsShort(n, calls) {
+			continue
+		}
 		steps := []string{location(start.Span()) + ": " + start.Symbol()}
 		if reason := a.Start(start).Reason; reason != "" {
 			steps[0] += " is " + reason
@@ -169,6 +177,21 @@ func routesTo(a *machines.Analysis, n *ir.Instr, proven reference.Machines) (rou
 		}
 	}
 	return routes
+}
+
+// stopsShort reports whether the constants that a chain of calls passes keep it from an instruction.
+func stopsShort(n *ir.Instr, calls []*ir.Instr) bool {
+	return len(calls) > 0 && (ir.Along(calls).Excludes(n) || stopsShort(calls[0], calls[1:]))
+}
+
+// followsLocalControl reports whether a line is kept to a pawn that its machine controls.
+func followsLocalControl(a *machines.Analysis, n *ir.Instr) bool {
+	calls, _ := a.PathTo(n, reference.ListenHost)
+	return slices.ContainsFunc(append(calls, n), func(at *ir.Instr) bool {
+		return slices.ContainsFunc(slices.Collect(at.Guards()), func(e ir.Edge) bool {
+			return e.Holds && machines.Origin(e.Cond()).Called() == "IsLocallyControlled"
+		})
+	})
 }
 
 func sameFile(a, b string) bool {

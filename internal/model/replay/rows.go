@@ -211,8 +211,13 @@ func (s *stage) timeline(runner sim.Machine, faults []fault, e exposure) *Timeli
 	}
 	deciding := s.deciding(faults)
 	t.earlier = max(0, len(deciding)-mostBranches)
-	for _, taken := range deciding[t.earlier:] {
-		t.Path = append(t.Path, describeBranch(taken))
+	shown := deciding[t.earlier:]
+	for i, taken := range shown {
+		branch := describeBranch(taken)
+		if slices.ContainsFunc(shown[:i], func(e ir.Edge) bool { return e.If != taken.If && Test(e.Other()) == branch.Message }) {
+			branch.Message += " (of another value than above)"
+		}
+		t.Path = append(t.Path, branch)
 	}
 	return t
 }
