@@ -168,7 +168,7 @@ func (q *inquiry) owned() Step {
 		return s.is(Blocks, "no client owns "+actors[0].Name, "move it to the player's controller, pawn or player state")
 	}
 	actor := actors[slices.IndexFunc(actors, func(c *sym.Class) bool { return !ofPlayer(c) })]
-	return s.is(Unclear, "no C++ calls SetOwner on "+actor.Name+", so it has an owner only if it is spawned with one", advice)
+	return s.is(Unclear, "that is up to what spawns the "+actor.Name+", or calls SetOwner on it", advice)
 }
 
 // Replicates answers whether instances of a class are sent.
@@ -197,7 +197,7 @@ func Carriers(p *program.Program, c *sym.Class) (ownerOnly, known bool) {
 }
 
 // ClientsSpawn returns a call with which a client makes an actor for itself that may be of a class, or hold it, or nil.
-func ClientsSpawn(p *program.Program, c *sym.Class) *ir.Instr {
+func ClientsSpawn(p *program.Program, c *sym.Class) (possible *ir.Instr) {
 	for _, actor := range about(p, c).actors() {
 		root := actor
 		for root.Parent.InProject() {
@@ -209,15 +209,14 @@ func ClientsSpawn(p *program.Program, c *sym.Class) *ir.Instr {
 		for _, n := range setting.Of(p).Creations(root) {
 			made, exact := setting.Created(n)
 			fits := n.Effect() == reference.SpawnsActor && (made.Derives(actor) || !exact && actor.Derives(made))
-			if fits && isClientsDoing(machines.Of(p).Reach(n)) {
+			switch reach := machines.Of(p).Reach(n); {
+			case !fits:
+			case reach.Proven&reference.Clients != 0:
 				return n
+			case possible == nil && reach.Possible&reference.Clients != 0 && reach.Possible&reference.DedicatedServer == 0:
+				possible = n // it is written for players' machines
 			}
 		}
 	}
-	return nil
-}
-
-// isClientsDoing reports whether clients are shown to run some code, or may while it is kept from a dedicated server.
-func isClientsDoing(reach machines.Reach) bool {
-	return reach.Proven&reference.Clients != 0 || reach.Possible&reference.Clients != 0 && reach.Possible&reference.DedicatedServer == 0
+	return possible
 }

@@ -129,9 +129,11 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	case !sent.Registered && !s.p.Project.Engine.Known:
 		list.add("only from Unreal 5.6, as it is not registered")
 	}
-	if sent.Push == netmap.Pushed || d.field.Type().Class.IsFastArray() {
+	switch {
+	case delivery == netmap.Initially:
+	case sent.Push == netmap.Pushed || d.field.Type().Class.IsFastArray():
 		list.add("once it is marked dirty")
-	} else if sent.Push == netmap.PushInactive && s.p.Project.Settings.PushModelInEditorOnly() {
+	case sent.Push == netmap.PushInactive && s.p.Project.Settings.PushModelInEditorOnly():
 		list.add("in the editor, only once it is marked dirty")
 	}
 	if slices.ContainsFunc(obligation.Of(s.p).Flushes(), func(o *obligation.Obligation) bool { return o.Instr == d.instr && o.Verdict != diag.Proven }) {

@@ -40,6 +40,10 @@ func (s *survey) origins() (sentences names) {
 	if usage.Of(s.p).OnlyInTeardown(s.fn) {
 		sentences.add("It runs only while an object is torn down, so clients may lose that object before any change to it arrives.")
 	}
+	if s.isCalledOnlyByClients() {
+		sentences.add("Each call in sight is made on a client, so it sends nothing, and that client alone runs step 1. " +
+			"The rest of what follows needs a call by the server, and none is in sight.")
+	}
 	sentences.add(s.ownSpawns()...)
 	for _, field := range s.fn.Notified() {
 		var writers names

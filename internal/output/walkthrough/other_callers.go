@@ -67,7 +67,7 @@ func (s *survey) perhapsText() string {
 
 // othersTraffic words what becomes of the changes and the RPCs of their call: what goes nowhere, and what is sent.
 func (a *adviser) othersTraffic() (strays, sent names) {
-	var stays, alone, dropped, local, requests, changes, calls names
+	var stays, alone, dropped, local, requests, changes, calls, served names
 	for _, d := range a.asOthers.steps[0].root.prospects() {
 		onServer, onClient := d.on&reference.Servers != 0, d.on&reference.Clients != 0
 		addIf := func(holds bool, list *names) {
@@ -85,13 +85,13 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 			addIf(onServer, &calls)
 		case a.clientsSpawn(d.holder) != nil:
 			addIf(onClient, &local)
-			addIf(onServer, &calls)
+			addIf(onServer, &served)
 		case replay.IsUnowned(d.holder) || d.isOnOwnObject() && d.on&reference.Clients == reference.OtherClient:
 			addIf(onClient, &dropped)
-			addIf(onServer, &calls)
+			addIf(onServer, &served)
 		default:
 			addIf(onClient, &requests)
-			addIf(onServer, &calls)
+			addIf(onServer, &served)
 		}
 	}
 	tell := func(to *names, format string, list names) {
@@ -101,6 +101,7 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 	}
 	tell(&sent, "the server's change to %s goes to the clients that receive that", changes)
 	tell(&sent, "the server's call of %s runs where such an RPC is addressed", calls)
+	tell(&sent, "the server's call of %s runs there at once", served)
 	tell(&sent, "a client can send the server %s on an object that is its own, which this account does not follow", requests)
 	tell(&strays, "a client's change to %s stays in its own copy", stays)
 	tell(&strays, "a client's call of %s runs on that client alone", alone)
@@ -135,6 +136,10 @@ func (a *adviser) doubtCallers() {
 
 // adviseOnClientsCall is for a method that the server is not known to call, and that does not pass a client's call on to it.
 func (a *adviser) adviseOnClientsCall() {
+	if a.isCalledOnlyByClients() && !a.reports("rpc-wrong-side") {
+		a.checks.addf("If other machines should run %s, have the server call it. If only the calling client should, make it a plain function.",
+			a.steps[0].name)
+	}
 	if a.asOthers == nil || !a.outcome.Supposed || a.outcome.On&reference.Clients != 0 || a.fn.OverridesForeign() {
 		return
 	} else if start := a.clientsStart(); start != nil && a.who.Start(start).Machines&reference.Servers != 0 {

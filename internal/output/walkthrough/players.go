@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -109,11 +110,16 @@ func (s *survey) addressed() (lines names) {
 		if st.addressee == "" || st.trigger != byRPC || !slices.ContainsFunc(st.causes, (*deed).isTold) {
 			continue
 		}
-		gains := s.gains(func(d *deed) bool { return d.frame.step.addressee == st.addressee })
-		if gains == "" {
+		gainsOn := func(on reference.Machines) string {
+			return s.gains(func(d *deed) bool { return d.frame.step.addressee == st.addressee && d.on&on != 0 })
+		}
+		switch gains, hosts := gainsOn(reference.Clients), gainsOn(reference.ListenHost); {
+		case gains == "":
 			plain.add(st.name)
-		} else {
+		case hosts == gains || s.present&reference.ListenHost == 0:
 			lines.addf("Each player that %s is sent to %s.", st.name, gains)
+		default:
+			lines.addf("Each client that %s is sent to %s. A listen host's own player %s.", st.name, gains, cmp.Or(hosts, "does not"))
 		}
 	}
 	if len(plain) > 0 {
@@ -276,6 +282,9 @@ func (s *survey) joinerView() string {
 		} else if s.isDestroyedAfter(d) && delivery.Receives() {
 			received.add(d.name, "if the object is still there")
 		} else if d.on&reference.Servers != 0 && delivery.Receives() {
+			if sent := s.sending(d); sent.Condition == reference.CondCustom.String() || delivery != netmap.Always && delivery != netmap.Initially {
+				received.add(d.name, "when "+sent.Condition+" allows")
+			}
 			if received.add(d.name); d.leadsTo != nil && !s.isHostsDoing(d) {
 				notifies.add(d.leadsTo.name)
 			}
@@ -295,7 +304,7 @@ func (s *survey) joinerView() string {
 		parts.addf("receives the server's current %s", received)
 	}
 	if len(notifies) > 0 {
-		parts.addf("runs %s once, unless the value is the default", notifies)
+		parts.addf("runs %s, unless the value is the default", notifies)
 	}
 	if len(missed) > 0 {
 		parts.addf("misses the earlier calls of %s", missed)

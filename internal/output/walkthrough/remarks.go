@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
 
@@ -79,7 +80,10 @@ func (a *adviser) isRepaired(d *deed) bool {
 var strayRules = []string{"rpc-wrong-side", "rpc-unowned"}
 
 func (a *adviser) isClientsWrite(d *deed) bool {
-	return d.kind == setsReplicated && d.on&d.frame.told&audienceOf(a.sending(d)) != 0 && !usage.Of(a.p).Unnoticed(d.instr)
+	if d.kind != setsReplicated || a.sending(d).Audience.Others == netmap.Initially || a.clientsSpawn(d.holder) != nil {
+		return false // no later change of the server's need arrive
+	}
+	return d.on&d.frame.told&audienceOf(a.sending(d)) != 0 && !usage.Of(a.p).Unnoticed(d.instr)
 }
 
 func (a *adviser) isRepeatedByServer(d *deed) bool {
@@ -185,6 +189,9 @@ func (a *adviser) remarkOnSenders() {
 	var stray, shared, nested names
 	for _, n := range a.p.Senders(rpc) {
 		on := a.who.Reach(n).Proven
+		if possible := a.who.Reach(n).Possible; possible&^cannotSend == 0 {
+			on = possible
+		}
 		around := n.Function().RPC()
 		inMulticast := around != nil && around.Direction == sym.Multicast
 		if inMulticast {

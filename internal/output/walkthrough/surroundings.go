@@ -113,3 +113,16 @@ func (s *survey) hostsSubstitute(call *ir.Instr) *ir.Instr {
 	}
 	return nil
 }
+
+// isCalledOnlyByClients reports whether the method is an RPC for the server to send, and tests keep the server from each of its calls.
+func (s *survey) isCalledOnlyByClients() bool {
+	rpc := s.fn.RPC()
+	if rpc == nil || rpc.Direction != sym.Multicast && rpc.Direction != sym.ToClient || s.asked != 0 {
+		return false
+	}
+	calls := s.p.Senders(rpc)
+	return len(calls) > 0 && !slices.ContainsFunc(calls, func(n *ir.Instr) bool {
+		on := s.who.Reach(n).Possible
+		return on == 0 || on&reference.Servers != 0
+	})
+}

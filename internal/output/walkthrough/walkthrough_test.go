@@ -382,6 +382,14 @@ UCLASS() class AMage : public ACharacter
 	UBadge* BadgeAt(int32 Slot) { if (Badges.Contains(Slot)) return Badges[Slot]; return nullptr; }
 	UFUNCTION(NetMulticast, Reliable) void AllShine();
 	void AllShine_Implementation() { if (UBadge* Found = BadgeAt(1)) UGameplayStatics::PlaySound2D(Found, Chime); }
+	UFUNCTION(NetMulticast, Reliable) void AllWink();
+	void AllWink_Implementation() { PlayAnimMontage(Move); }
+	UFUNCTION(BlueprintCallable) void Wink() { if (!HasAuthority()) AllWink(); }
+	UFUNCTION(Client, Reliable) void ClientBlind();
+	void ClientBlind_Implementation() { if (GetLocalRole() == ROLE_AutonomousProxy) PlayAnimMontage(Move); }
+	FSimpleMulticastDelegate OnReady;
+	void WhenReady(FSimpleMulticastDelegate::FDelegate Then) { OnReady.Add(Then); }
+	void Ready() { OnReady.Broadcast(); }
 	void Guard() { Guard1(); } void Guard1() { Guard2(); } void Guard2() { Guard3(); } void Guard3() { Guard4(); }
 	void Guard4() { Guard5(); } void Guard5() { Guard6(); } void Guard6() { Ward = 1; }
 };
@@ -395,6 +403,7 @@ UCLASS() class AReferee : public AGameModeBase
 	GENERATED_BODY()
 	UFUNCTION(Client, Reliable) void ClientWhistle();
 	void ClientWhistle_Implementation() {}
+	void Punish(AMage* Mage) { Mage->ClientBlind(); }
 	void Whistle() { ClientWhistle(); }
 };
 `
@@ -803,6 +812,13 @@ func TestAccounts(t *testing.T) {
 		"a host's own change has no owning client to go to": {
 			press: "Coins = 1;", fails: true, want: "changes its own copy of Coins", unwanted: "client receives Coins",
 		},
+		"a multicast that only clients call is not sent": {
+			method: "AMage::AllWink_Implementation", want: "that client alone runs step 1|have the server call it", unwanted: "Nothing, as far",
+		},
+		"one that the server may call has no such note":           {method: "AMage::AllSpark_Implementation", want: "AllSpark runs", unwanted: "Each call in sight"},
+		"a host's player may miss what an addressee gets":         {method: "AReferee::Punish", want: "Each client that ClientBlind|A listen host's own player does not"},
+		"a delegate that is handed its listeners has unseen ones": {method: "AMage::Ready", want: "unseen code bind to OnReady"},
+		"one that is bound in sight has none":                     {method: "UDial::Spin", want: "UGauge::Show", unwanted: "unseen"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := linttest.New(t, fmt.Sprintf(game, c.press, c.use)).Analyse(t, "client-write", "rpc-wrong-side", "missing-registration", "dormant-write")
