@@ -70,8 +70,8 @@ type deed struct {
 	on    reference.Machines
 	holding
 	leadsTo *step
-	// Of an RPC: its object is never sent, or may be one that the calling client has spawned.
-	unrouted, spawned bool
+	// Of an RPC: its object is never sent, or may be one that the calling client has spawned; its callers are its addressees.
+	unrouted, spawned, selfAddressed bool
 }
 
 func (s *survey) note(f *frame, n *ir.Instr, on reference.Machines, k kind, name string) *deed {

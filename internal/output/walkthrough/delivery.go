@@ -139,6 +139,12 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if slices.ContainsFunc(obligation.Of(s.p).Flushes(), func(o *obligation.Obligation) bool { return o.Instr == d.instr && o.Verdict != diag.Proven }) {
 		list.add("if its actor is dormant, only once that is flushed or woken")
 	}
+	if d.holder.InProject() && netmap.DescribeStanding(s.p, d.holder).Replicates == netmap.Maybe {
+		list.add("if " + d.holder.Name + " replicates")
+	}
+	if !slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.field == d.field && other.frame.step.bindingProviso() == "" }) {
+		list.add("if the listener is bound")
+	}
 	if _, known := checklist.Carriers(s.p, d.holder); !known {
 		list.add("if it has the actor")
 	}

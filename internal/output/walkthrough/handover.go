@@ -21,6 +21,8 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 	if rpc.Direction == sym.ToServer && on&reference.Clients != 0 {
 		d.spawned = s.clientsSpawn(class) != nil
 	}
+	forPlayer := f.step.wanted == reference.Players || s.who.Passes(n) == reference.Players
+	d.selfAddressed = rpc.Direction == sym.ToClient && d.isOnOwnObject() && forPlayer
 	body := s.p.Body(rpc.Declaration.Implementation(class))
 	if body == nil {
 		s.note(f, n, on, unread, "the body of "+d.name)
@@ -59,6 +61,8 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 func (d *deed) destination() reference.Machines {
 	servers, direction := d.on&reference.Servers, d.instr.RPC().Direction
 	switch {
+	case d.selfAddressed:
+		return 0
 	case d.unrouted:
 		return servers
 	case direction == sym.ToServer && d.on&reference.Clients&^d.dropped() != 0:

@@ -30,7 +30,7 @@ func (s *survey) players() (lines names) {
 		return append(names{"Only the client that makes the call runs the body. No other machine gets the call."}, s.omissions()...)
 	}
 	if s.constructs {
-		return names{"Each machine gives its own copy of the object these starting values. The server sends a property only once it differs from them."}
+		return names{"Each machine gives its own copy of the object these starting values. A property that replicates is sent only once it differs from them."}
 	}
 	owner, others := s.view(reference.OwningClient), s.view(reference.OtherClient)
 	var common names

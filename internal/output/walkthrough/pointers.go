@@ -2,6 +2,7 @@ package walkthrough
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -42,32 +43,36 @@ func holdsPointer(t sym.Type, seen map[*sym.Class]bool) bool {
 	return false
 }
 
-// pointerArguments names the parameters by which a call of an RPC may pass an object that its receiver lacks. The call may be nil.
-func pointerArguments(rpc *sym.RPC, call *deed) (params names) {
+// pointerArguments names the parameters by which a call of an RPC may pass an object that its receiver lacks, or is "". The call may be nil.
+func pointerArguments(rpc *sym.RPC, call *deed) string {
+	var params names
 	for i, param := range rpc.Declaration.Params() {
 		if call != nil {
 			if arg := call.frame.argument(call.instr.Arg(i)); arg == nil || arg.IsZero() || arg.Target().IsThis() && call.instr.Receiver().IsThis() {
 				continue
 			}
 		}
-		if param.Name != "" && holdsPointer(param.Type, map[*sym.Class]bool{}) {
-			params.add(rpc.Declaration.Name + "'s " + param.Name)
+		if holdsPointer(param.Type, map[*sym.Class]bool{}) {
+			params.add(param.Name)
 		}
 	}
-	return params
+	if len(params) == 0 {
+		return ""
+	}
+	return rpc.Declaration.Name + "(" + strings.Join(params, ", ") + ")"
 }
 
 // pointers says when the pointers that the steps send arrive, or is "".
 func (s *survey) pointers() string {
 	var sent names
 	if rpc := s.fn.RPC(); rpc != nil {
-		sent.add(pointerArguments(rpc, nil)...)
+		sent.add(pointerArguments(rpc, nil))
 	}
 	for _, d := range s.told(setsReplicated, sends) {
 		if d.kind == setsReplicated && s.receivers(d) != 0 && d.sendsPointer() {
 			sent.add(d.name)
 		} else if d.kind == sends && d.leadsTo != nil && d.leadsTo.crosses {
-			sent.add(pointerArguments(d.instr.RPC(), d)...)
+			sent.add(pointerArguments(d.instr.RPC(), d))
 		}
 	}
 	if len(sent) == 0 {

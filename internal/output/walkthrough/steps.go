@@ -243,6 +243,8 @@ func (s *survey) routing(sent *deed, on reference.Machines) string {
 	switch dropped := d.dropped(); {
 	case d.unrouted:
 		return "calls " + d.name + " (which sends nothing, as " + d.holder.Name + " does not replicate)"
+	case d.selfAddressed && clients != d.on:
+		return "calls " + d.name + " (which runs on that player's machine, and sends nothing)"
 	case d.spawned:
 		return "calls " + d.name + " (on a client's own spawn it runs on that client; on the server's actor only the owner's call is sent)"
 	case dropped != 0 && replay.IsUnowned(d.holder):

@@ -783,7 +783,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (bAloft) Gust();\n if (bAloft) Stance = 1;", want: "if bAloft (at line 30): changes",
 		},
 		"a far property that is not registered gets its finding": {method: "AMage::Guard", want: "apart: Ward is", unwanted: "Whether clients"},
-		"an RPC's pointer may not arrive":                        {method: "AMage::Mark", want: "A pointer in AllMark's Target does not"},
+		"an RPC's pointer may not arrive":                        {method: "AMage::Mark", want: "A pointer in AllMark(Target) does not"},
 		"null and the RPC's own object do":                       {method: "AMage::Unmark", want: "AllMark", unwanted: "A pointer"},
 		"a change that may lack a flush says so":                 {method: "AChest::Spill", fails: true, want: "receives Loot (if its actor is dormant"},
 		"one that is flushed does not":                           {method: "AChest::Fill", want: "receives Loot", unwanted: "is dormant"},
@@ -819,6 +819,8 @@ func TestAccounts(t *testing.T) {
 		"a host's player may miss what an addressee gets":         {method: "AReferee::Punish", want: "Each client that ClientBlind|A listen host's own player does not"},
 		"a delegate that is handed its listeners has unseen ones": {method: "AMage::Ready", want: "unseen code bind to OnReady"},
 		"one that is bound in sight has none":                     {method: "UDial::Spin", want: "UGauge::Show", unwanted: "unseen"},
+		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "runs on that player's machine, and sends nothing|can get an interface", unwanted: "is sent"},
+		"a change arrives only if its object replicates":          {method: "UDial::Wind", want: "Turns (if UDial replicates"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := linttest.New(t, fmt.Sprintf(game, c.press, c.use)).Analyse(t, "client-write", "rpc-wrong-side", "missing-registration", "dormant-write")
