@@ -96,6 +96,7 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 			c.more = true
 		case s.testsMachine(f, e):
 			add(text, e)
+		case len(guards) > mostOthers && slices.ContainsFunc(guards, func(other ir.Edge) bool { return f.implies(other, e) }):
 		case others == mostOthers:
 			c.more = true
 		default:
@@ -129,6 +130,21 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	}
 	slices.SortStableFunc(c.tests, func(a, b test) int { return order[a.text] - order[b.text] })
 	return c
+}
+
+// implies reports whether one outcome is that a value equals a constant, and another that it does not equal a different one.
+func (f *frame) implies(equal, unequal ir.Edge) bool {
+	a, b := equal.Cond(), unequal.Cond()
+	if !equal.Holds || unequal.Holds || a.Operator != ir.Equal || b.Operator != ir.Equal || !isSameValue(a.Arg(0), b.Arg(0)) {
+		return false
+	}
+	constant := f.argument(a.Arg(1))
+	return constant.Is(ir.OpConst) && ir.Given(func(v *ir.Instr) *ir.Instr {
+		if v == b.Arg(0) {
+			return constant
+		}
+		return nil
+	}).RulesOut(unequal.Other())
 }
 
 // testText words an outcome. It adds the line if its function has another test that reads the same, of a variable that has changed.

@@ -145,7 +145,7 @@ func (a *adviser) adviseOnClientsCall() {
 	} else if start := a.clientsStart(); start != nil && a.who.Start(start).Machines&reference.Servers != 0 {
 		return
 	}
-	if strays, sent := a.othersTraffic(); len(strays) > 0 && len(sent) == 0 {
+	if strays, sent := a.othersTraffic(); len(strays) > 0 && len(sent) == 0 && a.reachesClients() {
 		a.checks.addf("If only a client calls %s, and other machines should see the result, have the server call it: through a Server RPC "+
 			"on an actor which that client owns. This does not apply if the server calls it.", a.steps[0].name)
 	}
@@ -153,6 +153,16 @@ func (a *adviser) adviseOnClientsCall() {
 		a.checks.addf("If the server and a client both call %s for one event, such as a hit on an actor that both have, make its "+
 			"multicasts only with authority, or that client runs them twice.", a.steps[0].name)
 	}
+}
+
+// reachesClients reports whether the server's call of the method sends clients anything.
+func (s *survey) reachesClients() bool {
+	return slices.ContainsFunc(s.all(setsReplicated, sends), func(d *deed) bool {
+		if d.kind == sends {
+			return d.destination()&reference.Clients != 0
+		}
+		return s.receivers(d) != 0
+	})
 }
 
 // clientsMayRun reports whether the account has only the server do something that clients may well do for themselves.

@@ -198,7 +198,10 @@ func commonStart(a, b []test) []test {
 func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Line) {
 	for _, b := range branches {
 		var lead names
-		if b.condition.otherwise {
+		if b.condition.otherwise && b.condition.repeats {
+			b.condition.repeats = false
+			lead.add("in the same loop, otherwise")
+		} else if b.condition.otherwise {
 			lead.add("otherwise")
 		}
 		if lead.add(b.restriction, b.condition.String()); b.row != nil {

@@ -134,6 +134,8 @@ func (s *survey) view(client reference.Machines) names {
 	var withheld, own, shared, itself, spawns, gets, asks names
 	for _, d := range s.told(sends) {
 		switch toServer := d.instr.RPC().Direction == sym.ToServer; {
+		case toServer && d.on&client&^d.dropped() != 0 && d.spawned:
+			asks.add(d.name + " (only on an actor that the server has spawned, and that it owns)")
 		case toServer && d.on&client&^d.dropped() != 0 && client == reference.OtherClient && !d.frame.local:
 			asks.add(d.name + " (if it owns that object)")
 		case toServer && d.on&client&^d.dropped() != 0:

@@ -226,11 +226,11 @@ func (a *adviser) doubtPointers() {
 	}
 }
 
-// doubtOwnCopies names the members that a felt statement waits for, and that no code in sight sets on some machine that gets there.
+// doubtOwnCopies names the members that a felt or networked statement waits for, and that no code in sight sets on some machine that gets there.
 func (a *adviser) doubtOwnCopies() {
 	for _, st := range a.toldSteps() {
 		for _, d := range st.deeds {
-			if d.kind.isFelt() {
+			if d.kind.isFelt() || d.crosses() && d.isTold() {
 				a.doubtAwaitedCopies(d)
 			}
 		}
@@ -250,7 +250,7 @@ func (a *adviser) doubtAwaitedCopies(d *deed) {
 		}
 		if lacking := d.on &^ uses.WrittenOn(field).Possible; lacking != 0 {
 			a.unknowns.addf("Whether %s is ever set on these, for %s: %s. It does not replicate, and no code in sight sets it "+
-				"there, so they may get nothing from what it guards.", field.Name, d.frame.step.name, lacking)
+				"there, so what it guards may not happen there.", field.Name, d.frame.step.name, lacking)
 		}
 	}
 }

@@ -390,6 +390,11 @@ UCLASS() class AMage : public ACharacter
 	FSimpleMulticastDelegate OnReady;
 	void WhenReady(FSimpleMulticastDelegate::FDelegate Then) { OnReady.Add(Then); }
 	void Ready() { OnReady.Broadcast(); }
+	UFUNCTION(BlueprintCallable) void Shield() { Ward = 2; }
+	AMage* Twin;
+	void OnRep_PlayerState() override { Twin = Cast<AMage>(Find()); }
+	UFUNCTION(Server, Reliable) void ServerShare();
+	void ServerShare_Implementation() { if (Twin) Twin->Mana = 1; }
 	void Guard() { Guard1(); } void Guard1() { Guard2(); } void Guard2() { Guard3(); } void Guard3() { Guard4(); }
 	void Guard4() { Guard5(); } void Guard5() { Guard6(); } void Guard6() { Ward = 1; }
 };
@@ -760,7 +765,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::AllWave_Implementation", on: reference.OtherClient, want: "runs on one client|No other machine gets", unwanted: "very other",
 		},
 		"a client's own spawn runs its Server RPCs": {
-			method: "ASpark::Touch", want: "A client can spawn its own ASpark|on a client's own spawn it runs on that client", unwanted: "is dropped",
+			method: "ASpark::Touch", want: "A client can spawn its own ASpark|on a client's own spawn it runs on that client|that the server has spawned", unwanted: "is dropped",
 		},
 		"an actor that no client spawns has no such note": {method: "AWell::Dig", want: "Dig runs", unwanted: "spawn"},
 		"a name decides an RPC's body, whatever its case": {
@@ -821,6 +826,15 @@ func TestAccounts(t *testing.T) {
 		"one that is bound in sight has none":                     {method: "UDial::Spin", want: "UGauge::Show", unwanted: "unseen"},
 		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "runs on that player's machine, and sends nothing|can get an interface", unwanted: "is sent"},
 		"a change arrives only if its object replicates":          {method: "UDial::Wind", want: "Turns (if UDial replicates"},
+		"the server's call is not advised where it sends nothing": {
+			method: "AMage::Shield", fails: true, want: "does not receive Ward", unwanted: "have the server call it",
+		},
+		"a long chain of alternatives keeps the test that decides": {
+			method: "AHero::ServerUse_Implementation", want: "{0 if Hops == 10: changes", unwanted: "...",
+			use: "if (Hops == 1) Rest(); else if (Hops == 2) Rest(); else if (Hops == 3) Rest(); else if (Hops == 4) Rest(); else if (Hops == 5) Rest(); " +
+				"else if (Hops == 6) Rest(); else if (Hops == 7) Rest(); else if (Hops == 8) Rest(); else if (Hops == 9) Rest(); else if (Hops == 10) Stance = 1;",
+		},
+		"a change may wait for a pointer that only clients set": {method: "AMage::ServerShare_Implementation", want: "Whether Twin is ever set"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := linttest.New(t, fmt.Sprintf(game, c.press, c.use)).Analyse(t, "client-write", "rpc-wrong-side", "missing-registration", "dormant-write")
