@@ -5,44 +5,41 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	gosarif "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 )
 
-const schemaURI = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+const (
+	schemaURI = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+	language  = "en-US"
+)
 
-// builder turns a Run into go-sarif's types. It uses their constructors, since a zero index or offset has a meaning.
+// builder turns a Run into the standard's objects.
 type builder struct {
 	uris      *uris
-	driver    *gosarif.ToolComponent
+	driver    *toolComponent
 	ruleIndex map[string]int
 }
 
-func build(run Run, uris *uris) *gosarif.Report {
-	b := builder{uris: uris, driver: gosarif.NewToolComponent().WithName(run.Tool), ruleIndex: map[string]int{}}
-	b.driver.Contents = nil
-	if run.Version != "" {
-		b.driver.WithVersion(run.Version)
-	}
+func build(run Run, uris *uris) sarifLog {
+	driver := &toolComponent{Name: run.Tool, Version: run.Version, Language: language, Rules: []reportingDescriptor{}}
+	b := builder{uris: uris, driver: driver, ruleIndex: map[string]int{}}
 	for _, rule := range run.Rules {
 		b.rule(rule)
 	}
-	out := gosarif.NewRun().WithTool(gosarif.NewTool().WithDriver(b.driver)).WithColumnKind("utf16CodeUnits")
-	out.NewlineSequences = []string{"\r\n", "\n", "\r"}
+	out := runObject{
+		Tool: tool{driver}, Language: language, ColumnKind: "utf16CodeUnits", NewlineSequences: []string{"\r\n", "\n", "\r"},
+		Results: make([]resultObject, len(run.Results)),
+	}
 	if root := uris.rootURI(); root != "" {
-		out.OriginalUriBaseIds = map[string]gosarif.ArtifactLocation{rootID: *gosarif.NewArtifactLocation().WithURI(root)}
+		out.OriginalURIBaseIDs = map[string]artifactLocation{rootID: {URI: root}}
 	}
 	if run.Category != "" {
-		out.AutomationDetails = gosarif.NewRunAutomationDetails().WithID(strings.TrimSuffix(run.Category, "/") + "/")
+		out.AutomationDetails.ID = strings.TrimSuffix(run.Category, "/") + "/"
 	}
-	for _, result := range run.Results {
-		out.Results = append(out.Results, b.result(result))
+	for i, result := range run.Results {
+		out.Results[i] = b.result(result)
 	}
-	out.Invocations = append(out.Invocations, b.invocation(run.Notifications))
-	report := gosarif.NewReport()
-	report.Schema = schemaURI
-	report.Runs = append(report.Runs, out)
-	return report
+	out.Invocations = []invocation{b.invocation(run.Notifications)}
+	return sarifLog{Schema: schemaURI, Version: "2.1.0", Runs: []runObject{out}}
 }
 
 // rule returns the index of a rule, which it adds unless the ID is known.
@@ -52,47 +49,42 @@ func (b builder) rule(rule Rule) int {
 	}
 	summary := cmp.Or(rule.Summary, rule.ID)
 	description := cmp.Or(rule.Description, summary)
-	out := gosarif.NewReportingDescriptor().WithID(rule.ID).WithName(pascalCase(rule.ID))
-	out.ShortDescription = gosarif.NewMultiformatMessageString().WithText(clipped(summary, maxDescription))
-	out.FullDescription = gosarif.NewMultiformatMessageString().WithText(clipped(description, maxDescription))
-	out.Help = gosarif.NewMultiformatMessageString().WithText(braces.Replace(description))
-	if rule.Help != "" {
+	out := reportingDescriptor{
+		ID: rule.ID, Name: pascalCase(rule.ID),
+		ShortDescription: message{Text: clipped(summary, maxDescription)},
+		FullDescription:  message{Text: clipped(description, maxDescription)},
 		// A page takes no arguments, and doubled braces would spoil its code samples.
-		out.Help.WithMarkdown(rule.Help)
+		Help:                 message{Text: braces.Replace(description), Markdown: rule.Help},
+		DefaultConfiguration: reportingConfiguration{Enabled: true, Level: rule.Level.orDefault()},
 	}
-	out.DefaultConfiguration = gosarif.NewReportingConfiguration().WithLevel(string(rule.Level.orDefault()))
-	var tags []string
 	for _, tag := range rule.Tags {
-		if tag != "" && len(tags) < maxTags && !slices.Contains(tags, tag) {
-			tags = append(tags, tag)
+		if tags := out.Properties.Tags; tag != "" && len(tags) < maxTags && !slices.Contains(tags, tag) {
+			out.Properties.Tags = append(tags, tag)
 		}
-	}
-	if len(tags) > 0 {
-		out.Properties = &gosarif.PropertyBag{Tags: tags}
 	}
 	b.ruleIndex[rule.ID] = len(b.driver.Rules)
 	b.driver.Rules = append(b.driver.Rules, out)
 	return b.ruleIndex[rule.ID]
 }
 
-func (b builder) result(result Result) *gosarif.Result {
-	out := gosarif.NewResult().WithRuleID(result.Rule).WithLevel(string(result.Level.orDefault()))
-	out.RuleIndex = b.rule(Rule{ID: result.Rule, Level: result.Level})
-	out.PartialFingerprints = result.Fingerprints
+func (b builder) result(result Result) resultObject {
 	primary := b.location(Step{Location: result.Location})
 	if result.Symbol != "" {
-		primary.AddLogicalLocation(gosarif.NewLogicalLocation().WithFullyQualifiedName(result.Symbol))
+		primary.LogicalLocations = []logicalLocation{{result.Symbol}}
 	}
-	out.AddLocation(primary)
-	text := plainText(result.Message)
+	out := resultObject{
+		RuleID: result.Rule, RuleIndex: b.rule(Rule{ID: result.Rule, Level: result.Level}), Kind: "fail", Level: result.Level.orDefault(),
+		Message: messageOf(result.Message), Locations: []locationObject{primary}, PartialFingerprints: result.Fingerprints,
+	}
 	for i, related := range result.Related {
-		out.AddRelatedLocation(b.location(related).WithID(i + 1))
-		text += fmt.Sprintf("\n[%s](%d)", linkText(cmp.Or(related.Message, "related location")), i+1)
+		location := b.location(related)
+		location.ID = i + 1
+		out.RelatedLocations = append(out.RelatedLocations, location)
+		out.Message.Text += fmt.Sprintf("\n[%s](%d)", linkText(cmp.Or(related.Message, "related location")), location.ID)
 	}
-	out.Message = gosarif.NewMessage().WithText(text)
 	for _, flow := range result.Flows {
 		if len(flow.Steps) > 0 {
-			out.AddCodeFlow(b.flow(flow))
+			out.CodeFlows = append(out.CodeFlows, b.flow(flow))
 		}
 	}
 	for _, fix := range result.Fixes {
@@ -103,86 +95,65 @@ func (b builder) result(result Result) *gosarif.Result {
 	return out
 }
 
-func (b builder) flow(flow Flow) *gosarif.CodeFlow {
-	thread := gosarif.NewThreadFlow()
+func (b builder) flow(flow Flow) codeFlow {
+	var thread threadFlow
 	for _, step := range flow.Steps {
-		thread.AddLocation(gosarif.NewThreadFlowLocation().WithLocation(b.location(step)))
+		thread.Locations = append(thread.Locations, threadFlowLocation{Importance: "important", Location: b.location(step)})
 	}
-	return gosarif.NewCodeFlow().WithMessage(message(flow.Title)).AddThreadFlow(thread)
+	return codeFlow{Message: messageOf(flow.Title), ThreadFlows: []threadFlow{thread}}
 }
 
-func (b builder) fix(fix Fix) *gosarif.Fix {
-	out := gosarif.NewFix().WithDescription(message(fix.Description))
-	changes := map[string]*gosarif.ArtifactChange{}
+func (b builder) fix(fix Fix) fixObject {
+	out := fixObject{Description: messageOf(fix.Description)}
+	changes := map[string]*artifactChange{}
 	for _, edit := range fix.Edits {
 		artifact := b.artifact(edit.Location.Path)
-		change := changes[*artifact.URI]
+		change := changes[artifact.URI]
 		if change == nil {
-			change = gosarif.NewArtifactChange().WithArtifactLocation(artifact)
-			changes[*artifact.URI] = change
-			out.AddArtifactChange(change)
+			change = &artifactChange{ArtifactLocation: artifact}
+			changes[artifact.URI] = change
+			out.ArtifactChanges = append(out.ArtifactChanges, change)
 		}
-		replacement := gosarif.NewReplacement().WithDeletedRegion(region(edit.Location))
-		if edit.Text != "" {
-			replacement.InsertedContent = gosarif.NewArtifactContent().WithText(edit.Text)
-		}
-		change.AddReplacement(replacement)
+		change.Replacements = append(change.Replacements, replacement{regionOf(edit.Location), artifactContent{edit.Text}})
 	}
 	return out
 }
 
-func (b builder) invocation(notifications []Notification) *gosarif.Invocation {
-	out := gosarif.NewInvocation().WithExecutionSuccessful(true)
+func (b builder) invocation(notifications []Notification) invocation {
+	out := invocation{ExecutionSuccessful: true}
 	for _, n := range notifications {
-		notification := gosarif.NewNotification().WithLevel(string(n.Level.orDefault()))
-		notification.Message = message(cmp.Or(n.Message, string(n.Level.orDefault())))
+		level := n.Level.orDefault()
+		notification := notificationObject{Level: level, Message: messageOf(cmp.Or(n.Message, string(level)))}
 		if n.Location.Path != "" {
-			notification.AddLocation(b.location(Step{Location: n.Location}))
+			notification.Locations = []locationObject{b.location(Step{Location: n.Location})}
 		}
-		if n.Level == LevelError {
-			out.WithExecutionSuccessful(false)
-		}
+		out.ExecutionSuccessful = out.ExecutionSuccessful && level != LevelError
 		out.ToolExecutionNotifications = append(out.ToolExecutionNotifications, notification)
 	}
 	return out
 }
 
-func (b builder) location(step Step) *gosarif.Location {
-	out := gosarif.NewLocation().WithMessage(message(step.Message))
+func (b builder) location(step Step) locationObject {
+	out := locationObject{Message: messageOf(step.Message)}
 	if step.Location.Path != "" {
-		out.PhysicalLocation = gosarif.NewPhysicalLocation().
-			WithArtifactLocation(b.artifact(step.Location.Path)).WithRegion(region(step.Location))
+		out.PhysicalLocation = physicalLocation{b.artifact(step.Location.Path), regionOf(step.Location)}
 	}
 	return out
 }
 
-func (b builder) artifact(path string) *gosarif.ArtifactLocation {
+func (b builder) artifact(path string) artifactLocation {
 	ref := b.uris.of(path)
-	out := gosarif.NewArtifactLocation().WithURI(ref.uri)
 	if ref.relative {
-		out.URIBaseID = new(rootID)
+		return artifactLocation{URI: ref.uri, URIBaseID: rootID}
 	}
-	return out
+	return artifactLocation{URI: ref.uri}
 }
 
-func region(l Location) *gosarif.Region {
+func regionOf(l Location) region {
 	if l.Line < 1 {
-		return nil
+		return region{}
 	}
-	out := gosarif.NewRegion().WithStartLine(l.Line).WithEndLine(max(l.Line, l.EndLine))
-	if l.Column > 0 {
-		out.WithStartColumn(l.Column)
-	}
-	if l.EndColumn > 0 {
-		out.WithEndColumn(l.EndColumn)
-	}
-	return out
+	return region{StartLine: l.Line, EndLine: max(l.Line, l.EndLine), StartColumn: max(l.Column, 0), EndColumn: max(l.EndColumn, 0)}
 }
 
-// message returns nil for no text, because GitHub takes no empty strings.
-func message(text string) *gosarif.Message {
-	if text == "" {
-		return nil
-	}
-	return gosarif.NewMessage().WithText(plainText(text))
-}
+func messageOf(text string) message { return message{Text: plainText(text)} }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -162,39 +161,11 @@ func gzippedSize(log []byte) int {
 	return zipped.Len()
 }
 
-func encode(report any) ([]byte, error) {
-	verbose, err := json.Marshal(report)
-	if err != nil {
-		return nil, err
-	}
-	var tree any
-	if err := json.Unmarshal(verbose, &tree); err != nil {
-		return nil, err
-	}
-	prune(tree)
+func encode(log sarifLog) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err = encoder.Encode(tree)
+	err := encoder.Encode(log)
 	return out.Bytes(), err
-}
-
-// prune removes what go-sarif writes for a property that is not set: null, [], {} and -1. GitHub wants no negative index.
-func prune(node any) {
-	switch node := node.(type) {
-	case []any:
-		for _, item := range node {
-			prune(item)
-		}
-	case map[string]any:
-		maps.DeleteFunc(node, func(key string, value any) bool {
-			if list, ok := value.([]any); ok && len(list) == 0 {
-				return key != "results" && key != "rules"
-			}
-			prune(value)
-			object, isObject := value.(map[string]any)
-			return value == nil || value == -1.0 || isObject && len(object) == 0
-		})
-	}
 }
