@@ -47,16 +47,9 @@ func (p *Program) Body(fn *sym.Function) *ir.Func {
 // Bodies returns the IR of those functions that have a body, lowering them in parallel.
 func (p *Program) Bodies(functions []*sym.Function) []*ir.Func {
 	p.HelpLeader()
-	missing := &batch{}
-	for _, fn := range functions {
-		if fn.HasBody() && !p.bodies.begun(fn) {
-			missing.functions = append(missing.functions, fn)
-		}
+	if len(functions) > 1 {
+		p.lowerInParallel(functions)
 	}
-	if p.Leads && len(missing.functions) > 1 {
-		p.bodies.awaited.Store(missing)
-	}
-	parallel.Each(p.Workers, missing.functions, func(int, *sym.Function) { p.lowerNext(missing) })
 	bodies := make([]*ir.Func, 0, len(functions))
 	for _, fn := range functions {
 		if f := p.Body(fn); f != nil {
@@ -64,6 +57,23 @@ func (p *Program) Bodies(functions []*sym.Function) []*ir.Func {
 		}
 	}
 	return bodies
+}
+
+func (p *Program) lowerInParallel(functions []*sym.Function) {
+	var missing []*sym.Function
+	for _, fn := range functions {
+		if fn.HasBody() && !p.bodies.begun(fn) {
+			missing = append(missing, fn)
+		}
+	}
+	if len(missing) <= 1 {
+		return
+	}
+	shared := &batch{functions: missing}
+	if p.Leads {
+		p.bodies.awaited.Store(shared)
+	}
+	parallel.Each(p.Workers, missing, func(int, *sym.Function) { p.lowerNext(shared) })
 }
 
 // batch is some functions that any goroutine may take from.

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -56,7 +56,7 @@ func linkTarget(path string) string {
 
 func writeAndRename(path string, text []byte, old fs.FileInfo) error {
 	// Unlike os.CreateTemp, this leaves the permissions of a new file to the umask.
-	temporary := filepath.Join(filepath.Dir(path), ".replint-"+rand.Text()+".tmp")
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".replint-%016x.tmp", rand.Uint64()))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

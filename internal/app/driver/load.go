@@ -128,11 +128,12 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 		}
 	}
 	u.filesRead = len(cache.files)
-	u.findMissingHeaders(parsed)
 	kept, amended := d.amend(u, cache, files)
-	if !amended {
-		u.Index = cpp.New(p, files, macros, d.workers)
-	}
+	parallel.Both(d.workers, func() {
+		if !amended {
+			u.Index = cpp.New(p, files, macros, d.workers)
+		}
+	}, func() { u.findMissingHeaders(parsed) })
 	if <-assetsRead; !amended {
 		u.Blueprints = blueprint.Declare(u.Index.Table, p, d.workers)
 	}
@@ -163,14 +164,32 @@ func (d *Driver) outline(u *Unit, cache *projectCache, overlay source.Overlay, p
 		}
 	})
 	macros := cache.macrosFor(p, parsed)
-	parallel.Each(d.workers, p.Files, func(i int, f project.File) {
-		if file := &parsed[i]; file.source != nil && !file.library && file.macros != macros {
+	parallel.Each(d.workers, longestFirst(parsed), func(_ int, file *parsedFile) {
+		if file.source != nil && !file.library && file.macros != macros {
 			file.macros, file.syntax = macros, nil
-			u.guard(f.Path, func() { file.syntax = cppparse.Parse(f.Path, file.source.Text, macros) })
+			u.guard(file.path, func() { file.syntax = cppparse.Parse(file.path, file.source.Text, macros) })
 		}
 		progress()
 	})
 	return macros
+}
+
+// longestFirst orders files so that no processor starts on a long one when the others are nearly done. A parser's buffers then
+// also get their size at once.
+func longestFirst(parsed []parsedFile) []*parsedFile {
+	files := make([]*parsedFile, len(parsed))
+	for i := range parsed {
+		files[i] = &parsed[i]
+	}
+	slices.SortFunc(files, func(a, b *parsedFile) int { return b.length() - a.length() })
+	return files
+}
+
+func (f *parsedFile) length() int {
+	if f.source == nil {
+		return 0
+	}
+	return len(f.source.Text)
 }
 
 // amend brings the last run's index up to date, which works unless types have changed. It returns the bodies that still hold.

@@ -31,6 +31,19 @@ func start(work func()) {
 
 // Each calls do for every item and waits. A panic in any call is raised again in the caller.
 func Each[T any](p *Pool, items []T, do func(int, T)) {
+	if len(items) > 1 {
+		share(p, items, do)
+	} else if len(items) == 1 {
+		do(0, items[0])
+	}
+}
+
+// Both runs two jobs, side by side if the pool has room.
+func Both(p *Pool, first, second func()) {
+	share(p, []func(){first, second}, func(_ int, job func()) { job() })
+}
+
+func share[T any](p *Pool, items []T, do func(int, T)) {
 	var (
 		next, working atomic.Int64
 		helpers       sync.WaitGroup
