@@ -133,5 +133,5 @@ func isServersAlone(p *lint.Pass, n *ir.Instr, class *sym.Class) bool {
 		return alone
 	}
 	return !r.start.Class.Related(class) ||
-		r.start.RPC() == nil && machines.Of(p.Program).Enters(r.start).Possible&reference.Clients == 0
+		r.start.RPC() == nil && machines.Of(p.Program).MayEnter(r.start, reference.Clients) == 0
 }

@@ -177,7 +177,7 @@ func (w propertyWrite) onlyPlayerReads(p *lint.Pass) bool {
 	}
 	uses, who := usage.Of(p.Program), machines.Of(p.Program)
 	others := func(read *ir.Instr) bool {
-		return read.Function().Class.Is("UUserWidget") || who.Reach(read).Possible&^reference.Players != 0
+		return read.Function().Class.Is("UUserWidget") || who.MayRun(read, reference.AllMachines&^reference.Players) != 0
 	}
 	consumes := func(read *ir.Instr) bool {
 		return !slices.ContainsFunc(uses.Writes(w.field), func(write access.Write) bool { return write.Instr.Func() == read.Func() })

@@ -145,12 +145,12 @@ func staleOwnerRead(p *lint.Pass, field *sym.Field) *sym.Function {
 	writes := slices.DeleteFunc(slices.Clone(accesses.WritesTo(field)), func(w access.Write) bool {
 		return w.Instr.Function().IsConstructor()
 	})
-	onOwner := func(w access.Write) bool { return where.Reach(w.Instr).Possible&reference.OwningClient != 0 }
+	onOwner := func(w access.Write) bool { return where.MayRun(w.Instr, reference.OwningClient) != 0 }
 	if len(writes) == 0 || slices.ContainsFunc(writes, onOwner) {
 		return nil
 	}
 	for _, read := range accesses.Reads(field) {
-		if where.Reach(read).Proven&reference.Clients == reference.OwningClient {
+		if where.ReachAmong(read, reference.Clients).Proven == reference.OwningClient {
 			return read.Function()
 		}
 	}

@@ -65,7 +65,7 @@ func dormancyAssigned(p *lint.Pass) {
 			continue
 		case !n.InClosure() && (beforeDriverKnows(n.Function()) || setsUpDeferredSpawn(p, change)):
 			continue
-		case where.Reach(n).Possible&reference.Servers == 0:
+		case where.MayRun(n, reference.Servers) == 0:
 			continue
 		}
 		f := diag.Finding{

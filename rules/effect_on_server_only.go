@@ -104,9 +104,10 @@ func (s serverEffects) isInNetworkedActor(fn *sym.Function) bool {
 
 // serversOwn returns the route to an instruction that a server runs on behalf of everyone, and no client does.
 func (s serverEffects) serversOwn(n *ir.Instr) (route, bool) {
-	clients := machines.Of(s.Program).ReachAmong(n, reference.Clients)
-	if clients.Proven != 0 || clients.Possible != 0 && !s.inDamage(n.Function()) { // see assume.DamageOnServer
-		return route{}, false
+	if mayRun(s.Pass, n, reference.Clients) {
+		if !s.inDamage(n.Function()) || machines.Of(s.Program).ReachAmong(n, reference.Clients).Proven != 0 { // see assume.DamageOnServer
+			return route{}, false
+		}
 	}
 	r := routeTo(s.Pass, n, reference.Servers)
 	server := reference.DedicatedServer

@@ -212,7 +212,7 @@ func keepsHostOut(p *lint.Pass, n *ir.Instr) bool {
 	if passes := who.Passes(n); passes == 0 || passes&reference.Servers != 0 {
 		return false
 	}
-	return who.Enters(n.Function()).Possible&reference.ListenHost != 0
+	return who.MayEnter(n.Function(), reference.ListenHost) != 0
 }
 
 // inputAndUICalls looks only in functions that test the machine.

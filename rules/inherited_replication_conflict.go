@@ -110,7 +110,7 @@ func serverSwitches(p *program.Program, component *ir.Path) bool {
 	related := p.FamilyMentions(component.Func.Function.Class, reference.AroundNotifies().Activation...)
 	return slices.ContainsFunc(p.Bodies(slices.DeleteFunc(related, (*sym.Function).IsConstructor)), func(f *ir.Func) bool {
 		return slices.ContainsFunc(f.Instrs, func(n *ir.Instr) bool {
-			return switchedComponent(p, n).Alike(component) && machines.Of(p).Reach(n).Possible&reference.Servers != 0
+			return switchedComponent(p, n).Alike(component) && machines.Of(p).MayRun(n, reference.Servers) != 0
 		})
 	})
 }

@@ -75,11 +75,10 @@ func writeDuringPlay(p *lint.Pass, field *sym.Field) (write *ir.Instr, start *sy
 		if owner, _ := w.Path.Property(); !owner.IsThis() || machines.Of(p.Program).Start(fn).Phase == reference.PhaseSetUp {
 			continue
 		}
-		reach := machines.Of(p.Program).Reach(w.Instr)
-		if reach.Proven&reference.OtherClient != 0 {
+		if machines.Of(p.Program).ReachAmong(w.Instr, reference.OtherClient).Proven != 0 {
 			return nil, nil
 		}
-		if from := machines.Of(p.Program).PlayStart(fn); write == nil && from != nil && reach.Possible&reference.Servers != 0 {
+		if from := machines.Of(p.Program).PlayStart(fn); write == nil && from != nil && mayRun(p, w.Instr, reference.Servers) {
 			write, start = w.Instr, from
 		}
 	}

@@ -161,7 +161,7 @@ func (e *earlyRun) playTest(guard ir.Edge, class *sym.Class) *ir.Instr {
 	}
 	if member := e.unsetMember(cond); member != nil {
 		// What is set up for the local player alone is there before that player's values change.
-		if set := e.soleSetter(member, class); set != nil && e.machines.Reach(set).Possible&reference.OtherClient != 0 {
+		if set := e.soleSetter(member, class); set != nil && e.machines.MayRun(set, reference.OtherClient) != 0 {
 			return guard.If
 		}
 	}

@@ -134,7 +134,7 @@ func (h *hostWrites) doesNothingIn(call *ir.Instr) bool {
 }
 
 func (h *hostWrites) isHostOnly(n *ir.Instr) bool {
-	return h.machines.ReachAmong(n, reference.Clients).Possible == 0 && h.machines.ReachAmong(n, reference.ListenHost).Possible != 0
+	return h.machines.MayRun(n, reference.Clients) == 0 && h.machines.MayRun(n, reference.ListenHost) != 0
 }
 
 // assignedTo returns the value that a write gives a property, or an element of it, as a whole; or nil.

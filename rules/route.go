@@ -127,11 +127,11 @@ func (r route) onPlayersSide(p *lint.Pass) bool {
 	if r.machine&reference.Clients == 0 {
 		return false
 	}
-	reach := machines.Of(p.Program).ReachAmong(r.instr, reference.Servers)
+	who := machines.Of(p.Program)
 	if r.fromInput() {
-		return reach.Proven&reference.DedicatedServer == 0 // whoever else may call the handler, the binding is there
+		return who.ReachAmong(r.instr, reference.DedicatedServer).Proven == 0 // whoever else may call the handler, the binding is there
 	}
-	servers := reach.Possible
+	servers := who.MayRun(r.instr, reference.Servers)
 	return servers == 0 || servers == reference.ListenHost && (r.fromPlayer() || r.startsIn(sym.ToClient))
 }
 
@@ -145,7 +145,7 @@ func onlyOnServer(p *lint.Pass, n *ir.Instr) (route, bool) {
 }
 
 func mayRun(p *lint.Pass, n *ir.Instr, among reference.Machines) bool {
-	return machines.Of(p.Program).ReachAmong(n, among).Possible != 0
+	return machines.Of(p.Program).MayRun(n, among) != 0
 }
 
 // guardsAdmit reports whether any of some machines passes the tests before an instruction, whoever calls its function.

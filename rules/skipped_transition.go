@@ -71,7 +71,7 @@ func skippedTransition(p *lint.Pass) {
 		for _, first := range sets {
 			n := first.instr
 			second, found := first.replacement(inBlock, joins(n.Func()))
-			if !found || n.Function().IsConstructor() || machines.Of(p.Program).Reach(n).Possible&reference.Servers == 0 {
+			if !found || n.Function().IsConstructor() || machines.Of(p.Program).MayRun(n, reference.Servers) == 0 {
 				continue
 			}
 			p.Report(lint.About{Field: field, Instr: n}, diag.Finding{

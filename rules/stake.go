@@ -45,7 +45,7 @@ func stakeIn(p *lint.Pass, field *sym.Field) stake {
 
 func serverMayWrite(p *lint.Pass, field *sym.Field) bool {
 	for _, w := range usage.Of(p.Program).Writes(field) {
-		if machines.Of(p.Program).ReachAmong(w.Instr, reference.Servers).Possible != 0 {
+		if machines.Of(p.Program).MayRun(w.Instr, reference.Servers) != 0 {
 			return true
 		}
 	}

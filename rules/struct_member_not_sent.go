@@ -104,7 +104,7 @@ func checkUnsentMember(p *lint.Pass, field *sym.Field) {
 		return
 	}
 	for _, read := range access.Of(p.Program).Reads(field) {
-		if machines.Of(p.Program).Reach(read).Proven&reference.Clients != 0 {
+		if machines.Of(p.Program).ReachAmong(read, reference.Clients).Proven != 0 {
 			p.Report(lint.About{Class: field.Class, Field: field}, diag.Finding{
 				Severity: diag.Note, Span: field.Span(), Symbol: field.Symbol(), Help: "give it a UPROPERTY",
 				Message: fmt.Sprintf("%s has no UPROPERTY, so it is not sent: %s reads the default on clients",
@@ -125,7 +125,7 @@ func writeOnlyOnServer(p *lint.Pass, field *sym.Field) (first *ir.Instr) {
 	if len(changes.Unread) > 0 {
 		return nil
 	}
-	onClients := func(n *ir.Instr) bool { return machines.Of(p.Program).Reach(n).Possible&reference.Clients != 0 }
+	onClients := func(n *ir.Instr) bool { return machines.Of(p.Program).MayRun(n, reference.Clients) != 0 }
 	for _, w := range changes.Writes {
 		switch {
 		case w.Instr.Function().IsConstructor():

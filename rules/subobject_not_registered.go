@@ -52,7 +52,7 @@ func subobjectNotRegistered(p *lint.Pass) {
 			if !needsCarrier(stored.Class) || stored.Write.Path.IsPrivateCopy() && v.Field == v.Property {
 				continue
 			}
-			if machines.Of(p.Program).Reach(stored.Write).Possible&reference.Servers == 0 {
+			if machines.Of(p.Program).MayRun(stored.Write, reference.Servers) == 0 {
 				continue
 			}
 			if usage.Of(p.Program).RouteOf(stored.Write).Means != usage.NoMeans {

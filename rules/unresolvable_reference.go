@@ -107,7 +107,7 @@ func positionOf(parameter sym.Carried) (position int) {
 
 func reportFreshValues(p *lint.Pass, v sym.Carried) {
 	for _, stored := range setting.Of(p.Program).StoredCreations(v.Field) {
-		if !stored.Class.Is("AActor", "UActorComponent") || machines.Of(p.Program).Reach(stored.Write).Possible&reference.Clients != 0 {
+		if !stored.Class.Is("AActor", "UActorComponent") || machines.Of(p.Program).MayRun(stored.Write, reference.Clients) != 0 {
 			continue
 		}
 		if staysLocal(p, stored.Creation) {

@@ -55,9 +55,6 @@ func (a *Analysis) Enters(fn *sym.Function) Reach {
 	return a.servers.exact.enters(fn).or(a.clients.exact.enters(fn).Reach)
 }
 
-// ClientsInPlay reports whether a client can run an instruction other than to construct, load, edit or tear down an object.
-func (a *Analysis) ClientsInPlay(n *ir.Instr) bool { return a.clients.exact.at(n).inPlay != 0 }
-
 // PathTo returns the calls and closures that bring one proven machine to an instruction, nearest first, and the function they
 // start from. A path that starts with a player's input ends at the binding.
 func (a *Analysis) PathTo(n *ir.Instr, machine Machines) (path []*ir.Instr, start *sym.Function) {
@@ -84,6 +81,7 @@ type group struct {
 	*Analysis
 	among            Machines
 	unguarded, exact *solver
+	possible         *dataflow.Solver[*sym.Function, arrival]
 	proofs           *dataflow.Solver[claim, Machines]
 	invokers         func(*sym.Field) Reach
 }
@@ -91,6 +89,7 @@ type group struct {
 func (a *Analysis) newGroup(among Machines) *group {
 	g := &group{Analysis: a, among: among}
 	g.proofs, g.invokers = dataflow.NewSolver(g.prove), dataflow.Memo(g.findInvokers)
+	g.possible = dataflow.NewSolver(g.findPossible)
 	g.unguarded = &solver{a, among, map[*sym.Function]*functionReach{}, runByEngine, func(*ir.Block) Machines { return all }}
 	g.exact = &solver{a, among, map[*sym.Function]*functionReach{}, g.runs, g.pastGuards}
 	return g

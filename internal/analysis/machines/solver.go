@@ -21,6 +21,10 @@ type arrival struct {
 	inPlay Machines
 }
 
+func (a arrival) join(other arrival) arrival {
+	return arrival{a.or(other.Reach), a.inPlay | other.inPlay}
+}
+
 // functionReach is who enters a function, and for each proven machine the call that brings it, or nil for its Start.
 type functionReach struct {
 	arrival
@@ -65,7 +69,9 @@ func (s *solver) solve(fn *sym.Function) {
 	s.functions[fn] = &functionReach{}
 	for gathered := []*sym.Function{fn}; len(gathered) > 0; gathered = gathered[1:] {
 		callee := gathered[0]
-		for _, site := range s.seed(callee, s.functions[callee]) {
+		entering, sites := s.seed(callee)
+		s.functions[callee].arrival = entering
+		for _, site := range sites {
 			caller := site.Function()
 			if s.Passes(site)&s.among == 0 {
 				continue
@@ -82,15 +88,15 @@ func (s *solver) solve(fn *sym.Function) {
 	for ; len(pending) > 0; pending = pending[1:] {
 		caller := pending[0]
 		for _, e := range calls[caller] {
-			if s.functions[e.callee].gain(s.along(e.site, e.callee), e.site) {
+			if s.functions[e.callee].gain(s.along(s.functions[caller].arrival, e.site, e.callee), e.site) {
 				pending = append(pending, e.callee)
 			}
 		}
 	}
 }
 
-// along returns the machines that a call or a binding brings to a function.
-func (s *solver) along(site *ir.Instr, callee *sym.Function) arrival {
+// along returns the machines that a call or a binding brings to a function, of those that enter the caller.
+func (s *solver) along(entering arrival, site *ir.Instr, callee *sym.Function) arrival {
 	present := s.Present(callee) & s.among
 	if BindsInput(site) {
 		players := s.Passes(site) & present & reference.Players
@@ -100,7 +106,7 @@ func (s *solver) along(site *ir.Instr, callee *sym.Function) arrival {
 	if site.Op == ir.OpClosure {
 		closure = site
 	}
-	arriving := s.through(s.functions[site.Function()].arrival, site, closure)
+	arriving := s.through(entering, site, closure)
 	if leavesActor(site, callee) {
 		arriving.Possible, arriving.inPlay = eitherClient(arriving.Possible), eitherClient(arriving.inPlay)
 	}
@@ -124,36 +130,44 @@ func eitherClient(m Machines) Machines {
 	return m
 }
 
-// seed gives a function the machines that enter it from outside, and returns the calls that may bring more.
-func (s *solver) seed(fn *sym.Function, state *functionReach) []*ir.Instr {
+// seed returns the machines that enter a function from outside, and the calls that may bring more.
+func (s *solver) seed(fn *sym.Function) (entering arrival, sites []*ir.Instr) {
 	start, present := s.Start(fn), s.Present(fn)&s.among
-	state.Reach = Reach{start.Machines, start.Machines}.within(present)
+	proven := start.Machines & present
 	if start.hook && !s.hookIsCertain(fn, start) {
-		state.Proven = 0
+		proven = 0
 	}
-	var sites []*ir.Instr
-	open := start.Machines == 0
+	unseen := true
 	switch {
-	case state.Proven == present || start.Phase != reference.PhasePlay:
+	case proven == present || start.Phase != reference.PhasePlay:
 		// The callers of a hook, a constructor or a serializer are only its overrides.
-	case open && fn.Reflection() == nil && fn.OverridesForeign():
+	case start.Machines == 0 && fn.Reflection() == nil && fn.OverridesForeign():
 		// Any machine may run it already, and names such as Initialize are spelt all over a project.
 		sites = s.p.FamilyCallers(fn).Sites
 	default:
 		callers := s.p.Callers(fn)
-		fromOutside := start.Outside && !start.handler
-		sites, open = callers.Sites, open && (fromOutside || callers.Hidden || len(callers.Sites) == 0)
+		sites, unseen = callers.Sites, start.hasUnseenCallers() || callers.Hidden || len(callers.Sites) == 0
 	}
-	if open || start.elsewhere {
-		state.Possible = present
+	entering = start.admits(present, unseen)
+	entering.Proven = proven
+	return entering, sites
+}
+
+func (start Start) hasUnseenCallers() bool { return start.Outside && !start.handler }
+
+// admits returns which of the machines that have the function may enter it from outside. It proves none.
+func (start Start) admits(present Machines, unseenCallers bool) (entering arrival) {
+	entering.Possible = start.Machines & present
+	if start.Machines == 0 && unseenCallers || start.elsewhere {
+		entering.Possible = present
 	}
 	if start.ForClients {
-		state.Possible &^= reference.DedicatedServer
+		entering.Possible &^= reference.DedicatedServer
 	}
 	if start.Phase != reference.PhaseTearDown && (start.Phase != reference.PhaseSetUp || start.Machines != 0) {
-		state.inPlay = state.Possible
+		entering.inPlay = entering.Possible
 	}
-	return sites
+	return entering
 }
 
 func (r *functionReach) gain(arriving arrival, site *ir.Instr) (changed bool) {
@@ -163,6 +177,6 @@ func (r *functionReach) gain(arriving arrival, site *ir.Instr) (changed bool) {
 		}
 	}
 	before := r.arrival
-	r.arrival = arrival{r.or(arriving.Reach), r.inPlay | arriving.inPlay}
+	r.arrival = r.join(arriving)
 	return r.arrival != before
 }

@@ -169,7 +169,7 @@ func (a *Analysis) whenInvoked(closure *ir.Instr, code *ir.Func, key exposureKey
 	switch taker := closure.Closure.Taker; {
 	case held != nil && reference.RunsBeforeSpawn(held.Name) && !key.goal.fromStart:
 		return notSentYet
-	case a.machines.ReachAmong(closure, reference.Servers).Possible == 0 && !machines.BindsInput(closure),
+	case a.machines.MayRun(closure, reference.Servers) == 0 && !machines.BindsInput(closure),
 		a.machines.Passes(closure)&reference.Servers == 0:
 		return clientsOnly
 	case closure.Closure.Bound == nil && key.goal.owner.RootIs(ir.This) && a.machines.Start(key.fn).Phase == reference.PhaseTearDown:

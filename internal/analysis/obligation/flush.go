@@ -47,7 +47,7 @@ func (a *Analysis) findFlushes() (all []*Obligation) {
 		switch {
 		case slices.ContainsFunc(a.candidates(o.Instr.Func()), destroys) && o.Instr.AlwaysLeadsTo(destroys):
 			o.Decision = proven("the actor is destroyed next")
-		case a.machines.Reach(o.Instr).Proven&reference.OtherClient != 0:
+		case a.machines.ReachAmong(o.Instr, reference.OtherClient).Proven != 0:
 			o.Decision = assumed(assume.ClientsAgree)
 		case eventually.Verdict == diag.Violated && !o.Field.Type().Class.IsFastArray() && flushingTicks(o.Sleep.Actor)(o.Instr.Function()):
 			o.Decision = assumed(assume.TickFlushes)
@@ -122,7 +122,7 @@ func (a *Analysis) dormantSetterCalls(dormant map[*sym.Class]*dormancy.Dormancy)
 			class := n.Function().Class
 			clientsToo := slices.ContainsFunc(calls, func(other *ir.Instr) bool {
 				fn := other.Function()
-				return class.Derives(fn.Class) && !fn.IsConstructor() && a.machines.Reach(other).Possible&reference.Clients != 0
+				return class.Derives(fn.Class) && !fn.IsConstructor() && a.machines.MayRun(other, reference.Clients) != 0
 			})
 			if field := class.Field(setters[setter]); field != nil && !clientsToo {
 				write := access.Write{Instr: n, Path: n.Receiver().Select(field.Name, field)}

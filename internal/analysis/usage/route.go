@@ -89,7 +89,7 @@ func (a *Analysis) RoutesOnlyConstants(field *sym.Field) bool {
 		}
 		if a.RouteOf(w.Instr).Means != NoMeans {
 			routed = append(routed, constant)
-		} else if a.machines.ReachAmong(w.Instr, reference.Servers).Possible != 0 {
+		} else if a.machines.MayRun(w.Instr, reference.Servers) != 0 {
 			unrouted = append(unrouted, constant)
 		}
 	}
