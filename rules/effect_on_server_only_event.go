@@ -17,8 +17,9 @@ func (s serverEffects) checkEvents() {
 	if !s.Program.WantsAny(func(n *ir.Instr) bool { return program.Invoked(n) != nil }) {
 		return
 	}
+	binders := reference.CallNames(reference.Binds, reference.BindsOnce, reference.Defers)
 	for _, class := range s.Program.Classes() {
-		if !class.InProject() || !class.Is("AActor", "UActorComponent") || !setting.Of(s.Program).MeantToReplicate(class) {
+		if !class.InProject() || !class.Is("AActor", "UActorComponent") {
 			continue
 		}
 		for _, field := range class.Fields() {
@@ -27,7 +28,10 @@ func (s serverEffects) checkEvents() {
 			if !mayBeDelegate || !s.Program.WantsMention(field.Name) {
 				continue
 			}
-			if slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), isOnScreen) {
+			mayListen := func(fn *sym.Function) bool {
+				return isOnScreen(fn) && (t.OwnsCode() || fn.InBlueprint() || s.Program.FunctionMentions(fn, binders...))
+			}
+			if slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), mayListen) && setting.Of(s.Program).MeantToReplicate(class) {
 				s.checkEvent(field)
 			}
 		}

@@ -50,6 +50,15 @@ func clientRoute(p *lint.Pass, n *ir.Instr) (r route, proven bool) {
 	return r, r.machine != 0
 }
 
+// certainRoute is routeTo for a route that alwaysRuns. It seeks no callers if the instruction's own guards rule that out.
+func certainRoute(p *lint.Pass, n *ir.Instr, among reference.Machines) (r route, certain bool) {
+	if !(route{instr: n}).alwaysRuns(p) {
+		return route{}, false
+	}
+	r = routeTo(p, n, among)
+	return r, r.machine != 0 && r.alwaysRuns(p)
+}
+
 func (r route) fromInput() bool {
 	return len(r.calls) > 0 && machines.BindsInput(r.calls[len(r.calls)-1])
 }

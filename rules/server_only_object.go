@@ -76,7 +76,7 @@ func serverOnlyObject(p *lint.Pass) {
 		if who.Stopped(n)&reference.Clients != reference.Clients {
 			continue
 		}
-		if r, proven := clientRoute(p, n); proven && r.alwaysRuns(p) && seen.first(n, "authority") {
+		if r, certain := certainRoute(p, n, reference.Clients); certain && seen.first(n, "authority") {
 			r.report(p, nil, diag.Finding{
 				Severity: diag.Warning, Subject: "authority", Help: "test for authority here or in the caller, instead of asserting it",
 				Message: "this asserts that it runs on the server, but clients get here too: the host is fine, and clients crash",
@@ -93,7 +93,7 @@ func machineAssertions(p *lint.Pass) (assertions []*ir.Instr) {
 	})
 	for _, f := range p.Program.Bodies(functions) {
 		for _, n := range f.Instrs {
-			if who.Stopped(n) != 0 && who.IsDirectTest(n.Args[0]) {
+			if n.Fatal && who.IsDirectTest(n.Args[0]) && who.Stopped(n) != 0 {
 				assertions = append(assertions, n)
 			}
 		}
@@ -110,7 +110,7 @@ func isOwnController(pointer *ir.Instr) bool {
 }
 
 func checkControllerUse(p *lint.Pass, n *ir.Instr, pointer string, seen oncePerFunction) {
-	if r := routeTo(p, n, reference.OtherClient); r.machine != 0 && r.alwaysRuns(p) && seen.first(n, pointer) {
+	if r, certain := certainRoute(p, n, reference.OtherClient); certain && seen.first(n, pointer) {
 		r.report(p, nil, diag.Finding{
 			Severity: diag.Warning, Subject: pointer, Help: "test the pointer, or run this only on the server or for the local player",
 			Message: "a pawn's controller exists only on the server and for its own player, " +

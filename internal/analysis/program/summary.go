@@ -11,17 +11,18 @@ import (
 // May returns a summary: whether a function, or one that next leads to from it at any depth, has an instruction that match
 // accepts. Next is usually Targets or LeadsTo. Match sees OpUnknown like any other instruction.
 func (p *Program) May(match func(*ir.Instr) bool, next func(*ir.Instr) []*sym.Function) func(*sym.Function) bool {
-	var solver *dataflow.Solver[*sym.Function, bool]
-	solver = dataflow.NewSolver(func(fn *sym.Function) bool {
+	var get func(*sym.Function) bool // a method value would be allocated at each use
+	solver := dataflow.NewSolver(func(fn *sym.Function) bool {
 		f := p.Body(fn)
 		if f == nil {
 			return false
 		}
 		return slices.ContainsFunc(f.Instrs, match) || slices.ContainsFunc(f.Instrs, func(n *ir.Instr) bool {
-			return slices.ContainsFunc(next(n), solver.Get)
+			return slices.ContainsFunc(next(n), get)
 		})
 	})
-	return solver.Get
+	get = solver.Get
+	return get
 }
 
 // OnlyFrom returns a summary: whether a function is one that root accepts, or is called by nothing but such functions, at any

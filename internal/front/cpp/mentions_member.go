@@ -1,7 +1,6 @@
 package cpp
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -46,7 +45,10 @@ func usesOf(fn *sym.Function, name string, macros []string) nameUses {
 	if uses.hidden {
 		return uses
 	}
-	for use := range usesIn(fn, name) {
+	text := FileOf(fn.File).Span(cppparse.Pos{Start: DefOf(fn).NamePos.End, End: DefOf(fn).Body.End}).Text()
+	// Once it may change anybody's, a further use says nothing more.
+	for at := indexWord(text, name, 0); at >= 0 && !uses.ofAnyOwner; at = indexWord(text, name, at+len(name)) {
+		use := newNameUse(text[:at], text[at+len(name):])
 		qualified, changes := use.qualified(), !use.onlyReads()
 		uses.spelt, uses.qualified = true, uses.qualified || qualified
 		uses.changed, uses.ofAnyOwner = uses.changed || changes, uses.ofAnyOwner || changes && qualified
@@ -83,10 +85,10 @@ type nameUse struct {
 	uncommented string
 }
 
-const space = " \t\r\n"
+func isSpace(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
 
 func newNameUse(before, after string) nameUse {
-	u := nameUse{before: strings.TrimRight(before, space), after: strings.TrimLeft(after, space)}
+	u := nameUse{before: strings.TrimRightFunc(before, isSpace), after: strings.TrimLeftFunc(after, isSpace)}
 	for u.uncommented = u.before; strings.Contains(before[len(u.uncommented):], "\n"); {
 		line := strings.LastIndexByte(u.uncommented, '\n') + 1
 		comment := strings.Index(u.uncommented[line:], "//")
@@ -94,26 +96,23 @@ func newNameUse(before, after string) nameUse {
 			break
 		}
 		before = u.uncommented[:line+comment]
-		u.uncommented = strings.TrimRight(before, space)
+		u.uncommented = strings.TrimRightFunc(before, isSpace)
 	}
 	return u
 }
 
-func usesIn(fn *sym.Function, name string) iter.Seq[nameUse] {
-	text := FileOf(fn.File).Span(cppparse.Pos{Start: DefOf(fn).NamePos.End, End: DefOf(fn).Body.End}).Text()
-	return func(yield func(nameUse) bool) {
-		for at := 0; ; {
-			found := strings.Index(text[at:], name)
-			if found < 0 {
-				return
-			}
-			before, after := text[:at+found], text[at+found+len(name):]
-			at += found + len(name)
-			partOfWord := before != "" && isWordByte(before[len(before)-1]) || after != "" && isWordByte(after[0])
-			if !partOfWord && !yield(newNameUse(before, after)) {
-				return
-			}
+// indexWord returns the next place, at or after from, where a name is not part of a longer word, or -1.
+func indexWord(text, name string, from int) int {
+	for {
+		found := strings.Index(text[from:], name)
+		if found < 0 {
+			return -1
 		}
+		start, end := from+found, from+found+len(name)
+		if (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end])) {
+			return start
+		}
+		from = end
 	}
 }
 
@@ -122,19 +121,23 @@ func isWordByte(b byte) bool {
 	return isLetter || b == '_' || '0' <= b && b <= '9'
 }
 
-func (u nameUse) follows(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool {
-		return strings.HasSuffix(u.before, text) || strings.HasSuffix(u.uncommented, text)
+func (u *nameUse) follows(texts ...string) bool {
+	return endsInAny(u.before, texts) || len(u.uncommented) < len(u.before) && endsInAny(u.uncommented, texts)
+}
+
+func endsInAny(text string, ends []string) bool {
+	return text != "" && slices.ContainsFunc(ends, func(end string) bool {
+		return end[len(end)-1] == text[len(text)-1] && strings.HasSuffix(text, end)
 	})
 }
 
-func (u nameUse) precedes(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.HasPrefix(u.after, text) })
+func (u *nameUse) precedes(texts ...string) bool {
+	return u.after != "" && slices.ContainsFunc(texts, func(text string) bool { return text[0] == u.after[0] && strings.HasPrefix(u.after, text) })
 }
 
 // qualified reports whether the name can belong to another class. A macro may put its argument after an arrow, and a
 // comment may hide one.
-func (u nameUse) qualified() bool {
+func (u *nameUse) qualified() bool {
 	if u.follows(".", "->", "::", "*/", "template") && !u.follows("Super::") {
 		return true
 	}
@@ -142,7 +145,7 @@ func (u nameUse) qualified() bool {
 }
 
 // inMacroCall reports whether the innermost open bracket follows a name in capitals.
-func (u nameUse) inMacroCall() bool {
+func (u *nameUse) inMacroCall() bool {
 	const furthest = 400 // bytes
 	depth := 0
 	for i := len(u.before) - 1; i >= max(0, len(u.before)-furthest); i-- {
@@ -165,7 +168,7 @@ func (u nameUse) inMacroCall() bool {
 }
 
 // onlyReads reports whether the name is certainly just tested, computed with, or followed as a pointer.
-func (u nameUse) onlyReads() bool {
+func (u *nameUse) onlyReads() bool {
 	switch {
 	case u.precedes("->", ".Num()", ".IsValid(", ".IsValidIndex(", ".IsEmpty()", ".Contains(", ".ToString()"):
 		return true

@@ -60,11 +60,13 @@ func visible(r rune) string {
 
 // writeJSONText escapes the unsafe characters that JSON allows in a string, which changes no value.
 func (w *writer) writeJSONText(text []byte) {
-	for _, r := range string(text) {
+	written := 0
+	for i, r := range string(text) {
 		if r > '~' && isUnsafe(r) {
+			w.Write(text[written:i])
 			w.printf(`\u%04x`, r)
-		} else {
-			w.WriteRune(r)
+			written = i + utf8.RuneLen(r)
 		}
 	}
+	w.Write(text[written:])
 }
