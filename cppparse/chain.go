@@ -24,6 +24,39 @@ func foldableChain(tokens []Token, i int) int {
 	return last
 }
 
+// foldableOperand returns the last token of a negation, a literal or this at i that can be given as one word too, or -1. It
+// must stand where only an expression can, and be all of an operand.
+func foldableOperand(tokens []Token, i int) int {
+	t := &tokens[i]
+	if t.Text != "!" && t.Text != "this" && !isLiteral(t) {
+		return -1
+	}
+	last := endOfPlainValue(tokens, i)
+	next := at(tokens, last+1).Text
+	if last < 0 || !endsOperand(next) {
+		return -1
+	}
+	unambiguous := false
+	switch at(tokens, i-1).Text {
+	case "==", "!=", "||", "?", "return":
+		unambiguous = true
+	case "=":
+		unambiguous = at(tokens, i-2).Text != ")"
+	case "&&":
+		unambiguous = next != ";" && next != "," // or it would declare a reference
+	case "(":
+		unambiguous = t.Text == "!" && (next != ")" || at(tokens, i-2).Text == "if") // or it would look like a cast
+	}
+	if !unambiguous {
+		return -1
+	}
+	return last
+}
+
+func endsOperand(next string) bool {
+	return next == ")" || next == ";" || next == "&&" || next == "||" || next == "," || next == ":"
+}
+
 // followsPlacement reports whether the parenthesis at end closes the placement of a new-expression.
 func followsPlacement(tokens []Token, end int) bool {
 	for depth, i := 0, end; i > 0; i-- {

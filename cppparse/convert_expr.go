@@ -34,7 +34,7 @@ func (c *converter) expr(n int32) Expr {
 	first := &c.tokens[c.nodes[n].first]
 	switch c.kind(n) {
 	case "identifier", "type_identifier":
-		e, _ := c.chain(int(c.nodes[n].first), int(c.nodes[n].last))
+		e, _ := c.plainArgument(int(c.nodes[n].first), int(c.nodes[n].last))
 		return e
 	case "qualified_identifier", "template_function", "primitive_type":
 		return c.name(n)

@@ -56,3 +56,20 @@ func TestTheGrammarHasATimeLimit(t *testing.T) {
 		t.Errorf("the next function has %q", got)
 	}
 }
+
+func TestFoldedOperandsKeepTheirMeaning(t *testing.T) {
+	for body, want := range map[string]string{
+		"if (!F() && !G(1)) H();":               "if F G H",
+		"X = (!F()) && G();":                    "= F G",
+		"bReady && !F();":                       "F",
+		"X = A ? !F() : nullptr; Y = this;":     "= F =",
+		"return A < B || !F() || C == 0;":       "F",
+		"F() = 0; while (!G()) H();":            "= F G H",
+		"float X = F(), Y{G()}; auto Z = !H();": "F G H",
+		"auto L = [Self = this, B = !F()] {};":  "F",
+	} {
+		if got := calls(t, parse("void Run() {\n"+body+"\n}")); got != want {
+			t.Errorf("%s\n got %q\nwant %q", body, got, want)
+		}
+	}
+}

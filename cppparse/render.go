@@ -25,7 +25,8 @@ func (p *parser) render(tokens []Token) {
 	wordBefore, open := false, append(make([]byte, 0, 64), 0) // the brackets around a token
 	for i := 0; i < len(tokens); i++ {
 		t, previous := &tokens[i], at(tokens, i-1)
-		word := t.Kind != Punctuation
+		operand := foldableOperand(tokens, i)
+		word := t.Kind != Punctuation || operand >= 0
 		shift := previous.Text == ">" && strings.HasPrefix(t.Text, ">") && !t.has(afterSpace)
 		twoSymbols := !word && !wordBefore && !shift
 		wouldMerge := twoSymbols && nesting(t) == 0 && nesting(previous) == 0
@@ -33,8 +34,13 @@ func (p *parser) render(tokens []Token) {
 			write(" ", i, i)
 		}
 		switch wordBefore = word; {
+		case operand >= 0:
+			write("x", i, operand)
+			i = operand
 		case t.Kind == String || t.Kind == Number || word && isLiteral(t) && at(tokens, i-2).Text != ")": // "F() = 0;" would be a declaration
 			write("0", i, i)
+		case isSimpleType(t) && isName(at(tokens, i+1)) && (previous.Text == "const" || startsStatement(previous)):
+			write("x", i, i)
 		case isName(t):
 			last := endOfName(tokens, i)
 			if run := endOfPlainStatements(tokens, i); run > 0 && open[len(open)-1] == '{' {
@@ -54,6 +60,8 @@ func (p *parser) render(tokens []Token) {
 		}
 	}
 }
+
+func isSimpleType(t *Token) bool { return t.Text == "bool" || t.Text == "float" || t.Text == "auto" }
 
 // standIn returns one spelling for all operators that the grammar treats alike.
 func standIn(operator string) string {
