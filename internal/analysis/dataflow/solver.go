@@ -12,6 +12,7 @@ type Solver[K comparable, V any] struct {
 
 	cells   map[K]*cell[K, V]
 	current *cell[K, V]
+	latest  *cell[K, V] // the final one that was last asked for, which is mostly asked for next
 	pending []*cell[K, V]
 	open    []*cell[K, V] // those whose value may still change
 }
@@ -36,6 +37,9 @@ func NewSolverFunc[K comparable, V any](equation func(K) V, equal func(a, b V) b
 
 // Get returns the value of an unknown.
 func (s *Solver[K, V]) Get(key K) V {
+	if c := s.latest; c != nil && c.key == key {
+		return c.value
+	}
 	c := s.cells[key]
 	if c == nil {
 		c = &cell[K, V]{key: key}
@@ -46,6 +50,9 @@ func (s *Solver[K, V]) Get(key K) V {
 		s.settle()
 	} else if !c.final {
 		c.readers = append(c.readers, s.current)
+	}
+	if c.final {
+		s.latest = c
 	}
 	return c.value
 }

@@ -53,10 +53,12 @@ func (f *Func) Understood() bool { return f.Problem == "" }
 func (f *Func) Const(text string) *Instr {
 	f.pathLock.Lock()
 	defer f.pathLock.Unlock()
-	if f.constants[text] == nil {
-		f.constants[text] = &Instr{Op: OpConst, ID: -1, Text: text}
+	c := f.constants[text]
+	if c == nil {
+		c = &Instr{Op: OpConst, ID: -1, Text: text}
+		f.constants[text] = c
 	}
-	return f.constants[text]
+	return c
 }
 
 // SomeIndex is the constant that stands for an index which has no name in a function.

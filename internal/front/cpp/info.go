@@ -23,6 +23,9 @@ type Info struct {
 	*cppparse.Tree
 	Function *sym.Function
 	Locals   int // one more than the greatest ID of a Local
+	// Exposing lists the syntax that may let something else than an assignment in the function's own flow change a local: an
+	// address, a member after a dot, a reference, a lambda or the arms of an #if.
+	Exposing []cppparse.Node
 
 	exprs        []exprInfo
 	declared     map[*cppparse.Var]*Local
@@ -164,7 +167,9 @@ func (r *resolver) visit(n cppparse.Node) {
 		if n.Init != nil {
 			initial = r.expr(n.Init)
 		}
-		r.declare(n, initial)
+		if r.declare(n, initial); n.Type.Ref && !n.Type.Const {
+			r.Exposing = append(r.Exposing, n)
+		}
 	case *cppparse.RangeFor:
 		over := r.expr(n.Over)
 		element := over.Element()
@@ -185,6 +190,8 @@ func (r *resolver) visit(n cppparse.Node) {
 	case *cppparse.If:
 		if cppparse.Children(n, r.visit); n.Cond != nil {
 			r.leave(count)
+		} else {
+			r.Exposing = append(r.Exposing, n)
 		}
 	case *cppparse.Loop, *cppparse.Switch:
 		cppparse.Children(n, r.visit)
@@ -218,6 +225,7 @@ func (r *resolver) declare(v *cppparse.Var, initial sym.Type) {
 
 func (r *resolver) lambda(l *cppparse.Lambda) {
 	count := len(r.order)
+	r.Exposing = append(r.Exposing, l)
 	for _, capture := range l.Captures {
 		r.visit(capture)
 	}

@@ -93,6 +93,9 @@ func (r *resolver) owner(e *cppparse.Member) sym.Type {
 		return t // of the first element
 	}
 	if !e.Arrow {
+		if r.Local(cppparse.Unparen(e.X)) != nil {
+			r.Exposing = append(r.Exposing, e)
+		}
 		if t.Pointers > 0 {
 			return sym.Type{}
 		}
@@ -141,6 +144,7 @@ func (r *resolver) unary(e *cppparse.Unary) sym.Type {
 		}
 		return r.pointee(t, "operator*")
 	case "&":
+		r.Exposing = append(r.Exposing, e)
 		return t.Pointer()
 	case "!":
 		return boolType

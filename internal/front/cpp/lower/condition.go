@@ -61,13 +61,14 @@ func (l *lowerer) truthOf(e cppparse.Expr) (tested cppparse.Expr, holds bool) {
 }
 
 func (l *lowerer) testedBy(e *cppparse.Call) cppparse.Expr {
-	known := reference.LookupCall(e.CalledName())
 	member, hasReceiver := e.Fn.(*cppparse.Member)
-	switch {
-	case l.info.Callee(e) != nil:
-	case !hasReceiver && len(e.Args) > 0 && (known.Yields == reference.YieldsValidity || known.Yields == reference.YieldsTruth):
+	if l.info.Callee(e) != nil || hasReceiver == (len(e.Args) > 0) {
+		return nil
+	}
+	switch yields := reference.LookupCall(e.CalledName()).Yields; {
+	case !hasReceiver && (yields == reference.YieldsValidity || yields == reference.YieldsTruth):
 		return e.Args[0]
-	case hasReceiver && len(e.Args) == 0 && known.Yields == reference.YieldsValidity:
+	case hasReceiver && yields == reference.YieldsValidity:
 		return member.X
 	}
 	return nil

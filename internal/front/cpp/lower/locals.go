@@ -40,42 +40,32 @@ func (l *lowerer) named(e cppparse.Expr) *cpp.Local {
 // findMemoryLocals finds the variables that cannot be names for values, because something else than an assignment in the
 // function's own flow can change them.
 func (l *lowerer) findMemoryLocals() {
-	if len(l.locals) == 0 {
-		return
-	}
 	keep := func(e cppparse.Expr) {
 		if declared := l.named(e); declared != nil && !declared.Type.IsIterator() && (!declared.Type.Const || declared.Type.Pointers > 0) {
 			l.local(declared).inMemory = true
 		}
 	}
-	cppparse.Walk(l.info.Root, func(n cppparse.Node) bool {
+	for _, n := range l.info.Exposing {
 		switch n := n.(type) {
 		case *cppparse.Unary:
-			if n.Op == "&" {
-				keep(n.X)
-			}
+			keep(n.X)
 		case *cppparse.Member:
-			if declared := l.named(n.X); declared != nil && !n.Arrow && !declared.Type.IsPointer() {
+			if !l.named(n.X).Type.IsPointer() {
 				keep(n.X)
 			}
 		case *cppparse.Var:
-			if n.Type.Ref && !n.Type.Const {
-				keep(n.Init)
-			}
+			keep(n.Init)
 		case *cppparse.Lambda:
 			l.eachAssigned(n.Body, func(e cppparse.Expr) {
 				if at := l.named(e).Pos.Start; at < n.Start || at >= n.End {
 					keep(e)
 				}
 			})
-		case *cppparse.If:
-			if n.Cond == nil { // what an arm of an #if declares outlives the arm
-				l.keepDeclared(n.Then)
-				l.keepDeclared(n.Else)
-			}
+		case *cppparse.If: // what an arm of an #if declares outlives the arm
+			l.keepDeclared(n.Then)
+			l.keepDeclared(n.Else)
 		}
-		return true
-	})
+	}
 }
 
 func (l *lowerer) keepDeclared(arm cppparse.Stmt) {
