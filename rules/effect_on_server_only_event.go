@@ -42,7 +42,7 @@ func isOnScreen(fn *sym.Function) bool { return fn.Class.Is("UUserWidget", "AHUD
 
 func (s serverEffects) checkEvent(field *sym.Field) {
 	delegate := s.Program.Delegate(field)
-	if delegate.Hidden || len(delegate.Invocations) == 0 || field.Reflection().Has("BlueprintCallable") {
+	if delegate.Escapes || len(delegate.Invocations) == 0 || field.Reflection().Has("BlueprintCallable") {
 		return
 	}
 	listener := slices.IndexFunc(delegate.Closures, s.isOnlyUpdate)

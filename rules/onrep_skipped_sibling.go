@@ -75,7 +75,7 @@ func (h *hostWrites) runsUnder(notify *sym.Function) func(*sym.Function) bool {
 // isNoticed reports whether an instruction shows a player something, or raises an event that is known to have a listener.
 func (h *hostWrites) isNoticed(n *ir.Instr) bool {
 	if event := program.Invoked(n); event.InProject() {
-		return len(h.p.Delegate(event).Closures) > 0
+		return len(h.p.Delegate(event).Closures)+len(h.p.Handed(event)) > 0
 	}
 	return effect.Of(h.p).At(n).Has(effect.Presentation | effect.Interface | effect.Event)
 }

@@ -105,7 +105,7 @@ func (g *group) findInvokers(field *sym.Field) (reach Reach) {
 	for _, n := range delegate.Invocations {
 		reach = reach.or(g.unguarded.at(n).Reach)
 	}
-	if delegate.Hidden || len(delegate.Invocations) == 0 || field.Reflection().Has("BlueprintCallable") {
+	if delegate.Escapes || len(delegate.Invocations) == 0 || field.Reflection().Has("BlueprintCallable") {
 		reach.Possible = all
 	}
 	// The invoker may be another actor, with another owner.

@@ -181,7 +181,7 @@ func (a *Analysis) whenInvoked(closure *ir.Instr, code *ir.Func, key exposureKey
 		return exposed
 	}
 	delegate := a.p.Delegate(heldIn(closure))
-	if delegate.Hidden || len(delegate.Invocations) == 0 {
+	if delegate.Escapes || len(delegate.Invocations) == 0 {
 		return exposed
 	}
 	key.results, key.flags = dataflow.AnyResult, dataflow.Flags{}

@@ -40,8 +40,10 @@ func (a *Analysis) findMarkers(key markerKey) *markers {
 		if n.Op == ir.OpClosure {
 			closure = n
 		}
-		if held := heldIn(closure); held != nil && !m.delegates[held] {
-			m.delegates[held], pending = true, append(pending, a.p.Delegate(held).Invocations...)
+		for _, held := range a.holdersOf(closure) {
+			if !m.delegates[held] {
+				m.delegates[held], pending = true, append(pending, a.p.Delegate(held).Invocations...)
+			}
 		}
 		fn := n.Function()
 		if m.functions[fn] {
@@ -53,6 +55,17 @@ func (a *Analysis) findMarkers(key markerKey) *markers {
 		}
 	}
 	return m
+}
+
+// holdersOf is heldIn, but also follows a closure into the functions that bind what they are given.
+func (a *Analysis) holdersOf(closure *ir.Instr) []*sym.Field {
+	if closure == nil {
+		return nil
+	}
+	if held := heldIn(closure); held != nil {
+		return []*sym.Field{held}
+	}
+	return a.p.HandedTo(closure)
 }
 
 // heldIn returns the project's field that a closure, which may be nil, is bound to or stored in.

@@ -245,18 +245,24 @@ func (a *Analysis) bodilessStep(call *ir.Instr, g goal) dataflow.Step {
 // unresolvedStep is step for a call that is not the project's as far as can be told. It matters only if it could lead to a mark.
 func (a *Analysis) unresolvedStep(call *ir.Instr, g goal) dataflow.Step {
 	if held := program.Invoked(call); held.InProject() && a.markersOf(g).delegates[held] {
-		for _, closure := range a.p.Delegate(held).Closures {
+		for _, closure := range slices.Concat(a.p.Delegate(held).Closures, a.p.Handed(held)) {
 			code := a.p.Code(closure)
 			if code != nil && a.through.Get(throughKey{entry: code, goal: acrossDelegate(g, call.Func(), code.Func)}).tries {
 				return guessing(assume.DelegateBound)
 			}
 		}
 	}
-	onUnknownType := call.Op == ir.OpCall && call.Receiver() != nil && call.Call.Class == nil
+	onUnknownType := call.Op == ir.OpCall && call.Receiver() != nil && call.Call.Class == nil && !invokesDelegate(call)
 	if onUnknownType && call.Call.Discarded && a.markersOf(g).names[call.Called()] {
 		return doubting(call.Called() + " is called on an object of unknown type")
 	}
 	return passes
+}
+
+// invokesDelegate tells the broadcast of a member, whose type an engine macro declares, from a method that is spelt alike.
+func invokesDelegate(call *ir.Instr) bool {
+	held := program.Invoked(call)
+	return held.InProject() && !held.Type().IsPointer()
 }
 
 // closureStep is step for code that a timer or a task runs later.

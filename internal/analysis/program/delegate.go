@@ -14,8 +14,13 @@ type Delegate struct {
 	Closures []*ir.Instr
 	// Invocations holds the calls that run what the field holds.
 	Invocations []*ir.Instr
-	// Hidden is set if other code may bind or invoke it: it is passed on, or named in code that was not understood.
+	// Escapes is set if other code may invoke it: it is passed on, or named in code that was not understood.
+	Escapes bool
+	// Hidden is set if it may hold more than Closures: it escapes, or is given code that is spelt elsewhere, such as a parameter.
 	Hidden bool
+
+	// unspelt holds the bindings that are given such code.
+	unspelt []*ir.Instr
 }
 
 // Delegate returns what is bound to one of the project's fields, and who runs it.
@@ -26,7 +31,7 @@ func (p *Program) Delegate(field *sym.Field) *Delegate {
 	d := &Delegate{}
 	p.delegates[field] = d
 	for _, f := range p.Bodies(p.MentionsMember(field.Class, field.Name)) {
-		d.Hidden = d.Hidden || !f.Understood()
+		d.Escapes = d.Escapes || !f.Understood()
 		for _, n := range f.Instrs {
 			switch {
 			case n.Op == ir.OpClosure && HeldIn(n).In(field) != nil:
@@ -34,13 +39,83 @@ func (p *Program) Delegate(field *sym.Field) *Delegate {
 			case Invoked(n) == field:
 				d.Invocations = append(d.Invocations, n)
 			case n.Op == ir.OpReturn && n.Path.LastField() == field:
-				d.Hidden = true
+				d.Escapes = true
 			case n.Call != nil && slices.ContainsFunc(n.Call.Refs, func(ref *ir.Path) bool { return ref.LastField() == field }):
-				d.Hidden = true
+				d.Escapes = true
+			}
+			if boundBy(n).In(field) != nil {
+				d.unspelt = append(d.unspelt, n)
 			}
 		}
 	}
+	d.unspelt = slices.DeleteFunc(d.unspelt, func(binding *ir.Instr) bool {
+		return slices.ContainsFunc(d.Closures, func(closure *ir.Instr) bool {
+			return (closure.Closure.Taker == binding || closure.Closure.Taker == binding.Arg(0)) && isInSight(closure)
+		})
+	})
+	d.Hidden = d.Escapes || len(d.unspelt) > 0
 	return d
+}
+
+func isInSight(closure *ir.Instr) bool {
+	return closure.Closure.Entry != nil || closure.Closure.Bound.Implementation(nil).HasBody()
+}
+
+// boundBy returns the storage that an instruction binds or fills, or nil.
+func boundBy(n *ir.Instr) *ir.Path {
+	switch {
+	case n.Op == ir.OpStore && (n.How == ir.Assign || n.How == ir.Add || n.How == ir.AddUnique) && !n.Stored().IsZero():
+		return n.Path
+	case n.Effect() == reference.Binds || n.Effect() == reference.BindsOnce:
+		return n.Receiver()
+	}
+	return nil
+}
+
+// Handed returns the closures that get into a field through the parameters of the functions that bind it.
+func (p *Program) Handed(field *sym.Field) (closures []*ir.Instr) {
+	seen := map[*ir.Var]bool{}
+	var follow func(v *ir.Instr) bool
+	follow = func(v *ir.Instr) bool {
+		if v.Op == ir.OpClosure && !slices.Contains(p.Delegate(field).Closures, v) {
+			closures = append(closures, v)
+		}
+		if param := v.Source().Local(); param != nil && param.Param >= 0 && !seen[param] {
+			seen[param] = true
+			for _, site := range p.Callers(v.Function()).Sites {
+				site.Arg(param.Param).DependsOn(follow)
+			}
+		}
+		return false
+	}
+	for _, binding := range p.Delegate(field).unspelt {
+		binding.Arg(len(binding.Args) - 1).DependsOn(follow)
+	}
+	return closures
+}
+
+// HandedTo returns the fields whose Handed has a closure.
+func (p *Program) HandedTo(closure *ir.Instr) (fields []*sym.Field) {
+	isClosure := func(v *ir.Instr) bool { return v == closure }
+	isParam := func(v *ir.Instr) bool { local := v.Source().Local(); return local != nil && local.Param >= 0 }
+	takes := func(n *ir.Instr, match func(*ir.Instr) bool) bool {
+		return slices.ContainsFunc(n.Args, func(arg *ir.Instr) bool { return arg.DependsOn(match) })
+	}
+	for _, call := range closure.Func().Instrs[closure.ID:] {
+		if call.Callee() == nil || !takes(call, isClosure) {
+			continue
+		}
+		for _, target := range Targets(call) {
+			p.Walk(target, func(r Reached) bool {
+				field := boundBy(r.Instr).Part()
+				if field.InProject() && takes(r.Instr, isParam) && !field.Type().IsScalar() && slices.Contains(p.Handed(field), closure) {
+					fields = append(fields, field)
+				}
+				return r.Instr.Callee() != nil && takes(r.Instr, isParam)
+			})
+		}
+	}
+	return fields
 }
 
 // Invoked returns the field whose code an instruction runs, or nil.
@@ -97,7 +172,7 @@ func (p *Program) Listeners(n *ir.Instr) (listeners []*sym.Function) {
 	if !event.InProject() {
 		return nil
 	}
-	for _, closure := range p.Delegate(event).Closures {
+	for _, closure := range slices.Concat(p.Delegate(event).Closures, p.Handed(event)) {
 		if code := p.Code(closure); code != nil {
 			listeners = append(listeners, code.Func.Function)
 		}

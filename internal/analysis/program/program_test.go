@@ -90,6 +90,37 @@ func TestDelegate(t *testing.T) {
 	}
 }
 
+func TestDelegateThatIsHandedItsListeners(t *testing.T) {
+	for binding, want := range map[string]string{
+		"Event.Add(Listener);":                "FA::Direct FA::Relayed FA::Stored",
+		"Event.Add(MoveTemp(Listener));":      "FA::Direct FA::Relayed FA::Stored",
+		"Event = Listener;":                   "FA::Direct FA::Relayed FA::Stored",
+		"auto Copy = Listener; Event = Copy;": "FA::Direct FA::Relayed FA::Stored",
+		`Event.AddUFunction(this, "Hear");`:   "",
+	} {
+		p, class := load(t, `struct FA {
+			FSimpleMulticastDelegate Event;
+			void Listen(int32 Order, FSimpleDelegate&& Listener) { `+binding+` }
+			void Relay(FSimpleDelegate Listener) { Listen(0, MoveTemp(Listener)); Relay(Listener); }
+			void Direct() { Listen(1, FSimpleDelegate::CreateRaw(this, &FA::Fire)); }
+			void Relayed() { Relay(FSimpleDelegate::CreateLambda([] {})); }
+			void Stored() { auto Made = FSimpleDelegate::CreateLambda([] {}); Relay(Made); }
+			void Fire() { Event.Broadcast(); } };`)
+		field := class.Field("Event")
+		if event := p.Delegate(field); !event.Hidden || event.Escapes {
+			t.Errorf("%s hidden = %v, escapes = %v", binding, event.Hidden, event.Escapes)
+		}
+		if got := spell(p.Handed(field), holder); got != want {
+			t.Errorf("%s is handed the closures of %q, want %q", binding, got, want)
+		}
+		for _, closure := range p.Handed(field) {
+			if !slices.Contains(p.HandedTo(closure), field) {
+				t.Errorf("%s is not found from the closure of %s", binding, holder(closure))
+			}
+		}
+	}
+}
+
 func TestMutationsReachTheCaller(t *testing.T) {
 	const helpers = `struct FPair { int32 L, R; void Left() { L++; } void Both() { Left(); R = 0; } int32 Read() { return L; } };
 		void Copy(FPair P) { P.L = 1; }

@@ -1,12 +1,6 @@
 package walkthrough
 
-import (
-	"slices"
-
-	"github.com/replint/replint/internal/analysis/ir"
-	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/reference"
-)
+import "github.com/replint/replint/internal/analysis/ir"
 
 // A listener is found by its delegate's declaration, so the object that it is bound to need not be the one that fires.
 
@@ -50,19 +44,4 @@ func (s *survey) bindsOwnPlayer(made *ir.Instr) bool {
 	}
 	getter := holder.RootValue()
 	return made.Function().Class.Is("AController") && getter.Called() == "GetPlayerState" && getter.Receiver().IsThis()
-}
-
-// takesListeners reports whether a delegate is given code that is not spelt there, such as a parameter.
-func (s *survey) takesListeners(field *sym.Field) bool {
-	closures := s.p.Delegate(field).Closures
-	isUnseen := func(n *ir.Instr) bool {
-		stores := n.Op == ir.OpStore && n.Path.In(field) != nil && (n.How == ir.Assign || n.How == ir.Add || n.How == ir.AddUnique)
-		binds := n.Receiver().In(field) != nil && (n.Effect() == reference.Binds || n.Effect() == reference.BindsOnce)
-		return (stores || binds) && !slices.ContainsFunc(closures, func(made *ir.Instr) bool {
-			return (made.Closure.Taker == n || made.Closure.Taker == n.Arg(0)) && s.p.Code(made) != nil
-		})
-	}
-	return slices.ContainsFunc(s.p.Bodies(s.p.MentionsMember(field.Class, field.Name)), func(f *ir.Func) bool {
-		return slices.ContainsFunc(f.Naming(field.Name), isUnseen)
-	})
 }

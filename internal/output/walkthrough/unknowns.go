@@ -78,7 +78,7 @@ func (a *adviser) doubt() {
 }
 
 func (s *survey) hasUnseenListeners(d *deed) bool {
-	if !d.field.InProject() || s.p.Delegate(d.field).Hidden || !d.field.Class.IsObject() || s.takesListeners(d.field) {
+	if !d.field.InProject() || s.p.Delegate(d.field).Hidden || !d.field.Class.IsObject() {
 		return true
 	}
 	return d.field.Reflection().Has("BlueprintAssignable") && (!s.p.AssetsInSight() || usage.Of(s.p).BlueprintMayName(d.field.Name))
