@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/access"
+	"github.com/replint/replint/internal/analysis/constant"
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lifecycle"
@@ -36,8 +37,9 @@ configuration says that the game has only dedicated servers.`,
 			"No client receives the property, as on a game mode. See `never-networked`.",
 			"A tick does the same work.",
 			"The notify only logs or keeps records in members, or its work is for clients alone.",
+			"In a game, the notify only broadcasts a delegate that nothing binds, and that is closed to Blueprints.",
 			"The property skips its owner or goes only to simulated proxies, which implies separate local code.",
-			"The notify does nothing for the constant that is written, as when it returns for a null pointer or switches on an enumerator.",
+			"The notify does nothing for the constant or empty struct that is written, as when it returns for a null pointer or switches on an enumerator.",
 			"The write sets the object up, fills an actor that was just spawned or its component, or is not known to be the server's.",
 		},
 		Bad: `
@@ -83,8 +85,11 @@ func onRepSkippedOnHost(p *lint.Pass) {
 		if reportUnlikeSibling(p, host, field, effects) {
 			continue
 		}
-		if w, found := host.withoutNotify(field, effects); found {
-			visible := host.firstVisible(effects, field, assignedTo(field, w))
+		w, found := host.withoutNotify(field, effects)
+		if !found {
+			continue
+		}
+		if visible := host.firstVisible(slices.DeleteFunc(effects, host.isUnheard), field, assignedTo(field, w)); visible != nil {
 			p.Report(lint.About{Field: field, Instr: w.Instr}, diag.Finding{
 				Severity: diag.Note, Subject: field.Name, Fix: callNotify(notify, w),
 				Message: fmt.Sprintf("changing %s here does not run %s on the server, ", field.Name, notify.Name) +
@@ -133,6 +138,15 @@ func (h *hostWrites) doesNothingIn(call *ir.Instr) bool {
 	})
 }
 
+// isUnheard reports whether an effect is the broadcast of a game's event that nothing binds, and no code out of sight could.
+func (h *hostWrites) isUnheard(effect program.Reached) bool {
+	event := program.Invoked(effect.Instr)
+	if !event.InProject() || !event.Class.IsObject() || event.Reflection() != nil || event.Type().IsPointer() || !h.p.Project.IsGame() {
+		return false
+	}
+	return !h.p.Delegate(event).Hidden && len(h.p.Delegate(event).Closures) == 0
+}
+
 func (h *hostWrites) isHostOnly(n *ir.Instr) bool {
 	return h.machines.MayRun(n, reference.Clients) == 0 && h.machines.MayRun(n, reference.ListenHost) != 0
 }
@@ -170,12 +184,43 @@ func (h *hostWrites) firstVisible(effects []program.Reached, field *sym.Field, v
 		}
 		return false
 	}
+	misses := func(n *ir.Instr) bool {
+		return value.Is(ir.OpConst) && excluded(n) || h.failsForDefault(n, field, value)
+	}
 	for _, effect := range effects {
-		if effect.Instr.Op == ir.OpCall && (!value.Is(ir.OpConst) || !slices.ContainsFunc(append(effect.Calls(), effect.Instr), excluded)) {
+		if effect.Instr.Op == ir.OpCall && !slices.ContainsFunc(append(effect.Calls(), effect.Instr), misses) {
 			return effect.Instr
 		}
 	}
 	return nil
+}
+
+// failsForDefault reports whether a value is a struct as its default constructor leaves it, and an instruction stands behind a test
+// of one of the property's flags that such a struct fails.
+func (h *hostWrites) failsForDefault(n *ir.Instr, field *sym.Field, value *ir.Instr) bool {
+	class := field.Type().Class
+	if value == nil || !class.InProject() || len(value.Args) > 0 || value.Called() != class.Name && value.Form != ir.Braced {
+		return false
+	}
+	for guard := range n.Guards() {
+		flag := h.p.Source(guard.Cond())
+		if flag.LastField() == nil || flag.Parent.LastField() != field || !flag.Parent.Parent.IsThis() {
+			continue
+		}
+		if set, known := h.startingTruth(flag.Field); known && set != guard.Holds {
+			return true
+		}
+	}
+	return false
+}
+
+// startingTruth returns what a struct's flag is declared as, if no constructor says otherwise.
+func (h *hostWrites) startingTruth(flag *sym.Field) (set, known bool) {
+	set, known = constant.Of(h.p).Initial(flag).Truth()
+	return set, known && !slices.ContainsFunc(access.Of(h.p).WritesTo(flag), func(w access.Write) bool {
+		stored, isConstant := w.Instr.Stored().Truth()
+		return w.Instr.Function().IsConstructor() && w.Instr.Function().Class.Related(flag.Class) && (!isConstant || stored != set)
+	})
 }
 
 // fillsNewObject reports whether a write is to an object that its function, or each caller of that, has just made.
