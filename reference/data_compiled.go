@@ -624,6 +624,7 @@ var hooks_toml = hookData{Hooks: []struct {
 	{Hook: Hook{Class: "UAnimInstance", Phase: 0x2}, Names: "NativeUpdateAnimation"},
 	{Hook: Hook{Class: "UAnimNotify", Machines: 0xf}, Names: "Notify"},
 	{Hook: Hook{Class: "UAnimNotifyState", Machines: 0xf}, Names: "NotifyBegin NotifyEnd"},
+	{Hook: Hook{Class: "UAnimNotifyState", Machines: 0xf, Phase: 0x2}, Names: "NotifyTick"},
 	{Hook: Hook{Class: "UCharacterMovementComponent", Machines: 0xe, Elsewhere: true}, Names: "GetPredictionData_Client"},
 	{Hook: Hook{Class: "UGameplayEffectExecutionCalculation", Machines: 0x3}, Names: "Execute_Implementation"},
 	{Hook: Hook{Class: "AHUD", Machines: 0x6, Phase: 0x2}, Names: "DrawHUD"},

@@ -20,7 +20,7 @@ buffer overflows.
 This is a warning when nothing but machine tests and null tests stands between the call and a tick, an axis binding or a
 Triggered binding that reads a stick or shares its handler with Completed. A test of a flag or an enumerator is no throttle
 if it stays true for seconds, so that is a warning too. It is a note when other per-frame code may clear the flag, when
-the class switches its tick on and off, and for other Triggered bindings, where the input asset decides whether they repeat.`,
+the class switches its tick on and off, for an anim notify's tick, and for other Triggered bindings, where the input asset decides whether they repeat.`,
 		Silent: []string{
 			"A timer, a comparison of numbers, or a state that the function or the RPC changes decides whether the call is made.",
 			"A Blueprint's Triggered event is of an action that fires once for each press, by its own triggers or those of all its keys.",

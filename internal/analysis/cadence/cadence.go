@@ -130,7 +130,7 @@ func (a *Analysis) bound(closure *ir.Instr, d demand) driver {
 
 func (a *Analysis) findDriver(d demand) (shortest driver) {
 	if start := a.machines.Start(d.fn); start.Phase == reference.PhaseFrame {
-		if start.Machines&d.machine == 0 || d.rate > WhileHeld && a.machines.SwitchesTick(d.fn.Class) {
+		if start.Machines&d.machine == 0 || d.rate > WhileHeld && a.ticksAtTimes(d.fn.Class) {
 			return driver{}
 		}
 		return driver{length: 1}
@@ -147,6 +147,11 @@ func (a *Analysis) findDriver(d demand) (shortest driver) {
 		}
 	}
 	return shortest
+}
+
+// ticksAtTimes reports whether a class switches its tick, or has one only during part of an animation.
+func (a *Analysis) ticksAtTimes(c *sym.Class) bool {
+	return machines.IsAnimNotify(c) || a.machines.SwitchesTick(c)
 }
 
 func (a *Analysis) pathTo(n *ir.Instr, d demand) (path []*ir.Instr, start *sym.Function) {
