@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/reference"
 )
@@ -22,10 +23,11 @@ actor that a replicated pointer refers to may still be missing, and the pointer 
 so it tends to appear only on real networks and for late joiners.
 
 It is a warning when a notify dereferences an actor pointer inside the struct or array that has just arrived: the notify
-runs with that pointer null, and again once the actor is there. The other cases are notes, because a project may have its
+runs with that pointer null, and again once the actor is there. So it is when a notify that other players run goes straight to
+another replicated pointer, which the server sets in play: whoever joins late gets both values at once. The other cases are notes, because a project may have its
 own way of ordering things:
 
-- Another pointer, or the result of a search in another replicated array, is dereferenced.
+- A pointer is dereferenced in start-up code or behind a test of some state, or is the result of a search in a replicated array.
 - Set-up is skipped while the player state is missing, and nothing runs it again.`,
 		Silent: []string{
 			"The pointer is tested first, here or in a caller on the way.",
@@ -97,8 +99,41 @@ func reportLateUse(p *lint.Pass, start *sym.Function, use arrival.Use, seen once
 		f.Severity, f.Help = diag.Warning, "test the pointer: the notify runs again when the actor arrives"
 		f.Message = use.Property().Name + " can reach a client before an actor that it points to: " +
 			start.Name + " then finds the pointer null, and that client crashes"
+	} else if meetsNewcomer(p, r, use) {
+		f.Severity = diag.Warning
+		f.Message = "a player who joins late or comes into range can run " + start.Name + " before the actor in " + use.Name +
+			" has arrived: the pointer is then null, and that client crashes"
 	}
 	r.report(p, nil, f)
+}
+
+// meetsNewcomer reports whether another player's client, on getting an actor's first values, runs a notify through to its use of
+// a pointer to an actor that was spawned in play. Nothing that the server does orders those two.
+func meetsNewcomer(p *lint.Pass, r route, use arrival.Use) bool {
+	pointer, uses := use.Property(), usage.Of(p.Program)
+	if !r.start.IsNotify() || use.Search || pointer == nil || usage.Authored(pointer) || len(uses.Writes(pointer)) == 0 {
+		return false
+	}
+	who := machines.Of(p.Program)
+	if who.Start(r.start).Machines&reference.OtherClient == 0 {
+		return false
+	}
+	// An object that is there before the first values are, or the one that the notify is about, keeps nobody out.
+	isThere := func(v *ir.Instr) bool {
+		field := arrival.Tested(p.Program, v).Member()
+		return field != nil && (slices.Contains(r.start.Notified(), field) || uses.IsSetBeforeFirstValues(field))
+	}
+	for _, step := range r.path() {
+		for edge := range step.Guards() {
+			if !who.IsDirectTest(edge.Cond()) && (!edge.Holds || !isThere(edge.Cond())) {
+				return false
+			}
+		}
+		if !guardsAdmit(p, step, reference.OtherClient) {
+			return false
+		}
+	}
+	return true
 }
 
 func setUpGivesUp(p *lint.Pass) {

@@ -1,6 +1,7 @@
 package arrival
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -77,4 +78,16 @@ func typeOf(path *ir.Path) sym.Type {
 		return path.Local().Type
 	}
 	return path.LastField().Type()
+}
+
+// Tested returns the pointer whose presence a condition asks for, or nil.
+func Tested(p *program.Program, cond *ir.Instr) *ir.Path {
+	path := p.Source(cond)
+	if cond.Callee() == nil && cond.Called() == "IsValid" {
+		path = cmp.Or(p.Source(cond.Arg(0)), cond.Receiver())
+	}
+	if typeOf(path).Object() == nil {
+		return nil
+	}
+	return path
 }

@@ -44,6 +44,16 @@ func (a *Analysis) NeverChanges(field *sym.Field) bool {
 	return len(a.Writes(field)) == 0 && !field.IsAttribute() && !a.HiddenWrites(field)
 }
 
+// IsSetBeforeFirstValues reports whether a client's object is given a field while it is built, before any replicated value.
+func (a *Analysis) IsSetBeforeFirstValues(field *sym.Field) bool {
+	return slices.ContainsFunc(a.access.WritesTo(field), func(w access.Write) bool {
+		fn := w.Instr.Function()
+		early := fn.IsConstructor() || a.machines.Start(fn).Phase == reference.PhaseSetUp && a.machines.Start(fn).Machines&reference.OtherClient != 0 &&
+			fn.Name != reference.Authority().AfterFirstValues
+		return early && !w.Instr.InClosure() && !w.Instr.Stored().IsZero() && a.machines.Passes(w.Instr)&reference.OtherClient != 0
+	})
+}
+
 // WrittenOn returns the machines that write a field in a game. Hidden writes make every machine possible.
 func (a *Analysis) WrittenOn(field *sym.Field) (reach machines.Reach) {
 	for _, w := range a.Writes(field) {
