@@ -23,10 +23,15 @@ func init() {
 lets one player crash the server. An unchecked amount of damage, or class to spawn, lets them win as they please. A _Validate
 that only returns true checks nothing, and neither does a test for null or for the sign alone.
 
-Those three are warnings. Any other number that goes into replicated state is a note. With ` + "`trust-clients = true`" + ` in
-replint.toml, damage and classes are notes too. ` + "`replint map`" + ` lists what every argument reaches.`,
+Those three are warnings. So is a number with which a cheater plainly gains: it is added to a member or taken from it, replaces
+an amount that the server keeps, or becomes damage or a movement setting such as the speed. Any other number that goes into
+replicated state is a note, as is one that picks among choices or that the client sends on every frame. So is code that no shipping
+build has.
+
+With ` + "`trust-clients = true`" + ` in replint.toml, all but the index are notes. ` + "`replint map`" + ` lists what every argument reaches.`,
 		Silent: []string{
 			"The argument is clamped, or tested on the way or in `_Validate`, however loosely.",
+			"`_Validate` rejects every call.",
 			"The argument only selects among the server's own values, or goes through a function that may limit it.",
 			"The value is a member of a struct that is not sent: it has no `UPROPERTY`, or is `NotReplicated`.",
 			"No client can own the actor, as with a game state, so the server accepts the RPC from none.",
@@ -57,6 +62,7 @@ var wideNumbers = []string{"int", "int32", "int64", "uint32", "float", "double"}
 type trustedArgument struct {
 	taint.Argument
 	sink taint.Sink
+	gain gain
 }
 
 func rpcUnvalidated(p *lint.Pass) {
@@ -100,10 +106,12 @@ func trustedArguments(p *lint.Pass, body *sym.Function) []trustedArgument {
 			continue
 		}
 		worst := slices.MinFunc(open, func(a, b taint.Sink) int { return int(a.Kind) - int(b.Kind) })
-		if worst.Kind == taint.ReplicatedState {
-			stored = append(stored, trustedArgument{arg, worst})
-		} else {
-			grave = append(grave, trustedArgument{arg, worst})
+		if worst.Kind < taint.ReplicatedState {
+			grave = append(grave, trustedArgument{Argument: arg, sink: worst})
+		} else if sink, gain := firstGain(p, body.RPC(), open); gain.harm != "" {
+			grave = append(grave, trustedArgument{arg, sink, gain})
+		} else if worst.Kind == taint.ReplicatedState {
+			stored = append(stored, trustedArgument{Argument: arg, sink: worst})
 		}
 	}
 	if len(grave) > 0 {
@@ -119,7 +127,7 @@ func canAbuse(t sym.Type, s taint.Sink) bool {
 		return t.IsInteger() && t.Name != "bool" || t.Name == "FName" || t.IsText()
 	case taint.SpawnedClass:
 		return true
-	case taint.Damage, taint.ReplicatedState:
+	case taint.Damage, taint.ReplicatedState, taint.ServerState:
 		return slices.Contains(wideNumbers, t.Name) && (s.Kind == taint.Damage || s.Part == "")
 	default:
 		return false
@@ -151,13 +159,28 @@ func reportUnvalidated(p *lint.Pass, body *sym.Function, trusted trustedArgument
 		harm = "is the amount given to " + sink.Target + ", with no upper limit: a modified client deals as much damage as it likes"
 		f.Help = "work the amount out on the server, or limit it there at both ends: a negative amount can heal"
 	default:
-		harm = "reaches " + sink.Target + " unchecked: the server replicates whatever a modified client sends"
-		f.Severity, f.Help = diag.Note, "check the range in the implementation or in _Validate, or work the value out on the server"
+		harm, f.Related = trusted.gain.harm, trusted.gain.evidence
+		f.Help = "work the value out on the server, or check its range at both ends in the implementation or in _Validate"
+		if harm == "" {
+			f.Severity, harm = diag.Note, "reaches "+sink.Target+" unchecked: the server replicates whatever a modified client sends"
+		}
 	}
-	if sink.Kind != taint.Index && p.Program.Config.TrustClients() {
+	machine := firstMachine(machines.Of(p.Program).Enters(body).Proven & reference.Servers)
+	r := route{instr: sink.Instr, machine: machine, calls: sink.Calls, start: body}
+	if sink.Kind != taint.Index && p.Program.Config.TrustClients() || !r.ships(p) {
 		f.Severity = diag.Note
 	}
 	f.Message = fmt.Sprintf("%s of %s %s", name, body.Declared().Name, harm)
-	machine := firstMachine(machines.Of(p.Program).Enters(body).Proven & reference.Servers)
-	route{instr: sink.Instr, machine: machine, calls: sink.Calls, start: body}.report(p, sink.Field, f)
+	r.report(p, sink.Field, f)
+}
+
+// ships reports whether a shipping build that can be a server compiles all of the route.
+func (r route) ships(p *lint.Pass) bool {
+	builds := reference.ShippingGameBuild | reference.ShippingServerBuild
+	for _, step := range r.path() {
+		if !step.Function().InBlueprint() {
+			builds &= p.Program.BuildsAt(step.Function().File, step.Span())
+		}
+	}
+	return builds != 0
 }

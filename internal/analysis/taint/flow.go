@@ -7,6 +7,7 @@ import (
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/reference"
 )
 
@@ -27,6 +28,13 @@ type flow struct {
 	control control
 	part    string
 	limit   *ir.Instr // what makes it limited
+	sum     sum
+}
+
+// sum says that the argument has been added to the value of a field, or taken from it.
+type sum struct {
+	onto   *sym.Field
+	change Change
 }
 
 func (f flow) join(other flow) flow {
@@ -35,6 +43,9 @@ func (f flow) join(other flow) flow {
 	}
 	if other.control != none && other.part != f.part {
 		f.part = ""
+	}
+	if other.control == f.control {
+		f.sum = cmp.Or(f.sum, other.sum)
 	}
 	return f
 }
@@ -179,9 +190,41 @@ func (t *trace) operate(n *ir.Instr) flow {
 		return operands.atMost(selects)
 	case ir.Remainder, ir.And:
 		return operands.limitedBy(n)
+	case ir.Plus, ir.Minus:
+		if operands.control == chosen && operands.sum.onto == nil {
+			operands.sum = t.sumIn(n)
+		}
+		return operands
 	default:
 		return operands
 	}
+}
+
+func (t *trace) sumIn(n *ir.Instr) sum {
+	for i, arg := range n.Args {
+		switch field := t.a.p.Source(arg).Part(); {
+		case field == nil || t.of(arg).control >= limited:
+		case n.Operator == ir.Plus:
+			return sum{field, Adds}
+		case i == 0:
+			return sum{field, Subtracts}
+		}
+	}
+	return sum{}
+}
+
+// testsSign reports whether the argument is compared with zero on every way to an instruction.
+func (t *trace) testsSign(n *ir.Instr) bool {
+	for guard := range n.Guards() {
+		if guard.Cond().DependsOn(t.isSignTest) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *trace) isSignTest(v *ir.Instr) bool {
+	return v.Operator == ir.Less && t.of(v).control == presence && t.of(v.Args...).sum.onto == nil
 }
 
 // merge joins the operands of a phi. If a test of the argument picks among them, the test may be what replaces a bad value.
@@ -281,7 +324,7 @@ func (t *trace) result(call *ir.Instr) (all flow) {
 			for _, target := range targets {
 				if given := t.of(arg); given.control != none {
 					returned := t.a.results.Get(parameter{target, i})
-					all = all.join(flow{min(given.control, returned.control), given.part, cmp.Or(returned.limit, given.limit)})
+					all = all.join(flow{min(given.control, returned.control), given.part, cmp.Or(returned.limit, given.limit), given.sum})
 				}
 			}
 		}
@@ -328,16 +371,20 @@ func (t *trace) someReturnIsNotChosen() bool {
 	return slices.ContainsFunc(slices.Collect(t.f.Entry().Returns()), func(ret *ir.Instr) bool { return t.of(ret).control < chosen })
 }
 
-// verdicts returns the tests of the argument that a validator makes or returns.
+// verdicts returns the tests of the argument that a validator makes or returns. One that only returns false lets nothing through.
 func (t *trace) verdicts() []Check {
-	checks := t.tests
-	for ret := range t.f.Entry().Returns() {
-		if value := t.asCondition(ret.Arg(0)); value.control >= selects {
+	checks, returns := t.tests, slices.Collect(t.f.Entry().Returns())
+	mayAccept := slices.ContainsFunc(returns, func(ret *ir.Instr) bool { return !ret.Arg(0).IsZero() })
+	for _, ret := range returns {
+		if value := t.asCondition(ret.Arg(0)); value.control >= selects || !mayAccept {
 			checks = append(checks, Check{Instr: ret, part: value.part})
 		}
 	}
 	return checks
 }
+
+// asksSign reports whether a validator compares the argument with zero.
+func (t *trace) asksSign() bool { return slices.ContainsFunc(t.f.Instrs, t.isSignTest) }
 
 // guarding returns a test of some part of the argument that comes before an instruction and can keep it from running, or nil.
 func (t *trace) guarding(n *ir.Instr, part string) *ir.Instr {

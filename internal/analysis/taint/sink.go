@@ -35,7 +35,7 @@ func (s Sink) exposure() int {
 	case !s.Chosen:
 		return 2
 	}
-	return 3
+	return 3 + int(s.Change)
 }
 
 func (u *uses) addSink(s Sink) {
@@ -92,6 +92,13 @@ func (c *collector) reach(at *ir.Instr, value flow, s Sink) {
 		return
 	}
 	s.Part, s.Chosen = cmp.Or(value.part, s.Part), s.Chosen && value.control == chosen
+	// The sum may be made in a copy of a struct, which is then stored whole.
+	if onto := value.sum.onto; onto != nil && s.Member != nil && (onto == s.Member || onto.Class == s.Member.Type().Class) {
+		s.Member, s.Change = onto, value.sum.change
+	}
+	if s.Change == Subtracts && c.testsSign(at) {
+		s.Change = Spends
+	}
 	if test := c.guarding(at, s.Part); test != nil {
 		s.Checked = true
 		c.addCheck(Check{Instr: test})
@@ -167,9 +174,9 @@ func (c *collector) store(n *ir.Instr) {
 	}
 	path := c.a.p.Place(n.Path)
 	if _, property := path.Property(); property != nil {
-		c.reach(n, value, Sink{Kind: ReplicatedState, Instr: n, Target: property.Name, Field: property, Chosen: true})
+		c.reach(n, value, Sink{Kind: ReplicatedState, Instr: n, Target: property.Name, Field: property, Member: path.Part(), Chosen: true})
 	} else if object := path.Object(); object.Local() == nil || object.Var.Type.Ref {
-		c.reachHere(n, value, ServerState, path.String())
+		c.reach(n, value, Sink{Kind: ServerState, Instr: n, Target: path.String(), Member: path.Part(), Chosen: true})
 	}
 }
 

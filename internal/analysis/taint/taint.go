@@ -63,6 +63,17 @@ const (
 	Unknown                     // code that is missing or was not understood
 )
 
+// Change is what an argument does to the state that it reaches.
+type Change uint8
+
+// The changes.
+const (
+	Replaces  Change = iota
+	Spends           // it is subtracted after a test of its sign, and so only lessens the state
+	Subtracts        // which a negative argument turns into a gain
+	Adds
+)
+
 // Check is a test or a limit on an argument. See assume.TestSuffices.
 type Check struct {
 	Instr *ir.Instr
@@ -87,6 +98,9 @@ type Sink struct {
 	Chosen bool
 	// Checked is set if a check stands in the way.
 	Checked bool
+	// Member is the innermost field that is stored to, if the sink is state.
+	Member *sym.Field
+	Change Change
 	// Grown is set for an index whose array has been resized by the argument, which makes room for small values only.
 	Grown bool
 }
@@ -161,7 +175,13 @@ func (a *Analysis) Arguments(rpc *sym.RPC, class *sym.Class) (arguments []Argume
 				arg.Sinks[j].Chosen = false
 			}
 		default:
-			arg.Checks = a.trace(parameter{validator, i}).verdicts()
+			validation := a.trace(parameter{validator, i})
+			arg.Checks = validation.verdicts()
+			for j, sink := range arg.Sinks {
+				if sink.Change == Subtracts && validation.asksSign() {
+					arg.Sinks[j].Change = Spends
+				}
+			}
 		}
 		for j, sink := range arg.Sinks {
 			arg.Sinks[j].Checked = sink.Checked || slices.ContainsFunc(arg.Checks, func(c Check) bool { return overlap(c.part, sink.Part) })
