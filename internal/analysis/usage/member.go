@@ -95,14 +95,9 @@ func (a *Analysis) ReadOn(field *sym.Field) (reach machines.Reach) {
 
 // ClientRead returns a read of a field that can matter on a client, a proven one if there is any, or nil.
 func (a *Analysis) ClientRead(field *sym.Field) (read *ir.Instr, proven bool) {
-	return a.ClientReadOf(field, nil)
-}
-
-// ClientReadOf is ClientRead for the reads that can be of the object which a write changes.
-func (a *Analysis) ClientReadOf(field *sym.Field, write *ir.Instr) (read *ir.Instr, proven bool) {
 	for _, n := range a.Reads(field) {
 		switch reach := a.machines.ReachAmong(n, reference.Clients); {
-		case reach.Possible == 0 || a.isIdleRead(n) || OnSiblings(field, n, write):
+		case reach.Possible == 0 || a.isIdleRead(n):
 		case reach.Proven != 0:
 			return n, true
 		case read == nil:

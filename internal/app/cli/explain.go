@@ -179,7 +179,7 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 		writeReach(&text, units[at], file, line, defects)
 		text.WriteByte('\n')
 	}
-	writeRepairs(&text, defects)
+	writeRepairs(&text, defects, lists)
 	return writeFolded(out, strings.TrimRight(text.String(), "\n")+"\n")
 }
 

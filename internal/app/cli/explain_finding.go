@@ -12,6 +12,7 @@ import (
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/front/project"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/report"
 )
 
@@ -93,15 +94,26 @@ func explainFix(text *strings.Builder, u *driver.Unit, f lint.Finding, t *replay
 		fmt.Fprintf(text, "\nThere is no trace with %s: %s.\n", title, report.Sanitize(err.Error()))
 		return
 	}
+	if f.Field != nil && f.Field.Type().Referent() != nil {
+		title += ", if clients have or can load what " + f.Field.Name + " points to"
+	}
 	fmt.Fprintf(text, "\nThe same run with %s, at the lines of the fixed code:\n\n%s", title, fixed.TableWithin(width))
 	if !fixed.Agree() {
 		fmt.Fprintln(text, "So this fix is not enough: look for another defect on the same path.")
 	}
 }
 
-func writeRepairs(text *strings.Builder, findings []lint.Finding) {
-	if len(findings) > 0 {
-		text.WriteString("What to change:\n")
+func writeRepairs(text *strings.Builder, findings []lint.Finding, lists []*checklist.List) {
+	if len(findings) == 0 {
+		return
+	}
+	text.WriteString("What to change:\n")
+	for _, list := range lists {
+		for _, step := range list.Steps {
+			if step.Moots {
+				fmt.Fprintf(text, "  - First: %s. So %s.\n", report.Sanitize(step.Reason), report.Sanitize(step.Advice))
+			}
+		}
 	}
 	var told []string
 	for _, f := range findings {

@@ -16,6 +16,7 @@ import (
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/front/cpp/lower"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/report"
 	"github.com/replint/replint/reference"
@@ -64,7 +65,7 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 		}
 	}
 	if slices.ContainsFunc(routes, func(r route) bool { return len(r.steps) > 2 }) {
-		say("Each chain of calls is one example. The values that it passes may stop it short of the line.")
+		say("Each chain of calls is one example. Its tests, or an event that does not fire there, may stop it short of the line.")
 	}
 	if isUncalled(u.Program, g.Function) {
 		say("No call of %s is in sight. Until something calls it, the line does not run.", g.Function.Declared().Name)
@@ -166,6 +167,8 @@ func routesTo(a *machines.Analysis, n *ir.Instr, proven reference.Machines) (rou
 		for _, call := range slices.Backward(calls) {
 			if call.Op == ir.OpClosure && call.Closure.Bound != nil {
 				steps = append(steps, location(call.Span())+": binds "+call.Closure.Bound.Name)
+			} else if call.Call != nil && call.InClosure() {
+				steps = append(steps, location(call.Span())+": "+replay.Surrounding(call)+" calls "+call.Call.Name)
 			} else if call.Call != nil {
 				steps = append(steps, location(call.Span())+": calls "+call.Call.Name)
 			}

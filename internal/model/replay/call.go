@@ -91,8 +91,7 @@ func CallOn(p *program.Program, class *sym.Class, fn *sym.Function, on reference
 	case err != nil:
 		outcome.doubt(fmt.Sprintf("What becomes of the replicated values: the model cannot run this code (%v).", err))
 	case !feasible:
-		outcome.doubt(fmt.Sprintf("What becomes of the replicated values: the model found no path that gets to the end on the %s. "+
-			"An assertion may stop the program there, or a loop may be too long to follow.", x.machines[0]))
+		outcome.doubt(fmt.Sprintf("What becomes of the replicated values: the model could follow no path to its end on the %s.", x.machines[0]))
 	case !outcome.Agree():
 		outcome.Latent = nil
 	}

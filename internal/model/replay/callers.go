@@ -68,7 +68,7 @@ func (x *experiment) callers(fn *sym.Function) string {
 	}
 	var called, bypassed, bound, ways notes
 	for _, site := range sites[:min(len(sites), mostShown)] {
-		use := fmt.Sprintf("%s (%s%s)", site.Function().Declared().Name, where(site.Span()), x.runnersOf(site, fn))
+		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), where(site.Span()), x.runnersOf(site, fn))
 		if site.Op == ir.OpClosure {
 			bound.add(use)
 		} else if fn.RPC() != nil && site.RPC() == nil {
@@ -104,6 +104,18 @@ func (x *experiment) callers(fn *sym.Function) string {
 		return " The engine or code that is out of sight may call it, and replint does not know when."
 	}
 	return " replint finds no call of it in the project's C++."
+}
+
+// Surrounding names the code that an instruction is part of. A lambda runs at another time than the function that spells it.
+func Surrounding(n *ir.Instr) string {
+	switch name := n.Function().Declared().Name; {
+	case !n.InClosure():
+		return name
+	case machines.Schedules(n.Block.Closure):
+		return "a lambda that " + name + " has run later"
+	default:
+		return "a lambda that " + name + " makes"
+	}
 }
 
 // runnersOf returns a clause on the machines that get to a use of a method, or "" if any may.

@@ -11,6 +11,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/registration"
+	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/front/project"
@@ -49,6 +50,10 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 		}
 		return nil, fmt.Errorf("the model does not run your own code for this rule, which replint explain %s describes", f.Rule)
 	}
+	if made := UnsentObject(p, f.Field); made != nil && f.Rule == "missing-registration" {
+		return nil, fmt.Errorf("the object that %s is given at %s is never replicated, so clients get null for it, registered or not",
+			f.Field.Name, where(made.Span()))
+	}
 	if f.Build != nil {
 		defer func(was *project.Project) { p.Project = was }(p.Project)
 		p.Project = f.Build
@@ -67,6 +72,23 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 			return t, err
 		}
 	}
+}
+
+// UnsentObject returns a write by which the server alone points a property at a new object that nothing sends, or nil.
+func UnsentObject(p *program.Program, f *sym.Field) *ir.Instr {
+	if !f.InProject() || f.Type().Referent() == nil {
+		return nil
+	}
+	subobjects, complete := setting.Of(p).Subobjects()
+	for _, stored := range setting.Of(p).StoredCreations(f) {
+		isSent := stored.Class.Is("AActor", "UActorComponent") ||
+			slices.ContainsFunc(subobjects, func(sent setting.Subobject) bool { return sent.MayBe(stored.Class) })
+		if complete && !isSent && machines.Of(p).MayRun(stored.Write, reference.Servers) != 0 &&
+			usage.Of(p).RouteOf(stored.Write).Means == usage.NoMeans {
+			return stored.Write
+		}
+	}
+	return nil
 }
 
 // ErrNotCovered is the error for a finding that its rule's experiment does not suit.

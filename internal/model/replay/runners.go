@@ -49,7 +49,7 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 	case len(x.among(proven)) > 0:
 		o.On, o.Where = proven, "It can run on: "+proven.String()+"."
 		if fn.RPC() == nil && proven&^x.machinesOf.Start(fn).Machines != 0 && len(x.program.Callers(fn).Sites) > 0 {
-			o.Where += " That goes by its callers' tests of the machine, and not by their other tests."
+			o.Where += " That goes by its callers' tests of the machine, and not by their other tests or by where events fire."
 		}
 		if proven&reference.OtherClient != 0 { // the owner that a caller tells apart may be another object's
 			o.On |= possible & reference.OwningClient

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,10 +58,10 @@ func (t *Timeline) Faults() (faults []Fault) {
 	return faults
 }
 
-// Sift returns the shortest of some runs for each fault that counts, without the faults that do not, and how many runs have one.
+// Sift returns the plainest of some runs for each fault that counts, without the faults that do not, and how many runs have one.
 func Sift(runs []*Timeline, counts func(Fault) bool) (shortest []*Timeline, wrong int) {
 	shown := map[string]bool{}
-	for _, t := range slices.SortedStableFunc(slices.Values(runs), func(a, b *Timeline) int { return len(a.Rows) - len(b.Rows) }) {
+	for _, t := range slices.SortedStableFunc(slices.Values(runs), byLikelihood) {
 		kept, before := t.abridged(), len(shown)
 		kept.faults = slices.DeleteFunc(slices.Clone(t.faults), func(f fault) bool { return !counts(Fault{f}) })
 		kept.Disagreements = nil
@@ -76,4 +77,18 @@ func Sift(runs []*Timeline, counts func(Fault) bool) (shortest []*Timeline, wron
 		}
 	}
 	return shortest, wrong
+}
+
+// byLikelihood puts first the runs that suppose the fewest pointers to be null, and of those the shortest.
+func byLikelihood(a, b *Timeline) int {
+	return cmp.Or(a.path.nulls()-b.path.nulls(), len(a.Rows)-len(b.Rows))
+}
+
+func (p *path) nulls() (count int) {
+	for _, e := range p.branches {
+		if FindsPointer(e.Other()) {
+			count++
+		}
+	}
+	return count
 }

@@ -44,6 +44,8 @@ type walk struct {
 	lost     bool // the path cannot happen, or misses a waypoint
 	bounded  bool
 
+	singletons map[singleton]bool // whether each has been found
+
 	ownershipTests int  // how many branches so far have told the owning client from the others
 	serverControls bool // the server has passed such a test as the owner does, so no client can
 

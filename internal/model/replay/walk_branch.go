@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/reference"
@@ -18,6 +20,10 @@ func (w *walk) branch(f *frame, n *ir.Instr) *ir.Block {
 	open := slices.DeleteFunc([]ir.Edge{{If: n, Holds: true}, {If: n}}, func(e ir.Edge) bool { return !w.canTake(f, e) })
 	holds, known := f.truth(cond)
 	known = known && (!w.remote || len(open) > 1)
+	sought, isSingleton := w.singletonOf(n)
+	if found, tested := w.singletons[sought]; tested && !known {
+		holds, known = found, true
+	}
 	if len(open) > 1 && !known {
 		holds, known = w.presume(f, n, cond)
 	}
@@ -53,12 +59,34 @@ func (w *walk) branch(f *frame, n *ir.Instr) *ir.Block {
 	if w.serverTook != nil && isServer {
 		w.serverTook[n] = taken.Holds
 	}
+	if isSingleton {
+		if w.singletons == nil {
+			w.singletons = map[singleton]bool{}
+		}
+		w.singletons[sought] = taken.Holds
+	}
 	w.noteOwnership(taken)
 	f.learn(cond, taken.Holds)
 	if f.builds &= buildsTaking(taken); !known && !testsLoop && w.isWorthTelling(taken, len(open) > 1) {
 		w.branches = append(w.branches, taken)
 	}
 	return taken.To()
+}
+
+// singleton is an object of which a machine has one at most, so that all lookups of it on a path come out alike.
+type singleton struct {
+	machine reference.Machines
+	class   *sym.Class
+}
+
+// singletonOf returns the one that a branch tests for, if the engine is asked for it.
+func (w *walk) singletonOf(branch *ir.Instr) (singleton, bool) {
+	tested := branch.Args[0]
+	class, lookup := tested.Type().Object(), machines.Origin(tested)
+	if !lookup.Is(ir.OpCall) || lookup.Callee() != nil || !class.Is("AGameStateBase", "AGameModeBase", "UGameInstance") {
+		return singleton{}, false
+	}
+	return singleton{w.machine, class}, true
 }
 
 func (w *walk) noteOwnership(taken ir.Edge) {

@@ -29,6 +29,8 @@ type Step struct {
 	Reason   string
 	Advice   string // what to change or to look at; may be empty
 	Places   []diag.Related
+	// Moots is set if mending the declaration is of no use until this is settled.
+	Moots bool
 }
 
 // Standing is an answer, graded by how well it would explain that a client sees nothing. Greater is likelier.

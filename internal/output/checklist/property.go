@@ -157,11 +157,18 @@ func (q *propertyInquiry) ownedIfItMatters() Step {
 
 // resolvable is asked of a pointer to one of the project's objects.
 func (q *propertyInquiry) resolvable() Step {
+	const question = "Do clients have what it points to?"
+	for _, f := range q.Findings {
+		if f.Rule == "subobject-not-registered" {
+			s := Step{Question: question, Places: []diag.Related{{Span: f.Span}}, Moots: true}
+			return s.is(Breaks, f.Message, "if clients need the object, "+f.Help+"; if they do not, stop replicating "+q.field.Name)
+		}
+	}
 	target := q.field.Type().Referent()
 	if !target.InProject() || !target.Is("AActor", "UActorComponent") {
 		return Step{}
 	}
-	s := Step{Question: "Do clients have what it points to?", Places: []diag.Related{{Span: target.Span()}}}
+	s := Step{Question: question, Places: []diag.Related{{Span: target.Span()}}}
 	if standing := netmap.DescribeStanding(q.p, target); standing.Replicates != netmap.Yes {
 		reason := target.Name + " may not replicate (" + standing.Why + "), so one that is created in play would arrive as null"
 		return s.is(Unclear, reason, switchOn[standing.Kind])

@@ -31,7 +31,7 @@ type adviser struct {
 	owners                     []*sym.Class // whose ownership has been weighed
 	parts                      names        // the components and subobjects whose actors are out of sight
 	// What is set aside: sentences on lapses that callers mend, and the members of other faults.
-	mended, ownValues, noted, setAside names
+	mended, setAside names
 }
 
 // onClients holds the rules whose findings are about a client's running a line.
@@ -122,6 +122,7 @@ func (a *adviser) advise() {
 	a.remark()
 	a.remarkOnMissingNotifies()
 	a.adviseOnClientsCall()
+	a.adviseOnArguments()
 	a.doubtOwnNotify()
 	a.doubt()
 	a.setApartDistant()

@@ -36,3 +36,21 @@ func (s *survey) trustedArguments() (trusted names) {
 	}
 	return trusted
 }
+
+// adviseOnArguments names what to check in a Server RPC that is the method itself.
+func (a *adviser) adviseOnArguments() {
+	rpc := a.fn.RPC()
+	if rpc == nil || rpc.Direction != sym.ToServer || replay.IsUnowned(a.class) || isUnrouted(a.p, a.class) || a.reports("rpc-unvalidated") {
+		return
+	}
+	var used names
+	for i, argument := range netmap.DescribeRPC(a.p, a.class, rpc).Arguments {
+		if len(argument.Reaches) > 0 && rpc.Declaration.Params()[i].Type.Name != "bool" { // an honest client sends either value
+			used.add(argument.Name)
+		}
+	}
+	if len(used) > 0 {
+		a.checks.addf("If a modified client must not call %s at will, or with any %s, make sure that the server refuses such a call. "+
+			"replint cannot tell whether any tests above are enough.", a.steps[0].name, used.either())
+	}
+}

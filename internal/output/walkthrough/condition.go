@@ -92,8 +92,8 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	for _, e := range guards {
 		switch text := s.testText(e); {
 		case e.If.Block.Entry() != f.entry || !s.isWorthTelling(f, e, beside):
-		case c.has(s.testText(e.Other())): // what it tests has changed in between
-			c.more = true
+		case c.has(s.testText(e.Other())): // what it tests may have changed in between
+			add(fmt.Sprintf("%s (at line %d)", text, e.If.Span().From().Line), e)
 		case s.testsMachine(f, e):
 			add(text, e)
 		case len(guards) > mostOthers && slices.ContainsFunc(guards, func(other ir.Edge) bool { return f.implies(other, e) }):

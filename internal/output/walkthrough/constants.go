@@ -9,12 +9,12 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-// rulesOut reports whether a constant argument, or a caller's test, keeps a branch from having an outcome.
+// rulesOut reports whether a constant argument, or an earlier test, keeps a branch from having an outcome.
 func (f *frame) rulesOut(e ir.Edge) bool {
 	if holds, known := f.answers[questionOf(e.Cond())]; known {
 		return holds != e.Holds
 	}
-	return ir.Given(f.constant).RulesOut(e)
+	return ir.Given(f.constant).RulesOut(e) || f.isContradicted(e)
 }
 
 // argument returns the constant that a parameter is given, also once it has been stored in a member, or else the value itself.
@@ -73,6 +73,9 @@ func (st *step) givens() string {
 	if len(list) == 0 {
 		return ""
 	}
+	if st.trigger == byCall {
+		return ", with " + list.String() + " as in every call in sight"
+	}
 	return ", here with " + list.String()
 }
 
@@ -86,18 +89,18 @@ func mayChangeAnything(n *ir.Instr) bool {
 	return n.Op == ir.OpCall || n.Op == ir.OpStore || n.Op == ir.OpUnknown
 }
 
-// membersAt returns the constants that a function has given members of its object before it calls a method of that object.
-func (s *survey) membersAt(call *ir.Instr) map[*sym.Field]setting {
+// membersAt returns the constants that a function has given members of an object before it calls a method of that object.
+func (s *survey) membersAt(f *frame, call *ir.Instr) map[*sym.Field]setting {
 	members := map[*sym.Field]setting{}
-	if !call.Receiver().IsThis() || call.InClosure() {
+	if call.Receiver() == nil || call.InClosure() {
 		return members
 	}
 	for _, store := range call.Func().Instrs[:call.ID] {
-		if store.Op == ir.OpStore && store.How == ir.Assign && store.Path.Is(ir.Field) && store.Path.Parent.IsThis() && store.Path.Field.InProject() &&
-			store.Stored().Is(ir.OpConst) && store.Dominates(call) {
+		if store.Op == ir.OpStore && store.How == ir.Assign && store.Path.Is(ir.Field) && store.Path.Parent == call.Receiver() &&
+			store.Path.Field.InProject() && f.argument(store.Stored()).Is(ir.OpConst) && store.Dominates(call) {
 			isFresh := store.Block == call.Block && !slices.ContainsFunc(call.Func().Instrs[store.ID+1:call.ID], mayChangeAnything)
-			if lasts := s.isLastWord(store); lasts || isFresh {
-				members[store.Path.Field] = setting{store.Stored(), lasts}
+			if lasts := s.isLastWord(store); lasts && call.Receiver().IsThis() || isFresh {
+				members[store.Path.Field] = setting{f.argument(store.Stored()), lasts}
 			}
 		}
 	}
@@ -132,7 +135,49 @@ func (f *frame) constantsOf(call *ir.Instr) (constants []*ir.Instr, spelling str
 		if v := f.argument(arg); v.Is(ir.OpConst) {
 			constants[i] = v
 		}
-		spelling += constants[i].Constant() + ","
 	}
-	return constants, spelling
+	params := call.Callee().Declared().Params()
+	for _, param := range params[min(len(params), len(call.Args)):] {
+		constants = append(constants, literal(param.Default))
+	}
+	return constants, spell(constants)
+}
+
+func spell(constants []*ir.Instr) (spelling string) {
+	for _, v := range constants {
+		spelling += v.Constant() + ","
+	}
+	return spelling
+}
+
+// literal returns a default argument that is a truth value, a number or null, and otherwise nil: a name may be a variable's.
+func literal(text string) *ir.Instr {
+	v := &ir.Instr{Op: ir.OpConst, Text: text}
+	if _, known := v.Truth(); !known {
+		return nil
+	}
+	return v
+}
+
+// callersConstants returns the constants that every call of the method passes, if all its calls are in sight.
+func (s *survey) callersConstants() (shared []*ir.Instr) {
+	callers := s.p.Callers(s.fn)
+	if callers.Hidden || s.fn.RPC() != nil || s.fn.IsNotify() || s.who.Start(s.fn).Outside {
+		return nil
+	}
+	for at, site := range callers.Sites {
+		if site.Op != ir.OpCall || site.Call.Guessed {
+			return nil
+		}
+		constants, _ := new(frame).constantsOf(site)
+		if at == 0 {
+			shared = constants
+		}
+		for i, v := range shared {
+			if i >= len(constants) || !ir.SameConstant(v, constants[i]) || !isSpeltAlike(callers.Sites[0], site, i) {
+				shared[i] = nil
+			}
+		}
+	}
+	return shared
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
@@ -148,7 +149,9 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if _, known := checklist.Carriers(s.p, d.holder); !known {
 		list.add("if it has the actor")
 	}
-	if d.sendsPointer() {
+	if replay.UnsentObject(s.p, d.field) == d.instr {
+		list.add("as null, since nothing replicates the object")
+	} else if d.sendsPointer() {
 		list.add("with null for an object that it lacks")
 	}
 	return list

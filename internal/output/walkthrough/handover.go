@@ -142,6 +142,8 @@ func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 	if field == nil {
 		if n.Call.Class.IsObject() || !n.Receiver().RootValue().Type().IsDelegate() && n.Receiver().RootValue().Is(ir.OpCall) {
 			s.note(f, n, on, callsEngine, n.Call.Name) // an object's method of that name
+		} else if variable := n.Receiver().Local(); variable != nil && variable.Param < 0 && len(variable.Stores) <= 1 && n.Call.Name != ir.Invoke {
+			s.note(f, n, on, callsEngine, n.Call.Name) // what it holds is told where that is bound
 		} else if n.Call.Name != ir.Invoke { // a lambda that a helper is given is told where it is made
 			s.note(f, n, on, broadcasts, "a delegate in "+n.Function().Name)
 		} else if f.depth == 0 && n.Call.Discarded {

@@ -29,15 +29,14 @@ func (s *survey) hostView() string {
 			return told.kind == d.kind && (told.name == d.name && !d.kind.isFelt() || d.kind.isFelt() && told.frame.step == d.frame.step)
 		})
 	}
-	if gains := s.gains(func(d *deed) bool { return onHost(d) && !asOwner(d) }); gains != "" && slices.ContainsFunc(anyway, skipsOwner) {
+	if gains := s.gainsWithTests(reference.ListenHost, func(d *deed) bool { return onHost(d) && !asOwner(d) }); gains != "" && slices.ContainsFunc(anyway, skipsOwner) {
 		parts.add(gains + ", except what the tests skip when its own player is the owner")
 	} else {
 		parts.add(gains)
 	}
-	if gains := s.gains(func(d *deed) bool { return onHost(d) && asOwner(d) && isNew(d) }); gains != "" {
-		parts.add(gains + " where its own player is the owner")
+	if gains := s.gainsWithTests(reference.ListenHost, func(d *deed) bool { return onHost(d) && asOwner(d) && isNew(d) }); gains != "" {
+		parts.add(gains + ", where its own player is the owner")
 	}
-	parts.add(s.untoldSights(reference.ListenHost))
 	var skipped, called names
 	for _, st := range s.toldSteps() {
 		if st.trigger == byNotify && len(st.deeds) > 0 && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
@@ -168,7 +167,7 @@ func (s *survey) unsetOnHost() (changes []*deed) {
 			!d.instr.Path.Object().IsThis() || d.field.Type().IsPointer() || s.doers(d)&reference.ListenHost != 0 {
 			continue
 		}
-		if uses.WrittenOn(d.field).Possible&reference.ListenHost == 0 && s.hostsRead(d.field) != nil {
+		if s.evidenceFor(d, reference.Clients).strength() != lead && uses.WrittenOn(d.field).Possible&reference.ListenHost == 0 && s.hostsRead(d.field) != nil {
 			changes = append(changes, d)
 		}
 	}

@@ -37,10 +37,10 @@ func (a *adviser) othersCall() Step {
 		lines = []Line{{Text: "it runs step 1 for itself"}}
 	}
 	if strays, sent := a.othersTraffic(); len(strays)+len(sent) > 0 {
-		lines = append(lines, Line{Text: "so " + strings.Join(slices.Concat(sent, strays), "; ")})
+		lines = append(lines, Line{Text: "where it gets to them: " + strings.Join(slices.Concat(sent, strays), "; ")})
 	}
 	if doubled := a.doubledMulticasts(); len(doubled) > 0 {
-		lines = append(lines, Line{Text: "if the server calls it too, for the same cause, that client runs " + doubled.either() + " twice"})
+		lines = append(lines, Line{Text: "if it and the server both get to the call of " + doubled.either() + ", for the same cause, that client runs it twice"})
 	}
 	return Step{heading, lines}
 }
@@ -65,10 +65,17 @@ func (s *survey) perhapsText() string {
 	return kinds.either()
 }
 
+// othersDeeds returns the deeds of their call that are more than leads.
+func (a *adviser) othersDeeds() []*deed {
+	return slices.DeleteFunc(slices.Clone(a.asOthers.steps[0].deeds), func(d *deed) bool {
+		return d.kind > sends || a.asOthers.evidenceFor(d, d.on).strength() == lead
+	})
+}
+
 // othersTraffic words what becomes of the changes and the RPCs of their call: what goes nowhere, and what is sent.
 func (a *adviser) othersTraffic() (strays, sent names) {
 	var stays, alone, dropped, local, requests, changes, calls, served names
-	for _, d := range a.asOthers.steps[0].root.prospects() {
+	for _, d := range a.othersDeeds() {
 		onServer, onClient := d.on&reference.Servers != 0, d.on&reference.Clients != 0
 		addIf := func(holds bool, list *names) {
 			if holds {
@@ -112,7 +119,7 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 
 // doubledMulticasts returns the multicasts that a client's call runs for itself, and that the server's call sends it as well.
 func (a *adviser) doubledMulticasts() (doubled names) {
-	for _, d := range a.asOthers.steps[0].root.prospects() {
+	for _, d := range a.othersDeeds() {
 		isMulticast := d.kind == sends && d.instr.RPC() != nil && d.instr.RPC().Direction == sym.Multicast
 		if isMulticast && d.on&reference.Clients != 0 && a.reached[d.instr]&reference.Servers != 0 {
 			doubled.add(d.name)
@@ -149,9 +156,9 @@ func (a *adviser) adviseOnClientsCall() {
 		a.checks.addf("If only a client calls %s, and other machines should see the result, have the server call it: through a Server RPC "+
 			"on an actor which that client owns. This does not apply if the server calls it.", a.steps[0].name)
 	}
-	if len(a.doubledMulticasts()) > 0 {
-		a.checks.addf("If the server and a client both call %s for one event, such as a hit on an actor that both have, make its "+
-			"multicasts only with authority, or that client runs them twice.", a.steps[0].name)
+	if doubled := a.doubledMulticasts(); len(doubled) > 0 {
+		a.checks.addf("If the server and a client both call %s for one event, such as a hit on an actor that both have, and both get to "+
+			"%s, call that only with authority.", a.steps[0].name, doubled.either())
 	}
 }
 

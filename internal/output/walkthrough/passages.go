@@ -15,7 +15,7 @@ var passageTexts = map[reference.Passage]string{
 		"component replicates its movement or attachment.",
 	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners.",
 	reference.PassageAbilities: "The ability system decides where %s takes effect, and what of that it replicates.",
-	reference.PassageTravel:    "%s, on the server, takes it and every connected player to another level.",
+	reference.PassageTravel:    "If the server gets to %s, that takes it and every connected player to another level.",
 	reference.PassageClientRPC: "The engine sends the server's %s to that controller's player alone.",
 	reference.PassageSteering:  "%s directs an AI on the server. Players see only what it then does.",
 	reference.PassageLocal:     "%s affects only the machines that call it.",

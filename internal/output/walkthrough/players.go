@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -32,35 +33,11 @@ func (s *survey) players() (lines names) {
 	if s.constructs {
 		return names{"Each machine gives its own copy of the object these starting values. A property that replicates is sent only once it differs from them."}
 	}
-	owner, others := s.view(reference.OwningClient), s.view(reference.OtherClient)
-	var common names
-	for _, part := range owner {
-		if slices.Contains(others, part) {
-			common.add(part)
-		}
-	}
 	if s.perhaps != 0 {
 		lines.addf("This leaves out %s, which the last step tells.", s.perhapsCall())
 	}
-	addressed, lead := s.addressed(), ""
-	if lines.add(addressed...); len(addressed) > 0 {
-		lead = "Besides that, "
-	}
-	if len(common) > 0 {
-		lines.add(capital(lead + "every client " + strings.Join(common, "; ") + "."))
-		lead = "Besides that, "
-	}
-	tell := func(who string, view names) {
-		if view = slices.DeleteFunc(view, func(part string) bool { return slices.Contains(common, part) }); len(view) > 0 {
-			lines.add(capital(lead + who + " " + strings.Join(view, "; ") + "."))
-		}
-	}
-	tell("the owning client", owner)
-	if s.asked == reference.OtherClient {
-		tell("any other client, where it is the one that runs this or is sent something,", others)
-	} else {
-		tell("every other client", others)
-	}
+	lines.add(s.addressed()...)
+	lines.add(s.clientsViews()...)
 	if s.present&reference.ListenHost != 0 {
 		lines.add("A listen host " + s.hostView() + ".")
 	}
@@ -80,6 +57,64 @@ func (s *survey) players() (lines names) {
 		lines.addf("A cheater who owns the object can choose %s.", strings.Join(trusted, "; and "))
 	}
 	return append(lines, s.omissions()...)
+}
+
+// clientsViews has a sentence for each kind of client and grade of evidence, and then says who is left with nothing.
+func (s *survey) clientsViews() (lines names) {
+	var served reference.Machines
+	for g := range grades {
+		b := &basis{survey: s}
+		owner, others := b.view(reference.OwningClient, g), b.view(reference.OtherClient, g)
+		if len(owner) > 0 {
+			served |= reference.OwningClient
+		}
+		if len(others) > 0 {
+			served |= reference.OtherClient
+		}
+		for _, view := range s.compare(owner, others, g) {
+			lines.add(b.say(view + "."))
+		}
+	}
+	var owner, others names
+	if served&reference.OwningClient == 0 {
+		owner.add(s.emptyView(reference.OwningClient))
+	}
+	if served&reference.OtherClient == 0 {
+		others.add(s.emptyView(reference.OtherClient))
+	}
+	for _, view := range s.compare(owner, others, 0) {
+		lines.add(capital(view) + ".")
+	}
+	return lines
+}
+
+// compare says what all clients get, and then what only some do.
+func (s *survey) compare(owner, others names, g grade) (views names) {
+	all, theOwner, theOthers := "every client", "the owning client", "every client but the owner"
+	if g&ifClientCalls != 0 && s.isClientsOwn() {
+		all, theOwner, theOthers = "that client", "that client, if it is the owner,", "that client, if it is not the owner,"
+	} else if s.asked == reference.OtherClient {
+		theOthers = "any other client, where it is the one that runs this or is sent something,"
+	}
+	common := slices.DeleteFunc(slices.Clone(owner), func(part string) bool { return !slices.Contains(others, part) })
+	if len(common) > 0 {
+		views.add(all + " " + strings.Join(common, "; "))
+	}
+	tell := func(who string, view names) {
+		if view = slices.DeleteFunc(view, func(part string) bool { return slices.Contains(common, part) }); len(view) > 0 {
+			views.add(who + " " + strings.Join(view, "; "))
+		}
+	}
+	tell(theOwner, owner)
+	tell(theOthers, others)
+	return views
+}
+
+// isClientsOwn reports whether all that depends on a client's call of the method happens on that client.
+func (s *survey) isClientsOwn() bool {
+	return !s.supposed && s.steps[0].wanted&reference.DedicatedServer != 0 && !slices.ContainsFunc(s.told(sends), func(d *deed) bool {
+		return d.instr.RPC().Direction == sym.ToServer && d.on&reference.Servers == 0
+	})
 }
 
 func (s *survey) isLoneMulticast() bool {
@@ -111,7 +146,7 @@ func (s *survey) addressed() (lines names) {
 			continue
 		}
 		gainsOn := func(on reference.Machines) string {
-			return s.gains(func(d *deed) bool { return d.frame.step.addressee == st.addressee && d.on&on != 0 })
+			return s.gainsWithTests(on, func(d *deed) bool { return d.frame.step.addressee == st.addressee && d.on&on != 0 })
 		}
 		switch gains, hosts := gainsOn(reference.Clients), gainsOn(reference.ListenHost); {
 		case gains == "":
@@ -128,19 +163,25 @@ func (s *survey) addressed() (lines names) {
 	return lines
 }
 
-// view says what one kind of client gets.
-func (s *survey) view(client reference.Machines) names {
+// view says what one kind of client gets of the deeds that have some grade of evidence.
+func (b *basis) view(client reference.Machines, g grade) names {
+	s := b.survey
+	byClient := func(d *deed) bool { return d.on&client != 0 && b.restsAt(g, d, client) }
+	byServer := func(d *deed) bool { return d.on&reference.Servers != 0 && b.restsAt(g, d, reference.Servers) }
+	byItself := func(d *deed) bool { return !s.isClientsLead(d) && byClient(d) }
 	var received receipts
 	var withheld, own, shared, itself, spawns, gets, asks names
 	for _, d := range s.told(sends) {
-		switch toServer := d.instr.RPC().Direction == sym.ToServer; {
-		case toServer && d.on&client&^d.dropped() != 0 && d.spawned:
+		toServer := d.instr.RPC().Direction == sym.ToServer
+		switch asking := toServer && d.on&client&^d.dropped() != 0 && byClient(d); {
+		case asking && d.spawned:
 			asks.add(d.name + " (only on an actor that the server has spawned, and that it owns)")
-		case toServer && d.on&client&^d.dropped() != 0 && client == reference.OtherClient && !d.frame.local:
+		case asking && (d.needsOwnership() || client == reference.OtherClient && !d.frame.local):
 			asks.add(d.name + " (if it owns that object)")
-		case toServer && d.on&client&^d.dropped() != 0:
+		case asking:
 			asks.add(d.name)
 		case toServer || d.destination()&client == 0 || d.leadsTo != nil && (d.leadsTo.addressee != "" || d.leadsTo.wanted&client == 0):
+		case !b.restsAt(g, d, d.on):
 		case s.isHostsDoing(d):
 			gets.add(d.name + " (" + s.hostsDoing() + ")")
 		case d.instr.RPC().Direction == sym.ToClient && !d.isOnOwnObject():
@@ -151,35 +192,34 @@ func (s *survey) view(client reference.Machines) names {
 	}
 	for _, d := range s.told(setsReplicated) {
 		switch {
-		case client == reference.OwningClient && s.isHostsOwn(d):
-		case s.receivers(d)&client != 0:
-			received.add(d.name, s.provisos(d, client)...)
-		case d.on&reference.Servers != 0:
+		case client == reference.OwningClient && s.isHostsOwn(d), d.on&reference.Servers == 0:
+		case s.receivers(d)&client == 0 && g == 0: // however the code gets there
 			withheld.add(d.name + " (" + s.whyWithheld(d) + ")")
+		case s.receivers(d)&client != 0 && byServer(d):
+			received.add(d.name, s.provisos(d, client)...)
 		}
-		if d.on&client != 0 {
+		if byItself(d) {
 			own.add(d.name)
 		}
 	}
 	for _, d := range s.told(setsEngines) {
-		if d.on&client != 0 {
+		if byItself(d) {
 			own.add(d.name)
 		}
-		if d.on&reference.Servers != 0 {
+		if byServer(d) {
 			shared.add("change to " + d.name)
 		}
 	}
 	for _, d := range s.told(changesShared) {
-		if d.on&client != 0 && d.instr.Effect() != reference.SpawnsActor {
+		if byClient(d) && d.instr.Effect() == reference.SpawnsActor {
+			spawns.add(d.frame.step.name)
+		} else if byItself(d) {
 			itself.add(d.name)
 		}
-		if d.on&reference.Servers != 0 && s.isHostsDoing(d) {
+		if byServer(d) && s.isHostsDoing(d) {
 			shared.add(d.name + " (" + s.hostsDoing() + ")")
-		} else if d.on&reference.Servers != 0 {
+		} else if byServer(d) {
 			shared.add(d.name)
-		}
-		if d.on&client != 0 && d.instr.Effect() == reference.SpawnsActor {
-			spawns.add(d.frame.step.name)
 		}
 	}
 	var parts names
@@ -199,25 +239,30 @@ func (s *survey) view(client reference.Machines) names {
 	tell("changes its own copy of %s where it runs that code itself", own)
 	tell("can run %s itself, on its own copy", itself)
 	tell("can spawn an actor that it alone has (in %s)", spawns)
-	parts.add(s.felt(client), s.untoldSights(client))
+	parts.add(s.gains(func(d *deed) bool { return d.frame.step.addressee == "" && byClient(d) }))
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
-	switch runs := slices.ContainsFunc(s.toldSteps(), func(st *step) bool { return st.wanted&client != 0 && st.addressee == "" }); {
-	case len(parts) > 0:
-	case runs && s.keepsOut(client):
-		parts.add(keptOut)
-	case runs:
-		parts.add(nothingShown)
-	case s.untried&client != 0:
-		parts.add(mayRunToo)
-	case len(s.addressed()) > 0:
-	case len(s.passages()) > 0:
-		parts.add(leftOut + " (but see below for what the engine's own calls do)")
-	case len(s.unfollowed)+len(s.omissions())+len(s.undecided) > 0 || len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0:
-		parts.add(leftOut + " (code that replint has not followed may)")
-	default:
-		parts.add(leftOut)
-	}
 	return parts
+}
+
+// emptyView says what there is to say of a client that gets nothing, or is "".
+func (s *survey) emptyView(client reference.Machines) string {
+	switch runs := slices.ContainsFunc(s.toldSteps(), func(st *step) bool { return st.wanted&client != 0 && st.addressee == "" }); {
+	case runs && s.doubted&client != 0 && !s.supposed:
+		return "runs step 1 only if it gets to a call of that"
+	case runs && s.keepsOut(client):
+		return keptOut
+	case runs:
+		return nothingShown
+	case len(s.addressed()) > 0:
+		return ""
+	case s.untried&client != 0:
+		return mayRunToo
+	case len(s.passages()) > 0:
+		return leftOut + " (but see below for what the engine's own calls do)"
+	case len(s.unfollowed)+len(s.omissions())+len(s.undecided) > 0 || len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0:
+		return leftOut + " (code that replint has not followed may)"
+	}
+	return leftOut
 }
 
 // keepsOut reports whether the steps that a machine runs do something, and only on other machines.
@@ -239,20 +284,37 @@ func (s *survey) keepsOut(client reference.Machines) bool {
 	return doers != 0 && doers&client == 0
 }
 
-// felt says what the steps that a machine runs do for its player, or is "".
-func (s *survey) felt(machine reference.Machines) string {
-	return s.gains(func(d *deed) bool { return d.on&machine != 0 && d.frame.step.addressee == "" })
+// gainsWithTests is gains, followed by the tests that those depend on.
+func (s *survey) gainsWithTests(by reference.Machines, counts func(*deed) bool) string {
+	all, certain := evidence{}, false
+	gains := s.gains(func(d *deed) bool {
+		if !counts(d) {
+			return false
+		}
+		e := s.evidenceFor(d, by)
+		all, certain = all.and(e), certain || len(e.tests) == 0
+		return true
+	})
+	switch clause := all.testsClause(); {
+	case clause == "":
+		return gains
+	case certain:
+		return gains + ", some of it only " + clause
+	default:
+		return gains + ", " + clause
+	}
 }
 
+// gains says what some deeds do for a player, or is "".
 func (s *survey) gains(counts func(*deed) bool) string {
 	var events, gains names
 	sources := map[kind]names{}
 	for _, d := range s.told() {
 		switch list := sources[d.kind]; {
-		case !counts(d):
-		case d.kind == callsBlueprint || d.kind == broadcasts && s.hasUnseenListeners(d):
+		case !d.kind.isFelt() && d.kind != callsBlueprint && (d.kind != broadcasts || !s.hasUnseenListeners(d)), !counts(d):
+		case !d.kind.isFelt():
 			events.add(d.name + d.frame.step.bindingProviso() + s.strangersProviso(d))
-		case d.kind.isFelt():
+		default:
 			if st := d.frame.step; s.needsHost(st) {
 				list.add(st.name + " [" + s.hostsDoing() + "]")
 			} else {
@@ -281,6 +343,8 @@ func (s *survey) joinerView() string {
 	for _, d := range s.told(setsReplicated) {
 		if delivery := s.sending(d).Audience.LateJoiners; d.on&reference.Servers != 0 && delivery == netmap.Unknown {
 			received.add(d.name, "if its registration allows")
+		} else if replay.UnsentObject(s.p, d.field) == d.instr {
+			received.add(d.name, "as null")
 		} else if s.isDestroyedAfter(d) && delivery.Receives() {
 			received.add(d.name, "if the object is still there")
 		} else if d.on&reference.Servers != 0 && delivery.Receives() {

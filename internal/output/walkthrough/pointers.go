@@ -6,6 +6,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
 )
 
 // A pointer is sent as a name for its object, and means something only where that object is.
@@ -69,7 +70,7 @@ func (s *survey) pointers() string {
 		sent.add(pointerArguments(rpc, nil))
 	}
 	for _, d := range s.told(setsReplicated, sends) {
-		if d.kind == setsReplicated && s.receivers(d) != 0 && d.sendsPointer() {
+		if d.kind == setsReplicated && s.receivers(d) != 0 && d.sendsPointer() && replay.UnsentObject(s.p, d.field) != d.instr {
 			sent.add(d.name)
 		} else if d.kind == sends && d.leadsTo != nil && d.leadsTo.crosses {
 			sent.add(pointerArguments(d.instr.RPC(), d))

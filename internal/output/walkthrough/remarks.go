@@ -23,49 +23,51 @@ func (a *adviser) remark() {
 		a.remarks.addf("No path through %s returns.", a.steps[0].name)
 	}
 	a.remarkOnSenders()
+	const clients, servers = reference.Clients, reference.Servers
 	for _, r := range []struct {
 		format  string // lists the places at %s, or as alternatives at %or
+		by      reference.Machines
 		applies func(*deed) bool
 		rules   []string // that would have said it
 	}{
-		{"A client's own change to %or does not replicate, and replaces what that client has received until the server's next change arrives.",
-			func(d *deed) bool { return a.isClientsWrite(d) && !a.isRepeatedByServer(d) }, []string{"client-write"}},
-		{"Both the server and a client can change %or, there or in another place. Only the server's change replicates. " +
+		{"a client's own change to %or does not replicate, and replaces what that client has received until the server's next change arrives.",
+			clients, func(d *deed) bool { return a.isClientsWrite(d) && !a.isRepeatedByServer(d) }, []string{"client-write"}},
+		{"both the server and a client can change %or, there or in another place. Only the server's change replicates. " +
 			"It replaces the client's own on arrival, and until one arrives the client keeps its own.",
-			func(d *deed) bool { return a.isClientsWrite(d) && a.isRepeatedByServer(d) }, []string{"client-write"}},
-		{"The engine drops a client's call of %or, as no client owns the actor.", isNeverSent, strayRules},
-		{"The engine drops the call of %or on a client that gets to it and does not own the object.", mayBeDropped, strayRules},
-		{"A client that gets to the call of %or runs it for itself and sends nothing. A call by the server runs it there again.",
-			func(d *deed) bool { return isLocalMulticast(d) && !a.isCalledByBoth(d) }, strayRules},
-		{"The server and clients both run the code that calls %or. " + runsTwice, a.isCalledByBoth, strayRules},
-		{"The server calls the body of %or directly, so clients do not run it on that path. They get only what it changes that replicates.",
-			isBypassedMulticast, []string{"rpc-implementation-called"}},
-		{"In these steps only the server changes %s, which does not replicate. A client that predicts the character's movement uses its own value.",
-			func(d *deed) bool { return d.kind == changesMovement && a.isServersAlone(d) && a.sendersOwn(d) == nil }, []string{"unpredicted-movement"}},
-		{"In these steps only the server runs %s, and the engine does not repeat that on clients.",
-			a.isServersEffect, []string{"effect-on-server-only"}},
-		{"In these steps only clients run %s, so a listen host's player does not get that from here.",
-			a.skipsHost, []string{"host-excluded"}},
-		{"In these steps only the server fires %s, so listeners on clients are not called from here.",
-			a.isServersEvent, []string{"effect-on-server-only"}},
-		{"A player who joins or comes into range later does not get an earlier multicast, and so misses what that does with %s.",
-			a.isLeftByMulticast, []string{"multicast-holds-state"}},
+			clients, func(d *deed) bool { return a.isClientsWrite(d) && a.isRepeatedByServer(d) }, []string{"client-write"}},
+		{"the engine drops a client's call of %or, as no client owns the actor.", clients, isNeverSent, strayRules},
+		{"the engine drops the call of %or on a client that gets to it and does not own the object.", clients, mayBeDropped, strayRules},
+		{"a client that gets to the call of %or runs it for itself and sends nothing. A call by the server runs it there again.",
+			clients, func(d *deed) bool { return isLocalMulticast(d) && !a.isCalledByBoth(d) }, strayRules},
+		{"the server and clients can each call %or. " + runsTwice, clients, a.isCalledByBoth, strayRules},
+		{"the server calls the body of %or directly, so clients do not run it on that path. They get only what it changes that replicates.",
+			servers, isBypassedMulticast, []string{"rpc-implementation-called"}},
+		{"the server changes %s, which does not replicate. In these steps no client does, and one that predicts the character's movement " +
+			"uses its own value.", servers, a.isServersMovement, []string{"unpredicted-movement"}},
+		{"the server runs %s. In these steps no client does, and the engine does not repeat it there.",
+			servers, a.isServersEffect, []string{"effect-on-server-only"}},
+		{"only clients run %s, so a listen host's player does not get that from here.", clients, a.skipsHost, []string{"host-excluded"}},
+		{"the server fires %s. In these steps no client does, so any listeners on clients are not called from here.",
+			servers, a.isServersEvent, []string{"effect-on-server-only"}},
+		{"a player who joins or comes into range later does not get an earlier multicast, and so misses what that does with %s.",
+			clients, a.isLeftByMulticast, []string{"multicast-holds-state"}},
 	} {
 		var places, seen names
+		b := &basis{survey: a.survey}
 		for _, d := range a.told() {
-			if r.applies(d) && !a.isReported(d, r.rules...) && !a.isRepaired(d) && !slices.Contains(seen, d.name) {
+			if r.applies(d) && !a.isReported(d, r.rules...) && !a.isRepaired(d) && !slices.Contains(seen, d.name) && b.rests(d, r.by) {
 				seen.add(d.name)
 				places.add(d.name + " (" + where(d.instr.Span()) + ")")
 			}
 		}
 		if len(places) > 0 {
-			a.remarks.add(strings.NewReplacer("%s", places.String(), "%or", places.either()).Replace(r.format))
+			a.remarks.add(b.say(strings.NewReplacer("%s", places.String(), "%or", places.either()).Replace(r.format)))
 		}
 	}
-	a.remarkOnServersMembers()
 	a.remarkOnUnsetMembers()
 	for _, d := range a.told(sends) {
-		if a.isCalledByBoth(d) && d.frame.step.isMulticast() && !a.isReported(d, "rpc-wrong-side", "duplicated-effect") && !a.isRepaired(d) {
+		if a.isCalledByBoth(d) && d.frame.step.isMulticast() && !a.isReported(d, "rpc-wrong-side", "duplicated-effect") && !a.isRepaired(d) &&
+			a.evidenceFor(d, clients).strength() != lead {
 			a.adviseOnRepeat(d.name, names{where(d.instr.Span())})
 		}
 	}
@@ -129,6 +131,10 @@ func (a *adviser) isServersAlone(d *deed) bool {
 	return d.on&servers == servers && a.doers(d)&reference.Clients == 0 && !a.clientsMayRun(d)
 }
 
+func (a *adviser) isServersMovement(d *deed) bool {
+	return d.kind == changesMovement && a.isServersAlone(d) && a.sendersOwn(d) == nil
+}
+
 func (a *adviser) isServersEffect(d *deed) bool {
 	local := d.kind >= playsSound && d.kind <= changesLook && effect.Engine(d.instr).Carrier == reference.NoCarrier
 	return local && a.isServersAlone(d) && !slices.ContainsFunc(effect.Of(a.p).Alike(d.instr), a.who.ClientsInPlay)
@@ -159,21 +165,6 @@ func (a *adviser) isLeftByMulticast(d *deed) bool {
 	return !slices.ContainsFunc(a.all(d.kind), func(other *deed) bool {
 		return other.name == d.name && !other.frame.step.isMulticast() && other.on&reference.OtherClient != 0
 	})
-}
-
-// remarkOnServersMembers names the unreplicated members that only the server changes here, and that code on clients reads.
-func (a *adviser) remarkOnServersMembers() {
-	var read names
-	for _, d := range a.told(setsMember) {
-		if isOnClientsToo(d.holder) && a.isServersAlone(d) && !a.isReported(d, "set-on-one-side") {
-			if at, proven := usage.Of(a.p).ClientReadOf(d.field, d.instr); proven {
-				read.addf("%s (at %s)", d.name, where(at.Span()))
-			}
-		}
-	}
-	if len(read) > 0 {
-		a.remarks.addf("Code that clients can run reads %s. In these steps only the server changes that, and it does not replicate.", read)
-	}
 }
 
 // remarkOnSenders looks at who calls the method, if it is an RPC.

@@ -55,10 +55,9 @@ func (a *adviser) stands(f replay.Fault) bool {
 	case a.outcome.Asked || a.isWarnedOf(f):
 		return true
 	case confirmed && f.Name() != "":
-		a.noted.add(a.ifTold(f.Name()))
 		return false
 	case f.Kind() == replay.Structural:
-		isNear := a.ifTold(f.Name()) != ""
+		isNear := slices.ContainsFunc(a.told(setsReplicated), func(d *deed) bool { return d.name == f.Name() })
 		if f.Name() != "" && !isNear {
 			a.setApart(f)
 		}
@@ -67,11 +66,9 @@ func (a *adviser) stands(f replay.Fault) bool {
 	switch f.Kind() {
 	case replay.Unmarked, replay.Unflushed:
 		a.excuseLapse(f)
-	case replay.ClientsChange:
-		a.ownValues.add(a.ifTold(f.Name()))
 	case replay.Unexplained:
 		a.unknowns.addf("Whether %s ends up the same everywhere. On some path of the model it does not, for no cause that replint can name.", f.Name())
-	default: // a remark tells of a stray call, and only the rule can tell whether a notify would repeat itself in the game
+	default: // a remark tells of a stray call or a client's change, and only the rule can tell whether a notify would repeat itself in the game
 	}
 	return false
 }
@@ -93,14 +90,6 @@ func (a *adviser) keepDistant(f lint.Finding) {
 	if !slices.ContainsFunc(a.distant, func(other lint.Finding) bool { return diag.Compare(f.Finding, other.Finding) == 0 }) {
 		a.distant = append(a.distant, f)
 	}
-}
-
-// ifTold returns the name of a property that the outlines change, and otherwise "".
-func (s *survey) ifTold(name string) string {
-	if slices.ContainsFunc(s.told(setsReplicated), func(d *deed) bool { return d.name == name }) {
-		return name
-	}
-	return ""
 }
 
 func (a *adviser) excuseLapse(f replay.Fault) {
@@ -135,7 +124,7 @@ func (a *adviser) weakest(f replay.Fault) obligation.Decision {
 
 // summary says what came of the runs, or is empty if they had no value to follow.
 func (a *adviser) summary() (sentences names) {
-	if a.wrong+len(a.outcome.Changed)+len(a.noted) == 0 {
+	if a.wrong+len(a.outcome.Changed) == 0 {
 		return nil
 	}
 	result := "none shows a certain defect"
@@ -145,12 +134,6 @@ func (a *adviser) summary() (sentences names) {
 		result = fmt.Sprintf("something goes wrong on %d", a.wrong)
 	}
 	sentences.addf("Paths with distinct effects: %d. Under the project's settings, %s.", len(a.outcome.Runs), result)
-	if sentences.add(a.mended...); len(a.ownValues) > 0 {
-		sentences.addf("On some, a client is left with its own value of %s. The model runs no caller, and lets the server's tests come "+
-			"out either way, so it cannot tell whether that happens in the game.", a.ownValues)
-	}
-	if len(a.noted) > 0 {
-		sentences.addf("On some, the machines differ on %s. The model runs no caller and no other code, so in the game they may not.", a.noted)
-	}
+	sentences.add(a.mended...)
 	return sentences
 }

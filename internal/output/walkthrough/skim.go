@@ -23,35 +23,53 @@ func (s *survey) skim(f *frame, n *ir.Instr, on reference.Machines) {
 	}
 }
 
+// glimpseKey is a function, with the spelling of the constants that it is given.
+type glimpseKey struct {
+	fn        *sym.Function
+	constants string
+}
+
 // glimpse skims some functions that a frame may lead to and does not enter, with all that they run on the same machine.
 func (s *survey) glimpse(f *frame, on reference.Machines, functions ...*sym.Function) {
 	type visit struct {
-		fn *sym.Function
-		on reference.Machines
+		glimpseKey
+		given *frame
+		on    reference.Machines
 	}
 	var queue []visit
 	for _, fn := range functions {
-		queue = append(queue, visit{fn, on})
+		queue = append(queue, visit{glimpseKey{fn: fn}, &frame{}, on})
 	}
 	if f.glimpsed == nil {
-		f.glimpsed = map[*sym.Function]reference.Machines{}
+		f.glimpsed = map[glimpseKey]reference.Machines{}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		body := s.p.Body(at.fn)
-		if body == nil || at.on&^f.glimpsed[at.fn] == 0 {
+		if body == nil || at.on&^f.glimpsed[at.glimpseKey] == 0 {
 			continue
 		}
-		f.glimpsed[at.fn] |= at.on
+		f.glimpsed[at.glimpseKey] |= at.on
+		open := body.Reachable(body.Entry(), nil, at.given.rulesOut)
 		for _, n := range body.Instrs {
 			passing := s.who.Passes(n)
 			if passing&reference.Clients != 0 { // the owner that it tells apart may be another object's
 				passing |= reference.Clients
 			}
+			given := at.given
+			if n.InClosure() { // its parameters are its own
+				given = &frame{}
+			} else if !open[n.Block.Index] {
+				continue
+			}
 			if passing &= at.on; passing != 0 {
 				s.skimTraffic(f, n, passing)
-				for _, next := range slices.Concat(program.Targets(n), s.alsoRuns(n)) {
-					queue = append(queue, visit{next, passing})
+				for _, next := range program.Targets(n) {
+					constants, spelling := given.constantsOf(n)
+					queue = append(queue, visit{glimpseKey{next, spelling}, &frame{constants: constants}, passing})
+				}
+				for _, next := range s.alsoRuns(n) {
+					queue = append(queue, visit{glimpseKey{fn: next}, &frame{}, passing})
 				}
 			}
 		}
@@ -143,6 +161,9 @@ func (s *survey) mention(f *frame, n *ir.Instr, on reference.Machines, k kind, n
 func (s *survey) leftOut(k kind) (list names) {
 	told := map[string]reference.Machines{}
 	for _, d := range s.told(k) {
+		if k == setsReplicated && d.on&reference.Servers == 0 && s.isClientsLead(d) {
+			continue
+		}
 		for _, side := range []reference.Machines{reference.Servers, reference.Clients} {
 			if d.on&side != 0 {
 				told[d.name] |= side
@@ -175,27 +196,21 @@ func (s *survey) omissions() (sentences names) {
 	if len(engines) > 0 {
 		may.addf("call the engine's %s", engines.few())
 	}
+	var felt names
+	for k := playsSound; k.isFelt(); k++ {
+		if len(s.all(k)) > 0 && len(s.told(k)) == 0 {
+			felt.add(sights[k])
+		}
+	}
+	if len(felt) > 0 {
+		may.add("lead to " + felt.either())
+	}
 	if len(may) > 0 {
-		sentences.addf("Not counted above: code that is only summed up or named may also %s.", strings.Join(may, ", and "))
+		sentences.addf("Not counted above: code that is far off or only summed up may also %s. Its tests may rule that out.", strings.Join(may, ", and "))
 	}
 	if classes := s.leftOut(undeclared); len(classes) > 0 {
 		sentences.addf("Not counted above: whatever the code changes or sends through %s. The header is missing, so replint cannot tell "+
 			"which members replicate, or which calls are RPCs.", classes)
 	}
 	return sentences
-}
-
-// untoldSights names the kinds of thing that a player may see or hear only by way of code that no outline tells, or is "".
-func (s *survey) untoldSights(machine reference.Machines) string {
-	isOn := func(d *deed) bool { return d.on&machine != 0 && d.frame.step.addressee == "" }
-	var kinds names
-	for k := playsSound; k.isFelt(); k++ {
-		if i := slices.IndexFunc(s.all(k), isOn); i >= 0 && !slices.ContainsFunc(s.told(k), isOn) {
-			kinds.add(sights[k] + s.strangersProviso(s.all(k)[i]))
-		}
-	}
-	if len(kinds) == 0 {
-		return ""
-	}
-	return "may get " + kinds.either() + " from code that is only summed up or named"
 }

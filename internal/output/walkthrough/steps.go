@@ -62,8 +62,12 @@ func (s *survey) tell() (steps []Step) {
 	waiting = slices.DeleteFunc(waiting, func(st *step) bool {
 		return len(st.root.prospects()) == 0 && (distances[st.trigger] > 1 || st.callback != "")
 	})
+	isDue := func(st *step) bool {
+		isLead := st.trigger == byListener && s.evidenceForStep(st, st.wanted).strength() == lead
+		return st.trigger == byCall || slices.ContainsFunc(st.causes, (*deed).isTold) && !isLead
+	}
 	for len(steps) < mostSteps {
-		i := slices.IndexFunc(waiting, func(st *step) bool { return st.trigger == byCall || slices.ContainsFunc(st.causes, (*deed).isTold) })
+		i := slices.IndexFunc(waiting, isDue)
 		if i < 0 {
 			break
 		}
@@ -71,6 +75,9 @@ func (s *survey) tell() (steps []Step) {
 		heading := s.heading(st)
 		if st.trigger == byCall && s.perhaps != 0 {
 			heading += " (for " + s.perhapsCall() + ", see the last step)"
+		}
+		if st.trigger == byCall && s.untried&^s.perhaps != 0 && !s.supposed {
+			heading += " (and perhaps on other machines, which these steps leave out)"
 		}
 		if st.via != "" {
 			heading += " (by way of " + st.via + ")"
@@ -150,10 +157,15 @@ func (s *survey) heading(st *step) string {
 			heading += validations[netmap.DescribeRPC(s.p, st.class, st.rpc).Validation]
 		}
 		return heading
+	case s.doubted == st.wanted && s.supposed:
+		return fmt.Sprintf("Suppose that %s runs on %s%s", st.name, on, st.givens())
+	case s.doubted != 0:
+		return fmt.Sprintf("%s runs on whichever machine gets to a call of it%s. Tests of the machine allow %s, but other tests, "+
+			"collision or assets may keep some out", st.name, st.givens(), on)
 	case st.hasSeveralCallers():
-		return fmt.Sprintf("%s runs on %s, each for itself when it gets to the call", st.name, on)
+		return fmt.Sprintf("%s runs on %s, each for itself when it gets to the call%s", st.name, on, st.givens())
 	}
-	return fmt.Sprintf("%s runs on %s", st.name, on)
+	return fmt.Sprintf("%s runs on %s%s", st.name, on, st.givens())
 }
 
 // setsRepeatingTimer goes by SetTimer's only truth value.

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/reference"
 )
 
-// "The owning client" is that of the method's object. Any client may own a stranger: an actor that the method is given, or
-// another pawn that a pawn points to.
+// "The owning client" is that of the method's object. Any client may own a stranger: an actor that the method is given,
+// another pawn that a pawn points to, or one that is found in the world or in a list.
 
 // isStranger reports whether a value of a frame comes from such an actor.
 func (f *frame) isStranger(v *ir.Instr) bool {
@@ -33,19 +34,72 @@ func (f *frame) leadsToStranger(path *ir.Path) bool {
 	}
 }
 
+// isFound reports whether a value is of an object that the code has looked up, and did not reach from its own or from a parameter.
+func isFound(v *ir.Instr, depth int) bool {
+	const deepest = 8
+	switch v = machines.Origin(v); {
+	case v == nil || depth == deepest:
+		return false
+	case v.Op == ir.OpCall && v.Receiver() != nil:
+		return v.Call.Class.Is("UWorld", "UGameInstance", "UEngine") || isFoundAt(v.Receiver(), depth+1) ||
+			v.Callee() == nil && v.Receiver().LastField().Type().IsContainer()
+	case v.Op == ir.OpCall && v.Call.Class.Is("UGameplayStatics"):
+		return true
+	case v.Path != nil:
+		return isFoundAt(v.Path, depth+1)
+	}
+	return slices.ContainsFunc(v.Args, func(arg *ir.Instr) bool { return isFound(arg, depth+1) })
+}
+
+func isFoundAt(path *ir.Path, depth int) bool {
+	for at := path; at != nil; at = at.Parent {
+		if at.Is(ir.Element) {
+			return true
+		}
+	}
+	if variable := path.RootVar(); variable != nil { // such as an iterator or a hit
+		return variable.Param < 0
+	}
+	return isFound(path.RootValue(), depth)
+}
+
+// isLocalPlayers reports whether a call is made on a player controller that has been looked up. On any client, that is its own player's.
+func isLocalPlayers(call *ir.Instr) bool {
+	if !call.Is(ir.OpCall) || !isFoundAt(call.Receiver(), 0) {
+		return false
+	}
+	root := call.Receiver().RootValue()
+	return call.Call.Class.Is("APlayerController") || call.Called() == "IsLocalController" ||
+		root != nil && root.DependsOn(func(v *ir.Instr) bool { return v.Is(ir.OpCall) && v.Type().Object().Is("APlayerController") })
+}
+
 // callsStranger reports whether a call is made on a stranger.
 func (f *frame) callsStranger(call *ir.Instr) bool {
 	object := call.Receiver()
-	return f.stranger && object.RootIs(ir.This) || f.leadsToStranger(object) || f.isStranger(object.RootValue())
+	return f.stranger && object.RootIs(ir.This) || f.leadsToStranger(object) || f.isStranger(object.RootValue()) ||
+		call.Call.Class.Is("AActor", "UActorComponent") && isFoundAt(object, 0) && !isLocalPlayers(call)
+}
+
+// ownerTests returns the outcomes before a block that tell the clients apart, if none of them is about the frame's own object.
+func (s *survey) ownerTests(f *frame, b *ir.Block) (tests []ir.Edge) {
+	if !isOneKindOfClient(s.meantFor(b)) {
+		return nil
+	}
+	for e := range b.Guards() {
+		if !isOneKindOfClient(s.who.Admits(e)) {
+			continue
+		}
+		if !f.stranger && !f.isStranger(e.Cond()) && !isFound(e.Cond(), 0) {
+			return nil
+		}
+		tests = append(tests, e)
+	}
+	return tests
 }
 
 // picksByStranger reports whether the tests before a block tell clients apart by who owns a stranger.
 func (s *survey) picksByStranger(f *frame, b *ir.Block) bool {
-	return isOneKindOfClient(s.meantFor(b)) && slices.ContainsFunc(slices.Collect(b.Guards()), func(e ir.Edge) bool {
-		return isOneKindOfClient(s.who.Admits(e)) && (f.stranger || f.isStranger(e.Cond()))
-	}) && !slices.ContainsFunc(slices.Collect(b.Guards()), func(e ir.Edge) bool {
-		return isOneKindOfClient(s.who.Admits(e)) && !f.stranger && !f.isStranger(e.Cond())
-	})
+	return slices.ContainsFunc(s.ownerTests(f, b), func(e ir.Edge) bool { return !isLocalPlayers(machines.Origin(e.Cond())) })
 }
 
 func isOneKindOfClient(on reference.Machines) bool {
@@ -54,7 +108,7 @@ func isOneKindOfClient(on reference.Machines) bool {
 
 // admitted returns the machines that a frame's tests let into a block.
 func (s *survey) admitted(f *frame, b *ir.Block) reference.Machines {
-	if s.picksByStranger(f, b) {
+	if s.picksByStranger(f, b) || len(s.ownerTests(f, b)) > 0 && s.meantFor(b)&reference.OwningClient != 0 {
 		return s.meantFor(b) | reference.Clients
 	}
 	return f.widen(s.meantFor(b))

@@ -104,6 +104,13 @@ func (s *survey) hostsSubstitute(call *ir.Instr) *ir.Instr {
 		}
 	}
 	for _, cause := range causes {
+		if cause.Function() == call.Callee() { // the notify repeats the function that made the change
+			for _, site := range s.p.Callers(call.Callee()).Sites {
+				if site.Op == ir.OpCall && s.reached[site] == 0 && s.who.Reach(site).Possible&reference.ListenHost != 0 {
+					return site
+				}
+			}
+		}
 		for _, n := range cause.Func().Naming(call.Called()) {
 			isAlike := n.Op == ir.OpCall && n.Call.Discarded && n.Callee() == call.Callee() && program.Invoked(n) == program.Invoked(call)
 			if isAlike && s.reached[n] == 0 && s.who.Reach(n).Possible&reference.ListenHost != 0 {

@@ -65,7 +65,7 @@ type frame struct {
 	on        reference.Machines
 	deeds     []*deed
 	skimmed   []*deed // which only a summary names
-	glimpsed  map[*sym.Function]reference.Machines
+	glimpsed  map[glimpseKey]reference.Machines
 	calls     []*entrance
 	// overriders names, for a call, the classes whose overrides were not followed.
 	overriders map[*ir.Instr]names
@@ -79,6 +79,7 @@ type frameKey struct {
 	entry     *ir.Block
 	class     *sym.Class
 	constants string
+	remote    bool // a call that is first met far off is followed anew where it is near
 }
 
 // survey follows a method along all its paths at once, and notes which machines get to each thing that it does.
@@ -91,7 +92,10 @@ type survey struct {
 	asked   reference.Machines // the one machine that the user chose, or zero
 	untried reference.Machines // that may run the method too, and that the steps leave out
 	perhaps reference.Machines // those of them that a last step tells of
+	doubted reference.Machines // see doubtedCallers
 	steps   []*step
+	// supposed is set if nothing shows who runs the method.
+	supposed bool
 	// constructs is set if the method is part of making its object.
 	constructs bool
 	frames     map[frameKey]*frame
@@ -103,6 +107,8 @@ type survey struct {
 	spawns     map[*sym.Class]*ir.Instr
 	lastWords  map[*ir.Instr]bool
 	lookalikes map[*ir.Func]map[*ir.Instr]bool
+	ways       map[stepOn]evidence
+	tested     map[statementIn][]hurdle
 	// unfollowed names the steps that are too far off.
 	unfollowed names
 	// undecided holds the calls whose body is not settled.
@@ -131,6 +137,7 @@ func surveyGiven(
 		values: values, arguments: arguments, spawns: map[*sym.Class]*ir.Instr{}, lookalikes: map[*ir.Func]map[*ir.Instr]bool{},
 		p: p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
 		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{}, lastWords: map[*ir.Instr]bool{},
+		ways: map[stepOn]evidence{}, tested: map[statementIn][]hurdle{},
 	}
 	if topology := p.Project.Topology; !topology.HasListen() {
 		s.present &^= reference.ListenHost
@@ -139,6 +146,7 @@ func surveyGiven(
 	}
 	first := s.stepFor(byCall, p.Body(fn).Entry(), nil, class, on)
 	first.rpc, first.root.own, first.crosses = fn.RPC(), true, true
+	first.root.constants = s.callersConstants()
 	for _, field := range fn.Notified() {
 		first.fields.add(field.Name)
 	}
@@ -230,20 +238,24 @@ func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference
 	if len(answers) > 0 {
 		spelling += fmt.Sprint(answers)
 	}
+	var members map[*sym.Field]setting
+	if !caller.isRemote() {
+		members = s.membersAt(caller, n)
+	}
+	if len(members) > 0 { // they may come of the caller's own arguments
+		spelling += spell(caller.constants)
+	}
 	fn, class := entry.Func.Function, caller.receiverOf(n)
 	if !class.Derives(fn.Class) {
 		class = fn.Class
 	}
-	key := frameKey{caller.step, n, entry, class, spelling}
+	key := frameKey{caller.step, n, entry, class, spelling, (&frame{step: caller.step, depth: caller.depth + 1}).isRemote()}
 	f := s.frames[key]
 	if f == nil {
 		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: class, own: caller.own && n.Receiver().IsThis()}
 		f.stranger = caller.callsStranger(n)
-		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n.Receiver()) || f.stranger && isOneKindOfClient(s.who.Presence(fn))
-		f.depth, f.constants, f.answers, s.frames[key] = caller.depth+1, constants, answers, f
-		if !f.isRemote() {
-			f.members = s.membersAt(n)
-		}
+		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n) || f.stranger && isOneKindOfClient(s.who.Presence(fn))
+		f.depth, f.constants, f.answers, f.members, s.frames[key] = caller.depth+1, constants, answers, members, f
 	}
 	i := slices.IndexFunc(caller.calls, func(e *entrance) bool { return e.instr == n && e.into == f })
 	if i < 0 {
@@ -259,15 +271,6 @@ func (f *frame) widen(on reference.Machines) reference.Machines {
 		return on | reference.OtherClient
 	}
 	return on
-}
-
-// isLocalPlayers reports whether an object was found by asking the world for a player, and not by way of an owner.
-func isLocalPlayers(object *ir.Path) bool {
-	root := object.RootValue()
-	return root != nil && root.DependsOn(func(v *ir.Instr) bool {
-		return v.Is(ir.OpCall) && v.Callee() == nil && reference.LookupCall(v.Called()).Finds && v.Type().Object().Is("APlayerController") &&
-			!v.Call.Class.Is("AActor")
-	})
 }
 
 func (f *frame) receiverOf(call *ir.Instr) *sym.Class {

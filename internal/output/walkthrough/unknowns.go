@@ -17,6 +17,7 @@ import (
 // doubt lists what the conclusions rest on, and replint cannot see.
 func (a *adviser) doubt() {
 	a.doubtCallers()
+	a.doubtClientsReach()
 	a.doubtObjects()
 	if len(a.parts) > 0 {
 		a.unknowns.addf("Which actors these are part of: %s. For a part of a player controller, \"every client\" is only its owner.", a.parts)
@@ -56,7 +57,7 @@ func (a *adviser) doubt() {
 	tell("What Blueprints or other unseen code bind to %s. Only listeners on a machine that fires it run.", broadcasts, a.hasUnseenListeners)
 	tell("What comes of %s, bound here to run on some event. Simulate that on its own.", binds, func(d *deed) bool {
 		work := effect.Of(a.p).At(d.instr)
-		return d.instr.Closure.Bound != nil && work.Has(effect.Shared|effect.ToServer|effect.ToClients)
+		return d.instr.Closure.Bound != nil && (work.Has(effect.Shared|effect.ToServer|effect.ToClients) || d.frame.depth <= 1 && work != 0)
 	})
 	tell("What runs in answer to %s, such as damage handlers or a new actor's BeginPlay.", changesShared, func(d *deed) bool {
 		return effect.Engine(d.instr).Adds || d.instr.Effect() == reference.SpawnsActor
@@ -101,6 +102,20 @@ func (a *adviser) doubtPlayer() {
 		text += " If the server and a remote owner both do, the server runs " + requests.String() + " twice. A call by any other client is dropped."
 	}
 	a.unknowns.add(text)
+}
+
+// doubtClientsReach names the leads in a method that clients may not run at all.
+func (a *adviser) doubtClientsReach() {
+	var seen, places names
+	for _, d := range a.told(setsReplicated, sends) {
+		if d.frame.step.trigger == byCall && d.on&a.doubted != 0 && a.isClientsOwn() && a.isClientsLead(d) && !slices.Contains(seen, d.name) {
+			seen.add(d.name)
+			places.add(d.name + " (" + where(d.instr.Span()) + ")")
+		}
+	}
+	if len(places) > 0 {
+		a.unknowns.addf("Whether a client ever gets as far as %s. If one does, its changes and multicasts stay on that client.", places.list(3, "or"))
+	}
 }
 
 // passing returns the machines that the tests on the way to a deed let through, whether or not they run its step.

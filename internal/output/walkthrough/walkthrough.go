@@ -1,9 +1,9 @@
 // Package walkthrough tells what a method does in a networked game: which machine does what, what each player gets of it, and
 // what to change. A run on the model shows the replicated values of one path; this covers every path, and the rest of the code.
 //
-// Three rules keep it from misleading. A statement is told under its own function's tests, or else as something that may happen.
-// What players get is drawn only from the statements that are told. What they leave out is named. Advice comes from a finding
-// or from a run that is shown, and otherwise depends on what the code is meant to do, and says so.
+// Four rules keep it from misleading. A statement is told under its own function's tests, or else as something that may happen.
+// What players get is drawn only from the statements that are told, and what they leave out is named. A conclusion is as strong
+// as its evidence. Advice comes from a finding or from a run that is shown, or else begins with what it depends on.
 package walkthrough
 
 import (
@@ -74,6 +74,7 @@ func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.
 	if s.constructs = outcome.Constructs; outcome.Asked {
 		s.asked = on
 	}
+	s.doubted, s.supposed = s.doubtedCallers(outcome), outcome.Supposed
 	steps := s.tell()
 	a := &adviser{survey: s, outcome: outcome, findings: s.findings(u.Findings), reported: u.Findings}
 	if s.perhaps != 0 {

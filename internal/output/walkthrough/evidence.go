@@ -1,0 +1,267 @@
+package walkthrough
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/reference"
+)
+
+// The survey follows all paths at once, and knows no data, assets or collision. So a conclusion is only as strong as the way to
+// its deed. This file measures that way, and words what a sentence must then say of it.
+
+// strength is how far a conclusion can be trusted.
+type strength uint8
+
+const (
+	lead        strength = iota // too much stands in the way to conclude anything: the deed is at most named
+	conditional                 // the sentence carries its condition
+	fact
+)
+
+// mostCalls is the distance from the method at which a deed behind a test still bears a conclusion.
+const mostCalls = 2
+
+// evidence is what stands between the method and a deed.
+type evidence struct {
+	unsure reference.Machines // that would have to run the method, and are not known to
+	tests  []hurdle           // in the order in which they are met
+	calls  int                // with RPCs, notifies, timers and listeners
+	hazy   bool               // the way was only skimmed
+}
+
+// hurdle is a test that replint cannot evaluate. Its text is "" if no phrase says all of it.
+type hurdle struct{ text, place string }
+
+func (e evidence) strength() strength {
+	switch tested := len(e.tests) > 0; {
+	case e.hazy, tested && (e.calls > mostCalls || e.unsure&reference.Clients != 0):
+		return lead
+	case tested || e.unsure != 0:
+		return conditional
+	}
+	return fact
+}
+
+// grade orders evidence from the strongest. Deeds of one grade can share a sentence.
+type grade uint8
+
+const (
+	behindTests grade = 1 << iota
+	ifServerCalls
+	ifClientCalls
+	grades
+)
+
+func (e evidence) grade() (g grade) {
+	if len(e.tests) > 0 {
+		g |= behindTests
+	}
+	if e.unsure&reference.Clients != 0 {
+		g |= ifClientCalls
+	} else if e.unsure != 0 {
+		g |= ifServerCalls
+	}
+	return g
+}
+
+// and returns the evidence for a sentence that rests on two deeds.
+func (e evidence) and(other evidence) evidence {
+	e.unsure, e.calls, e.hazy = e.unsure|other.unsure, max(e.calls, other.calls), e.hazy || other.hazy
+	for _, h := range other.tests {
+		if !slices.Contains(e.tests, h) {
+			e.tests = append(slices.Clip(e.tests), h)
+		}
+	}
+	return e
+}
+
+// testsClause words the tests, or is "".
+func (e evidence) testsClause() string {
+	var places names
+	for _, h := range e.tests {
+		places.add(h.place)
+	}
+	switch {
+	case len(places) == 0:
+		return ""
+	case len(e.tests) == 1 && e.tests[0].text != "":
+		return "if " + e.tests[0].text + " (" + places[0] + ")"
+	}
+	return "as far as the tests at " + places.list(2, "and") + " allow"
+}
+
+// qualify makes a sentence of a conclusion, with what it depends on.
+func (s *survey) qualify(e evidence, conclusion string) string {
+	var clauses names
+	if e.unsure&reference.Clients != 0 && e.unsure&reference.Servers != 0 {
+		clauses.add("if a player's machine gets to a call of " + s.steps[0].name)
+	} else if e.unsure&reference.Clients != 0 {
+		clauses.add("if a client gets to a call of " + s.steps[0].name)
+	} else if e.unsure != 0 {
+		clauses.add("if the server calls " + s.steps[0].name)
+	}
+	if clauses.add(e.testsClause()); len(clauses) > 0 {
+		conclusion = strings.Join(clauses, ", and ") + ", " + conclusion
+	}
+	return capital(conclusion)
+}
+
+// evidenceFor measures the best way by which some machines come to do a deed.
+func (s *survey) evidenceFor(d *deed, by reference.Machines) evidence {
+	if slices.Contains(d.frame.skimmed, d) {
+		return evidence{hazy: true}
+	}
+	within := evidence{calls: d.frame.depth}
+	for f, n := range d.way {
+		within = evidence{tests: s.hurdles(f, n)}.and(within)
+	}
+	before := s.evidenceForStep(d.frame.step, by&d.on)
+	within.calls += before.calls
+	return before.and(within)
+}
+
+type stepOn struct {
+	step *step
+	on   reference.Machines
+}
+
+func (s *survey) evidenceForStep(st *step, on reference.Machines) evidence {
+	switch {
+	case st.trigger != byCall:
+	case on&^s.doubted != 0:
+		return evidence{}
+	case on&reference.DedicatedServer != 0:
+		return evidence{unsure: on & reference.Servers}
+	default:
+		return evidence{unsure: on}
+	}
+	best, known := s.ways[stepOn{st, on}]
+	if known {
+		return best
+	}
+	best = evidence{hazy: true}
+	s.ways[stepOn{st, on}] = best // a step that leads to itself adds nothing
+	for _, cause := range st.causes {
+		by := on
+		if st.trigger == byRPC && st.rpc.Direction != sym.Multicast && st.rpc.Direction != sym.ToClient {
+			by = cause.on
+		} else if st.trigger == byRPC || st.trigger == byNotify {
+			by = reference.Servers
+		}
+		if by&cause.on == 0 {
+			continue
+		}
+		if e := s.evidenceFor(cause, by); best.hazy || !e.hazy && e.grade() < best.grade() {
+			best = e
+			best.calls++
+		}
+	}
+	s.ways[stepOn{st, on}] = best
+	return best
+}
+
+type statementIn struct {
+	frame *frame
+	instr *ir.Instr
+}
+
+// hurdles returns the tests that an outline gives for an instruction, apart from those that ask only about the machine.
+func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
+	const longestQuoted = 60
+	list, known := s.tested[statementIn{f, n}]
+	if known {
+		return list
+	}
+	c := s.condition(f, n, s.statements(f, f.on))
+	for _, t := range c.tests {
+		if slices.ContainsFunc(t.ways, func(e ir.Edge) bool { return !s.asksOnlyMachine(f, e) }) {
+			h := hurdle{place: where(t.ways[0].If.Span())}
+			if len(t.text) <= longestQuoted && !c.more {
+				h.text = t.text
+			}
+			if h.text != "" && replay.FindsPointer(t.ways[0]) && !strings.ContainsAny(h.text, " (!") {
+				h.text += " is set"
+			}
+			list = append(list, h)
+		}
+	}
+	if c.more && len(list) == 0 {
+		list = []hurdle{{place: "or before " + where(n.Span())}}
+	}
+	s.tested[statementIn{f, n}] = list
+	return list
+}
+
+func (s *survey) asksOnlyMachine(f *frame, e ir.Edge) bool {
+	_, wraps := s.wrappedTest(e.Cond().Bare())
+	return wraps || s.who.IsDirectTest(e.Cond()) || replay.FindsPointer(e) && s.testsMachine(f, e) && !s.findsOwnCopy(e)
+}
+
+// doubtedCallers returns the machines of the first step that are not known to run the method. Where only one side can, the call
+// itself is the question's premise. Where both can, a machine counts only if the engine is known to bring it there.
+func (s *survey) doubtedCallers(outcome *replay.Outcome) reference.Machines {
+	switch on := s.steps[0].wanted; {
+	case outcome.Asked || outcome.Constructs || s.fn.RPC() != nil || s.fn.IsNotify():
+		return 0
+	case outcome.Supposed || on&reference.DedicatedServer != 0 && on&reference.Clients != 0:
+		return on &^ s.engineRuns(s.fn, mostCalls)
+	}
+	return 0
+}
+
+// engineRuns returns the machines on which the engine runs a function, or a near caller that only tests of the machine or for null
+// can keep from calling it.
+func (s *survey) engineRuns(fn *sym.Function, calls int) reference.Machines {
+	if slices.Contains(reference.AboutMachines().PlayEvents, fn.Name) { // collision settings decide where those fire
+		return 0
+	}
+	on := s.who.Start(fn).Machines
+	for _, site := range s.p.Callers(fn).Sites {
+		isOpen := func(e ir.Edge) bool { return !s.who.IsDirectTest(e.Cond()) && !replay.FindsPointer(e) }
+		if calls > 0 && site.Op == ir.OpCall && !site.InClosure() && !slices.ContainsFunc(slices.Collect(site.Guards()), isOpen) {
+			on |= s.engineRuns(site.Function(), calls-1) & s.who.Passes(site) & s.who.Clears(site)
+		}
+	}
+	return on
+}
+
+// isClientsLead reports whether it is no more than a lead that clients do something.
+func (s *survey) isClientsLead(d *deed) bool {
+	return d.on&reference.Clients != 0 && s.evidenceFor(d, reference.Clients).strength() == lead
+}
+
+// basis gathers the evidence for one sentence.
+type basis struct {
+	*survey
+	evidence evidence
+}
+
+// rests takes a deed in, unless it is only a lead.
+func (b *basis) rests(d *deed, by reference.Machines) bool {
+	e := b.evidenceFor(d, by)
+	if e.strength() != lead {
+		b.evidence = b.evidence.and(e)
+	}
+	return e.strength() != lead
+}
+
+// restsAt takes a deed in if it has some grade, and no deed that says the same has a better one. What a client may not
+// even start on is left out if it is only a lead.
+func (b *basis) restsAt(g grade, d *deed, by reference.Machines) bool {
+	isBetter := func(other *deed) bool {
+		isAlike := other.name == d.name && !d.kind.isFelt() || d.kind.isFelt() && other.frame.step == d.frame.step
+		return isAlike && other.on&by != 0 && b.evidenceFor(other, by).grade() < g
+	}
+	e := b.evidenceFor(d, by)
+	if e.grade() != g || e.strength() == lead && g&ifClientCalls != 0 && b.isClientsOwn() || slices.ContainsFunc(b.told(d.kind), isBetter) {
+		return false
+	}
+	b.evidence = b.evidence.and(e)
+	return true
+}
+
+func (b *basis) say(conclusion string) string { return b.qualify(b.evidence, conclusion) }
