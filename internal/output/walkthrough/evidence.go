@@ -178,7 +178,10 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 	}
 	c := s.condition(f, n, s.statements(f, f.on))
 	for _, t := range c.tests {
-		if slices.ContainsFunc(t.ways, func(e ir.Edge) bool { return !s.asksOnlyMachine(f, e) }) {
+		isOpen := func(e ir.Edge) bool {
+			return !s.asksOnlyMachine(f, e) && (len(t.ways) == 1 || !replay.FindsPointer(e.Other()))
+		}
+		if len(t.ways) > 1 && !t.speaks || slices.ContainsFunc(t.ways, isOpen) {
 			h := hurdle{place: where(t.ways[0].If.Span())}
 			if len(t.text) <= longestQuoted && !c.more {
 				h.text = t.text

@@ -65,9 +65,12 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		bySelf   = "UFUNCTION(BlueprintCallable) void Run() "
 	)
 	for name, c := range map[string]struct{ code, want, unwanted string }{
-		"nothing in the way":         {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client receives Wood.", "As far as"},
-		"one test is quoted":         {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client receives"},
-		"several tests are placed":   {onServer + "{ if (Count > 2 && Pace) Wood = 1; }", "As far as the tests at Scout.cpp:", "Every client receives"},
+		"nothing in the way":       {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client receives Wood.", "As far as"},
+		"one test is quoted":       {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client receives"},
+		"several tests are placed": {onServer + "{ if (Count > 2 && Pace) Wood = 1; }", "As far as the tests at Scout.cpp:", "Every client receives"},
+		"a test of the machine that allows for null": {
+			bySelf + "{ if (Mate && HasAuthority()) Wood = 1; else ServerDo(Name, 1); }", "call of Run, the owning client can send ServerDo", "and if (",
+		},
 		"the best way counts":        {onServer + "{ if (Count > 2) Wood = 1; Wood++; }", "Every client receives Wood", "If Count"},
 		"a test carries past an RPC": {onServer + "{ if (Pace) AllShout(); }", "), every client is sent the RPC AllShout; can get an animation", "Every client"},
 		"a supposed caller":          {bySelf + "{ Wood = 1; }", "If the server calls Run, every client receives Wood", "Every client receives"},

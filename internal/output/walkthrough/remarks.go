@@ -42,8 +42,6 @@ func (a *adviser) remark() {
 		{"the server and clients can each call %or. " + runsTwice, clients, a.isCalledByBoth, strayRules},
 		{"the server calls the body of %or directly, so clients do not run it on that path. They get only what it changes that replicates.",
 			servers, isBypassedMulticast, []string{"rpc-implementation-called"}},
-		{"the server changes %s, which does not replicate. In these steps no client does, and one that predicts the character's movement " +
-			"uses its own value.", servers, a.isServersMovement, []string{"unpredicted-movement"}},
 		{"the server runs %s. In these steps no client does, and the engine does not repeat it there.",
 			servers, a.isServersEffect, []string{"effect-on-server-only"}},
 		{"only clients run %s, so a listen host's player does not get that from here.", clients, a.skipsHost, []string{"host-excluded"}},
@@ -131,10 +129,6 @@ func (a *adviser) isServersAlone(d *deed) bool {
 	return d.on&servers == servers && a.doers(d)&reference.Clients == 0 && !a.clientsMayRun(d)
 }
 
-func (a *adviser) isServersMovement(d *deed) bool {
-	return d.kind == changesMovement && a.isServersAlone(d) && a.sendersOwn(d) == nil
-}
-
 func (a *adviser) isServersEffect(d *deed) bool {
 	local := d.kind >= playsSound && d.kind <= changesLook && effect.Engine(d.instr).Carrier == reference.NoCarrier
 	return local && a.isServersAlone(d) && !slices.ContainsFunc(effect.Of(a.p).Alike(d.instr), a.who.ClientsInPlay)
@@ -150,7 +144,9 @@ func (a *adviser) isServersEvent(d *deed) bool {
 	if d.kind != broadcasts || !d.field.Reflection().Has("BlueprintAssignable") || !isOnClientsToo(d.field.Class) || !a.isServersAlone(d) {
 		return false
 	}
-	return !slices.ContainsFunc(a.p.Delegate(d.field).Invocations, func(n *ir.Instr) bool { return a.who.Reach(n).Proven&reference.Clients != 0 })
+	return !slices.ContainsFunc(a.p.Delegate(d.field).Invocations, func(n *ir.Instr) bool {
+		return a.who.Reach(n).Proven&reference.Clients != 0 || n != d.instr && a.who.MayRun(n, reference.Clients) != 0
+	})
 }
 
 func isOnClientsToo(class *sym.Class) bool {

@@ -263,7 +263,7 @@ func (a *adviser) doubtAwaitedCopies(d *deed) {
 		if tested.Member() != field || !field.Class.Is("AActor", "UActorComponent") || uses.Construction(field) != nil {
 			continue // other objects are not known to exist on all those machines
 		}
-		if lacking := d.on &^ uses.WrittenOn(field).Possible; lacking != 0 {
+		if lacking := d.on &^ d.frame.widen(uses.WrittenOn(field).Possible); lacking != 0 {
 			a.unknowns.addf("Whether %s is ever set on these, for %s: %s. It does not replicate, and no code in sight sets it "+
 				"there, so what it guards may not happen there.", field.Name, d.frame.step.name, lacking)
 		}
