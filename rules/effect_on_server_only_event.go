@@ -31,7 +31,11 @@ func (s serverEffects) checkEvents() {
 			mayListen := func(fn *sym.Function) bool {
 				return isOnScreen(fn) && (t.OwnsCode() || fn.InBlueprint() || s.Program.FunctionMentions(fn, binders...))
 			}
-			if slices.ContainsFunc(s.Program.MentionsMember(class, field.Name), mayListen) && setting.Of(s.Program).MeantToReplicate(class) {
+			users := s.Program.MentionsInCpp(field.Name)
+			if len(s.Program.Blueprints()) > 0 {
+				users = s.Program.MentionsMember(class, field.Name)
+			}
+			if slices.ContainsFunc(users, mayListen) && setting.Of(s.Program).MeantToReplicate(class) {
 				s.checkEvent(field)
 			}
 		}

@@ -56,13 +56,28 @@ func (ix *Index) TypesNamedBy(identifier string) []sym.Type {
 	ix.names.membersOnce.Do(ix.indexMemberNames)
 	hash := cppparse.Hash(identifier)
 	for _, entry := range ix.names.declaring.candidates(hash) {
-		if entry.hash != hash {
-			continue
+		if entry.hash == hash {
+			types = ix.appendMemberTypes(types, ix.Classes()[entry.item], identifier)
 		}
-		class := ix.Classes()[entry.item]
-		types = append(types, class.Field(identifier).Type())
-		for _, fn := range class.Overloads(identifier) {
-			types = append(types, fn.Result())
+	}
+	return types
+}
+
+// appendMemberTypes goes by the declaration, which costs far less than making the class's symbols.
+func (ix *Index) appendMemberTypes(types []sym.Type, class *sym.Class, name string) []sym.Type {
+	add := func(written cppparse.Type) {
+		if written.Name != "void" {
+			types = append(types, ix.Resolve(written, class, class.File))
+		}
+	}
+	for _, v := range ClassDecl(class).Fields {
+		if v.Name == name {
+			add(v.Type())
+		}
+	}
+	for _, fn := range ClassDecl(class).Methods {
+		if fn.Name == name {
+			add(fn.Result())
 		}
 	}
 	return types

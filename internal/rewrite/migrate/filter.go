@@ -37,7 +37,8 @@ func (f *filter) candidates(a api) []*sym.Function {
 }
 
 func (f *filter) mayUse(fn *sym.Function, a api, macros []string) bool {
-	text := cpp.FileOf(fn.File).Span(cpp.DefOf(fn).Pos).Text()
+	code := cpp.DefOf(fn).Pos
+	text := cpp.FileOf(fn.File).Span(code).Text()
 	switch {
 	case a.form == reference.FormMemberName:
 		return strings.Contains(text, a.member)
@@ -46,14 +47,17 @@ func (f *filter) mayUse(fn *sym.Function, a api, macros []string) bool {
 	case fn.Class.Is(a.owner) && (a.form != reference.FormField || isEngineField(fn.Class, fn.Class.Field(a.name), a.owner)):
 		return true
 	}
-	viaMacro := slices.ContainsFunc(macros, func(macro string) bool { return strings.Contains(text, macro) })
-	if !viaMacro && !followsAccess(text, a.name) {
-		return false
+	if viaMacro := slices.ContainsFunc(macros, func(macro string) bool { return strings.Contains(text, macro) }); !viaMacro {
+		access := lastAccess(text, a.name)
+		if access < 0 {
+			return false
+		}
+		code.End = code.Start + int32(access) // an object is spelt, and a local declared, before its member
 	}
 	if fn.Class.Is(a.owner) {
 		return true
 	}
-	for identifier := range cpp.FileOf(fn.File).Syntax.Identifiers(cpp.DefOf(fn).Pos) {
+	for identifier := range cpp.FileOf(fn.File).Syntax.Identifiers(code) {
 		if f.leadsTo(identifier, a.owner) {
 			return true
 		}
@@ -61,18 +65,19 @@ func (f *filter) mayUse(fn *sym.Function, a api, macros []string) bool {
 	return false
 }
 
-// followsAccess reports whether name may stand after ".", "->" or "::" in text.
-func followsAccess(text, name string) bool {
-	for {
-		before, after, found := strings.Cut(text, name)
-		if !found {
-			return false
+// lastAccess returns the last place in text where name may stand after ".", "->" or "::", or -1.
+func lastAccess(text, name string) int {
+	last := -1
+	for from := 0; ; from += len(name) {
+		found := strings.Index(text[from:], name)
+		if found < 0 {
+			return last
 		}
-		before = strings.TrimRight(before, " \t\r\n")
+		from += found
+		before := strings.TrimRight(text[:from], " \t\r\n")
 		if strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->") || strings.HasSuffix(before, "::") {
-			return true
+			last = from
 		}
-		text = after
 	}
 }
 
