@@ -29,7 +29,7 @@ type Specifier struct {
 
 func (r *Reflection) find(name string) *Specifier {
 	for i := 0; r != nil && i < len(r.Specifiers); i++ {
-		if strings.EqualFold(r.Specifiers[i].Name, name) {
+		if written := r.Specifiers[i].Name; len(written) == len(name) && strings.EqualFold(written, name) {
 			return &r.Specifiers[i]
 		}
 	}

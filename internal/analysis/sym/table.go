@@ -28,15 +28,18 @@ type Table struct {
 
 // NewTable returns a table of the engine's classes. engineType resolves a type as the reference spells it.
 func NewTable(workers *parallel.Pool, engineType func(spelling string) Type) *Table {
-	t := &Table{byName: map[string][]*Class{}, engine: map[string]*Class{}, workers: workers, engineType: engineType}
+	known := reference.Classes()
+	t := &Table{byName: map[string][]*Class{}, engine: make(map[string]*Class, len(known)), workers: workers, engineType: engineType}
 	t.forgetMemberLists()
-	for _, engine := range reference.Classes() {
-		t.engine[engine.Name] = &Class{Name: engine.Name, Engine: engine, table: t}
-		t.engineClasses = append(t.engineClasses, t.engine[engine.Name])
+	classes := make([]Class, len(known))
+	for i, engine := range known {
+		c := &classes[i]
+		c.Name, c.Engine, c.table = engine.Name, engine, t
+		t.engine[c.Name], t.engineClasses = c, append(t.engineClasses, c)
 	}
-	for _, engine := range reference.Classes() {
-		if parent := t.engine[engine.Parent]; parent != nil {
-			t.engine[engine.Name].SetParent(parent)
+	for _, c := range t.engineClasses {
+		if parent := t.engine[c.Engine.Parent]; parent != nil {
+			c.SetParent(parent)
 		}
 	}
 	return t

@@ -33,7 +33,7 @@ func (u *Unit) findMissingHeaders(files []parsedFile) {
 			u.incomplete = append(u.incomplete, diag.Incomplete{Path: file.path, Line: 1, Reason: "a Git LFS pointer: run git lfs pull"})
 		}
 		for _, def := range file.syntax.Functions {
-			if def.Owner == "" || settled[def.Owner] {
+			if def.Owner == "" || settled[def.Owner] || reference.LookupClass(def.Owner) != nil {
 				continue
 			}
 			settled[def.Owner] = true
@@ -50,9 +50,6 @@ func (u *Unit) findMissingHeaders(files []parsedFile) {
 
 func declaredTypes(files []parsedFile) map[string]bool {
 	declared := map[string]bool{}
-	for _, class := range reference.Classes() {
-		declared[class.Name] = true
-	}
 	for _, f := range files {
 		if f.syntax == nil || f.library {
 			continue
