@@ -107,8 +107,12 @@ func spellReach(r machines.Reach) (text string) {
 func checkReach(t *testing.T, code, config, want string) {
 	t.Helper()
 	p, probe := probeOf(t, code, config)
-	if got := spellReach(machines.Of(p).Reach(probe)); got != want {
+	reach := machines.Of(p).Reach(probe)
+	if got := spellReach(reach); got != want {
 		t.Errorf("reached by %q, want %q:\n%s", got, want, code)
+	}
+	if possible := machines.New(p).MayRun(probe, reference.AllMachines); possible != reach.Possible {
+		t.Errorf("the short search finds %q possible, want %q:\n%s", spellReach(machines.Reach{Possible: possible}), want, code)
 	}
 }
 

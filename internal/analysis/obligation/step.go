@@ -110,8 +110,10 @@ func (a *Analysis) propertyStep(n *ir.Instr, g goal) dataflow.Step {
 // IsForeignMark is the guess assume.MacroMarks.
 func IsForeignMark(n *ir.Instr, property *sym.Field) bool {
 	name := n.Called()
-	isMacro := n.Op == ir.OpCall && n.Callee() == nil && n.Call.Macro == nil && name == strings.ToUpper(name)
-	return isMacro && (strings.Contains(name, "DIRTY") || strings.Contains(name, "MARK")) && n.NamesField(property)
+	if n.Op != ir.OpCall || n.Callee() != nil || n.Call.Macro != nil || !n.NamesField(property) {
+		return false
+	}
+	return name == strings.ToUpper(name) && (strings.Contains(name, "DIRTY") || strings.Contains(name, "MARK"))
 }
 
 func (a *Analysis) flushStep(n *ir.Instr, g goal) dataflow.Step {

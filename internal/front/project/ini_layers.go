@@ -29,15 +29,14 @@ type iniReader struct {
 
 // stack returns the entries that the layers below root give a variant.
 func (r *iniReader) stack(root *folder, layers []string, v variant) (entries iniEntries) {
-	var known []string
-	for placeholder, value := range map[string]string{"{platform}": v.platform, "{custom}": v.custom, "{dedicated}": v.server} {
-		if value != "" {
-			known = append(known, placeholder, value)
-		}
-	}
-	expand := strings.NewReplacer(known...)
+	values := [...]struct{ placeholder, value string }{{"{platform}", v.platform}, {"{custom}", v.custom}, {"{dedicated}", v.server}}
 	for _, layer := range layers {
-		for _, file := range layerFiles(root, expand.Replace(layer)) {
+		for _, known := range values {
+			if known.value != "" {
+				layer = strings.ReplaceAll(layer, known.placeholder, known.value)
+			}
+		}
+		for _, file := range layerFiles(root, layer) {
 			entries = append(entries, r.read(file)...)
 		}
 	}
