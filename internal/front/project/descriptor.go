@@ -27,16 +27,22 @@ type descriptor struct {
 }
 
 type moduleReference struct {
-	Name, Type                        string
-	TargetAllowList, WhitelistTargets []string
+	Name, Type string
+	targetList
 }
 
 // keepsInEditor reports whether the descriptor, which may be nil, leaves a module out of every packaged game.
 func (d *descriptor) keepsInEditor(module string) bool {
 	return d != nil && slices.ContainsFunc(d.Modules, func(m moduleReference) bool {
-		targets := slices.Concat(m.TargetAllowList, m.WhitelistTargets)
 		editorType := oneOf(m.Type, "Editor", "EditorNoCommandlet", "EditorAndProgram", "UncookedOnly")
-		return strings.EqualFold(m.Name, module) && (editorType || len(targets) == 1 && oneOf(targets[0], "Editor"))
+		return strings.EqualFold(m.Name, module) && (editorType || !m.isPackaged())
+	})
+}
+
+// keepsPluginInEditor is keepsInEditor for all of a plugin, which may be nil.
+func (d *descriptor) keepsPluginInEditor(plugin *Plugin) bool {
+	return d != nil && plugin != nil && slices.ContainsFunc(d.Plugins, func(r pluginReference) bool {
+		return strings.EqualFold(r.Name, plugin.Name) && !r.isPackaged()
 	})
 }
 

@@ -12,21 +12,25 @@ type pluginReference struct {
 
 	PlatformAllowList, WhitelistPlatforms []string
 	PlatformDenyList, BlacklistPlatforms  []string
-	TargetAllowList, WhitelistTargets     []string
+	targetList
 }
 
 // shipsOn reports whether the reference enables its plugin in a packaged build for a platform.
 func (r pluginReference) shipsOn(platform string) bool {
 	isPlatform := func(name string) bool { return strings.EqualFold(iniPlatform(name), platform) }
-	isPackaged := func(target string) bool { return !oneOf(target, "Editor", "Program") }
-	allows := func(list []string, matches func(string) bool) bool {
-		return len(list) == 0 || slices.ContainsFunc(list, matches)
-	}
 	if !r.Enabled || slices.ContainsFunc(slices.Concat(r.PlatformDenyList, r.BlacklistPlatforms), isPlatform) {
 		return false
 	}
-	return allows(slices.Concat(r.PlatformAllowList, r.WhitelistPlatforms), isPlatform) &&
-		allows(slices.Concat(r.TargetAllowList, r.WhitelistTargets), isPackaged)
+	platforms := slices.Concat(r.PlatformAllowList, r.WhitelistPlatforms)
+	return (len(platforms) == 0 || slices.ContainsFunc(platforms, isPlatform)) && r.isPackaged()
+}
+
+// targetList limits a plugin or a module to some kinds of target, unless it is empty.
+type targetList struct{ TargetAllowList, WhitelistTargets []string }
+
+func (l targetList) isPackaged() bool {
+	targets := slices.Concat(l.TargetAllowList, l.WhitelistTargets)
+	return len(targets) == 0 || slices.ContainsFunc(targets, func(target string) bool { return !oneOf(target, "Editor", "Program") })
 }
 
 // enabledPlugins returns the names of the plugins, the engine's included, that run on a platform.

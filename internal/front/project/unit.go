@@ -63,7 +63,7 @@ func (d *discovery) divide(f *folder, u *unit, at place) {
 		if at.plugin != nil {
 			listing = at.plugin.descriptor
 		}
-		at.module.EditorOnly = listing.keepsInEditor(at.module.Name)
+		at.module.EditorOnly = listing.keepsInEditor(at.module.Name) || u.kind == gameUnit && u.descriptor.keepsPluginInEditor(at.plugin)
 		u.modules = append(u.modules, at.module)
 	}
 	if at.plugin == nil {
