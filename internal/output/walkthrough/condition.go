@@ -19,7 +19,7 @@ import (
 type condition struct {
 	tests     []test // in the order of the code
 	otherwise bool   // it begins with the opposite of the condition before it, which tests leaves out
-	repeats   bool   // it is in a loop
+	repeats   string // see repetition
 	more      bool   // there are tests that are not worded
 }
 
@@ -59,9 +59,7 @@ func negates(one, all []test) bool {
 
 func (c condition) String() string {
 	var parts names
-	if c.repeats {
-		parts.add("in a loop")
-	}
+	parts.add(c.repeats)
 	var texts names
 	for _, t := range c.tests {
 		texts.add(t.text)
@@ -80,7 +78,7 @@ func (c condition) String() string {
 // condition words all the tests of the machine that lead to an instruction, and the nearest few of the others.
 func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition {
 	const mostOthers, mostCuts = 8, 3
-	c, others, order := condition{repeats: n.InLoop()}, 0, map[string]int{}
+	c, others, order := condition{repeats: repetition(n.Block)}, 0, map[string]int{}
 	add := func(text string, ways ...ir.Edge) {
 		if !c.has(text) {
 			speaks := slices.ContainsFunc(ways, func(e ir.Edge) bool { return replay.IsCase(e) || s.testsMachine(f, e) })
@@ -350,7 +348,7 @@ func (s *survey) testsMachine(f *frame, e ir.Edge) bool {
 // meantFor returns the machines for which the tests before a block are written. A helper that returns a test of the machine, or else
 // a constant when a pointer is missing, stands for that test.
 func (s *survey) meantFor(b *ir.Block) reference.Machines {
-	on := s.who.PassesBlock(b)
+	on := s.who.PassesBlock(b) & s.takersAdmit(b)
 	for e := range b.Guards() {
 		if test, wraps := s.wrappedTest(machines.Origin(e.Cond())); wraps && e.Holds {
 			on &= test.True

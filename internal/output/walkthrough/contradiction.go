@@ -2,7 +2,6 @@ package walkthrough
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/model/replay"
@@ -15,7 +14,7 @@ func (f *frame) isContradicted(e ir.Edge) bool {
 			continue
 		}
 		a, b := earlier.Cond(), e.Cond()
-		if earlier.Holds != e.Holds && isUnchanged(a, b) && asksValidity(earlier) == asksValidity(e) ||
+		if earlier.Holds != e.Holds && isUnchanged(a, b) && isSpeltAsOpposite(earlier, e) ||
 			f.implies(earlier, e.Other()) && isUnchanged(a.Arg(0), b.Arg(0)) {
 			return true
 		}
@@ -23,8 +22,8 @@ func (f *frame) isContradicted(e ir.Edge) bool {
 	return false
 }
 
-// asksValidity tells IsValid from a test for null, which the IR does not.
-func asksValidity(e ir.Edge) bool { return strings.Contains(replay.Test(e), "IsValid") }
+// isSpeltAsOpposite keeps apart tests that the IR gives one value: IsValid and a test for null, or an iterator and its element.
+func isSpeltAsOpposite(a, b ir.Edge) bool { return replay.Test(a) == replay.Test(b.Other()) }
 
 // isUnchanged reports whether a later value is certainly an earlier one. Two calls need not give the same answer.
 func isUnchanged(a, b *ir.Instr) bool {

@@ -112,7 +112,7 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if client == reference.OwningClient && sent.Audience.Owner != netmap.NoOwner {
 		delivery = sent.Audience.Owner
 	}
-	if s.isHostsDoing(d) {
+	if saidAlready := s.doubted&reference.Servers != 0 && s.untried&reference.DedicatedServer != 0; s.isHostsDoing(d) && !saidAlready {
 		list.add(s.hostsDoing() + s.serversOwnChange(d.field))
 	}
 	if usage.Of(s.p).OnlyInTeardown(s.fn) || s.isDestroyedAfter(d) {

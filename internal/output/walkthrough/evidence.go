@@ -98,7 +98,7 @@ func (e evidence) testsClause() string {
 func (s *survey) qualify(e evidence, conclusion string) string {
 	var clauses names
 	if e.unsure&reference.Clients != 0 && e.unsure&reference.Servers != 0 {
-		clauses.add("if a player's machine gets to a call of " + s.steps[0].name)
+		clauses.add("if its own player's machine calls " + s.steps[0].name)
 	} else if e.unsure&reference.Clients != 0 {
 		clauses.add("if a client gets to a call of " + s.steps[0].name)
 	} else if e.unsure != 0 {
@@ -186,11 +186,16 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 			if len(t.text) <= longestQuoted && !c.more {
 				h.text = t.text
 			}
-			if h.text != "" && replay.FindsPointer(t.ways[0]) && !strings.ContainsAny(h.text, " (!") {
+			if h.text != "" && replay.FindsPointer(t.ways[0]) && !strings.ContainsAny(h.text, " !") && !strings.Contains(h.text, "IsValid") {
 				h.text += " is set"
 			}
 			list = append(list, h)
 		}
+	}
+	if taker := takerOf(n.Block.Loop); taker != nil {
+		list = append(list, hurdle{taker.Called() + " runs its lambda", where(taker.Span())})
+	} else if loop := n.Block.Loop; loop != nil && len(loop.Tests) > 0 {
+		list = append(list, hurdle{"the loop runs", where(loop.Tests[0].Span())})
 	}
 	if c.more && len(list) == 0 {
 		list = []hurdle{{place: "or before " + where(n.Span())}}

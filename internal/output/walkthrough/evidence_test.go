@@ -83,7 +83,7 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"each client's own controller, from an iterator": {
 			onAll + "{ for (auto It = GetWorld()->GetPlayerControllerIterator(); It; ++It) " +
 				"{ AGuide* Guide = Cast<AGuide>(*It); if (Guide && Guide->IsLocalController()) Guide->Ring(); } }",
-			"Every client can get a sound (AllDo).", "he owning client can",
+			"), every client can get a sound (AllDo).", "he owning client can",
 		},
 		"each client's own controller, from the world": {
 			onAll + "{ if (GetWorld()->GetFirstPlayerController()->IsLocalController()) PlayAnimMontage(Shout); }",
@@ -110,6 +110,9 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"a member that may have changed":   {onServer + "{ if (Pace > 2) { Rest(); if (!(Pace > 2)) Wood = 1; } }", "receives Wood", "&& ..."},
 		"a call may answer anew":           {onServer + "{ if (Roll()) return; if (Roll()) Wood = 1; }", "Roll() (at line", "&& ..."},
 
+		"an iterator is not its element": {
+			onServer + "{ for (TActorIterator<APawn> It(GetWorld()); It; ++It) { APawn* Beast = *It; if (!Beast) Wood = 1; } }", "receives Wood", "nothing",
+		},
 		"two constants of one name": {onServer + "{ switch (Count) { case FLog::Id: Pace = 0; break; case FTwig::Id: Wood = 1; } }", "receives Wood", "nothing"},
 
 		"an object that nothing sends":   {onServer + "{ Map = NewObject<UChart>(this); }", "Map (as null, since nothing replicates", "has not checked"},
@@ -117,6 +120,18 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"a helper that is first met far off": {
 			onServer + "{ Sink1(); Bow(); } void Sink1() { Sink2(); } void Sink2() { Sink3(); } void Sink3() { Sink4(); } void Sink4() { Bow(); } " +
 				"void Bow() { Bend(); } void Bend() { PlayAnimMontage(Shout); }", "plays an animation", "`Bow()` (replint",
+		},
+
+		"a lambda that its taker runs on the server": {
+			onAll + "{ Guard([this] { Wood = 1; }); } void Guard(const TFunction<void()>& Work) { if (HasAuthority()) Work(); }",
+			"only on the server, if and when Guard runs its lambda: changes", "own copy",
+		},
+		"a lambda that is passed on": {
+			onAll + "{ Relay([this] { Wood = 1; }); } void Relay(const TFunction<void()>& Work) { Guard([&] { Work(); }); } " +
+				"void Guard(const TFunction<void()>& Work) { if (HasAuthority()) Work(); }", "If Relay runs its lambda (Scout.cpp:", "own copy",
+		},
+		"a lambda that its taker runs anywhere": {
+			onAll + "{ Guard([this] { Wood = 1; }); } void Guard(TFunctionRef<void()> Work) { if (Pace) Work(); }", "own copy of Wood", "in a loop",
 		},
 
 		"a default argument":           {onServer + "{ Wood = 1; Drop(); }", "receives Wood", "AllShout"},

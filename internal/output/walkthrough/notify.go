@@ -55,7 +55,7 @@ func (s *survey) origins() (sentences names) {
 		}
 		d := &deed{holding: holding{s.class, field}}
 		if to := audienceOf(s.sending(d)); to != 0 && to != reference.Clients {
-			sentences.addf("%s is sent only to %s (%s).", field.Name, s.machinesText(to), s.whyWithheld(d))
+			sentences.addf("%s is sent to %s, and not to the rest (%s).", field.Name, s.machinesText(to), s.whyWithheld(d))
 		}
 		switch {
 		case audienceOf(s.sending(d)) == 0:

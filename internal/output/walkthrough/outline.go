@@ -162,7 +162,7 @@ func (s *survey) nest(rows []*row, on reference.Machines) (branches []branch) {
 		if count > 1 {
 			b.condition, b.row = condition{tests: common, repeats: first.condition.repeats}, nil
 			for _, r := range rows[:count] {
-				r.condition.tests, r.condition.repeats = r.condition.tests[len(common):], false
+				r.condition.tests, r.condition.repeats = r.condition.tests[len(common):], ""
 			}
 			b.inner = s.nest(rows[:count], inner)
 		}
@@ -198,9 +198,9 @@ func commonStart(a, b []test) []test {
 func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Line) {
 	for _, b := range branches {
 		var lead names
-		if b.condition.otherwise && b.condition.repeats {
-			b.condition.repeats = false
-			lead.add("in the same loop, otherwise")
+		if b.condition.otherwise && b.condition.repeats != "" {
+			lead.add(strings.Replace(b.condition.repeats, "in a loop", "in the same loop", 1) + ", otherwise")
+			b.condition.repeats = ""
 		} else if b.condition.otherwise {
 			lead.add("otherwise")
 		}

@@ -257,7 +257,7 @@ func (s *survey) emptyView(client reference.Machines) string {
 		return ""
 	case s.untried&client != 0:
 		return mayRunToo
-	case len(s.passages()) > 0:
+	case len(s.passages()) > 0 && len(s.leftOut(setsReplicated))+len(s.leftOut(sends)) == 0:
 		return leftOut + " (but see below for what the engine's own calls do)"
 	case len(s.unfollowed)+len(s.omissions())+len(s.undecided) > 0 || len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0:
 		return leftOut + " (code that replint has not followed may)"

@@ -63,8 +63,9 @@ func (s *survey) tell() (steps []Step) {
 		return len(st.root.prospects()) == 0 && (distances[st.trigger] > 1 || st.callback != "")
 	})
 	isDue := func(st *step) bool {
-		isLead := st.trigger == byListener && s.evidenceForStep(st, st.wanted).strength() == lead
-		return st.trigger == byCall || slices.ContainsFunc(st.causes, (*deed).isTold) && !isLead
+		return st.trigger == byCall || slices.ContainsFunc(st.causes, func(d *deed) bool {
+			return d.isTold() && (st.trigger != byListener || s.evidenceFor(d, d.on).strength() != lead)
+		})
 	}
 	for len(steps) < mostSteps {
 		i := slices.IndexFunc(waiting, isDue)
@@ -76,7 +77,7 @@ func (s *survey) tell() (steps []Step) {
 		if st.trigger == byCall && s.perhaps != 0 {
 			heading += " (for " + s.perhapsCall() + ", see the last step)"
 		}
-		if st.trigger == byCall && s.untried&^s.perhaps != 0 && !s.supposed {
+		if st.trigger == byCall && s.untried != 0 && s.perhaps == 0 && !s.supposed {
 			heading += " (and perhaps on other machines, which these steps leave out)"
 		}
 		if st.via != "" {

@@ -63,7 +63,7 @@ func (s *survey) hostsSubstitutes() string {
 	var places names
 	missed, attribute := false, false
 	for _, at := range s.statements(s.steps[0].root, s.steps[0].root.told) {
-		if at.on&reference.ListenHost != 0 {
+		if at.on&reference.ListenHost != 0 || s.steps[0].isMulticast() && at.on&reference.OtherClient == 0 {
 			continue
 		}
 		if reference.LookupPassage(at.instr.Called()) == reference.PassageAttribute {
