@@ -67,7 +67,9 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	if slices.ContainsFunc(routes, func(r route) bool { return len(r.steps) > 2 }) {
 		say("Each chain of calls is one example. Its tests, or an event that does not fire there, may stop it short of the line.")
 	}
-	if isUncalled(u.Program, g.Function) {
+	if rpc := g.Function.RPC(); isUncalled(u.Program, g.Function) && rpc != nil && rpc.Direction == sym.ToServer {
+		say("No call of %s is in sight, but a modified client that owns the actor can send it.", g.Function.Declared().Name)
+	} else if isUncalled(u.Program, g.Function) {
 		say("No call of %s is in sight. Until something calls it, the line does not run.", g.Function.Declared().Name)
 	}
 	if unknown := reach.Possible &^ shown & present; unknown != 0 {

@@ -44,12 +44,13 @@ func (a *adviser) adviseOnArguments() {
 		return
 	}
 	var used names
-	for i, argument := range netmap.DescribeRPC(a.p, a.class, rpc).Arguments {
+	described := netmap.DescribeRPC(a.p, a.class, rpc)
+	for i, argument := range described.Arguments {
 		if len(argument.Reaches) > 0 && rpc.Declaration.Params()[i].Type.Name != "bool" { // an honest client sends either value
 			used.add(argument.Name)
 		}
 	}
-	if len(used) > 0 {
+	if len(used) > 0 && described.Validation != netmap.CheckedValidation {
 		a.checks.addf("If a modified client must not call %s at will, or with any %s, make sure that the server refuses such a call. "+
 			"replint cannot tell whether any tests above are enough.", a.steps[0].name, used.either())
 	}

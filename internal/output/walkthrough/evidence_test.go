@@ -71,6 +71,7 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"a test of the machine that allows for null": {
 			bySelf + "{ if (Mate && HasAuthority()) Wood = 1; else ServerDo(Name, 1); }", "call of Run, the owning client can send ServerDo", "and if (",
 		},
+		"an argument to check":       {onServer + "{ Wood = Count; }", "at will, or with any Count", "any Order"},
 		"the best way counts":        {onServer + "{ if (Count > 2) Wood = 1; Wood++; }", "Every client receives Wood", "If Count"},
 		"a test carries past an RPC": {onServer + "{ if (Pace) AllShout(); }", "), every client is sent the RPC AllShout; can get an animation", "Every client"},
 		"a supposed caller":          {bySelf + "{ Wood = 1; }", "If the server calls Run, every client receives Wood", "Every client receives"},

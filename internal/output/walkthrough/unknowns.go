@@ -99,7 +99,7 @@ func (a *adviser) doubtPlayer() {
 	}
 	text := "Which machines run " + a.steps[0].name + ": the steps only suppose that."
 	if len(requests) > 0 && !replay.IsUnowned(a.class) {
-		text += " If the server and a remote owner both do, the server runs " + requests.String() + " twice. A call by any other client is dropped."
+		text += " If the server and a remote owner both do, the server runs " + requests.String() + " twice."
 	}
 	a.unknowns.add(text)
 }
