@@ -23,7 +23,7 @@ func (w propertyWrite) staysWrong(p *lint.Pass, uses *propertyUses) bool {
 	start := storedConstant(w.Write)
 	return start != nil && !slices.ContainsFunc(uses.changesInPlay(w.field), func(change access.Write) bool {
 		next := storedConstant(change)
-		return next == nil || next.Constant() == start.Constant()
+		return next == nil || ir.SameConstant(next, start)
 	})
 }
 

@@ -68,7 +68,8 @@ type exit struct {
 func Explore(q *Query) Answer {
 	f := q.Entry.Func
 	x := &explorer{
-		Query: q, f: f, terms: terms{memory: memoryFor(f), sums: map[string]*sum{}, symbols: map[string]float64{}},
+		Query: q, f: f,
+		terms:      terms{memory: memoryFor(f), sums: map[string]*sum{}, symbols: map[*ir.Instr]float64{}, namesakes: map[string][]*ir.Instr{}},
 		loopStores: map[*ir.Loop]map[*ir.Path]bool{}, seen: make([][]seenState, len(f.Blocks)), waiting: make([][]*state, len(f.Blocks)),
 	}
 	defer x.release()

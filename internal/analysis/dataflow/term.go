@@ -59,10 +59,11 @@ func (a *atom) derived() bool { return a.at == nil && a.slot == nil }
 // terms interns the terms of one exploration.
 type terms struct {
 	*memory
-	sums    map[string]*sum
-	symbols map[string]float64
-	key     []byte
-	parts   []part // scratch, like key
+	sums      map[string]*sum
+	symbols   map[*ir.Instr]float64
+	namesakes map[string][]*ir.Instr // the different constants of one spelling
+	key       []byte
+	parts     []part // scratch, like key
 
 	atomCount, sumCount int
 }
@@ -122,10 +123,23 @@ func (ts *terms) constant(v *ir.Instr) term {
 	if number, ok := v.Number(); ok {
 		return term{constant: number}
 	}
-	if ts.symbols[v.Text] == 0 {
-		ts.symbols[v.Text] = float64(len(ts.symbols)+1) * symbolStep
+	number, known := ts.symbols[v]
+	if !known {
+		number = ts.numberOf(v)
+		ts.symbols[v] = number
 	}
-	return term{constant: ts.symbols[v.Text]}
+	return term{constant: number}
+}
+
+// numberOf gives a constant the number of an equal one, which may be another function's, or else a new one.
+func (ts *terms) numberOf(v *ir.Instr) float64 {
+	for _, other := range ts.namesakes[v.Text] {
+		if ir.SameConstant(v, other) {
+			return ts.symbols[other]
+		}
+	}
+	ts.namesakes[v.Text] = append(ts.namesakes[v.Text], v)
+	return float64(len(ts.symbols)+1) * symbolStep
 }
 
 // isSymbolic reports whether a term holds the stand-in for an enumerator, whose order and truth mean nothing.

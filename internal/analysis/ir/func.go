@@ -50,13 +50,19 @@ func (f *Func) Entry() *Block { return f.Blocks[0] }
 func (f *Func) Understood() bool { return f.Problem == "" }
 
 // Const returns the constant with a spelling.
-func (f *Func) Const(text string) *Instr {
+func (f *Func) Const(text string) *Instr { return f.ConstIn("", text) }
+
+// ConstIn is Const for a name that only its scope tells from others, as a gameplay tag's namespace does.
+func (f *Func) ConstIn(scope, text string) *Instr {
 	f.pathLock.Lock()
 	defer f.pathLock.Unlock()
-	c := f.constants[text]
+	key := sym.Qualify(scope, text)
+	c := f.constants[key]
 	if c == nil {
 		c = &Instr{Op: OpConst, ID: -1, Text: text}
-		f.constants[text] = c
+		if f.constants[key] = c; scope != "" {
+			c.Names = []string{scope}
+		}
 	}
 	return c
 }

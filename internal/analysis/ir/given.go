@@ -74,9 +74,9 @@ func (g Given) Truth(v *Instr) (holds, known bool) {
 	return g.Value(v).Truth()
 }
 
-// SameConstant reports whether two values are constants that are spelt alike.
+// SameConstant reports whether two values are constants that are spelt alike, and in no different scopes.
 func SameConstant(a, b *Instr) bool {
-	return a.Is(OpConst) && b.Is(OpConst) && a.Constant() == b.Constant()
+	return a.Is(OpConst) && b.Is(OpConst) && a.Text == b.Text && (a.Scope() == b.Scope() || a.Scope() == "" || b.Scope() == "")
 }
 
 // equalConstants compares two numbers, two texts, or two enumerators as a function spells them.
@@ -91,7 +91,7 @@ func equalConstants(a, b *Instr, in *Func) (equal, known bool) {
 		return text == other, known
 	}
 	isEnum := in.Enumerators[a.Constant()] != nil || in.Enumerators[b.Constant()] != nil
-	return a.Constant() == b.Constant(), isEnum && a.Is(OpConst) && b.Is(OpConst)
+	return SameConstant(a, b), isEnum && a.Is(OpConst) && b.Is(OpConst)
 }
 
 // lastStore returns the assignment whose value a load reads, if it is the function's only change of that member, and none of the

@@ -24,7 +24,7 @@ const (
 	// OpUnknown stands for code that was not understood, which may do anything. Text says why.
 	//	t0 = unknown "brackets do not balance"
 	OpUnknown Op = iota
-	// OpConst is a literal, an enumerator or a name that a macro is given. It belongs to no block.
+	// OpConst is a literal, an enumerator or a name that a macro is given. It belongs to no block. Names may hold its Scope.
 	//	nullptr
 	OpConst
 	// OpParam is what the parameter at Path holds on entry.
@@ -345,6 +345,14 @@ func (n *Instr) Constant() string {
 		return ""
 	}
 	return n.Text
+}
+
+// Scope returns the scope that a constant was given, or "". See Func.ConstIn.
+func (n *Instr) Scope() string {
+	if !n.Is(OpConst) || len(n.Names) == 0 {
+		return ""
+	}
+	return n.Names[0]
 }
 
 // Number returns the value of a constant that is a number, a truth value or null.

@@ -115,7 +115,7 @@ func (g *group) proveComparison(v *ir.Instr, truth bool) Machines {
 	case hintsAtMachine(left) || hintsAtMachine(right):
 		return 0
 	case param != nil && withConstant:
-		return g.passing(v.Function(), param, func(arg *ir.Instr) bool { return arg.Op != ir.OpConst || (arg.Text == right.Text) == truth })
+		return g.passing(v.Function(), param, func(arg *ir.Instr) bool { return arg.Op != ir.OpConst || ir.SameConstant(arg, right) == truth })
 	case param != nil:
 		return all
 	case v.Operator == ir.Equal:

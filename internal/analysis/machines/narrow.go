@@ -205,6 +205,8 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 	case v.Op == ir.OpPhi && w != nil:
 		absent := all &^ w.passes[v.Block.Index] // of which the phi says nothing
 		found = w.phis[v].or(outcomes{absent, absent})
+	case v.Op == ir.OpOut && v.Text == ir.Callback && len(v.Args) == 1:
+		found.True = a.callingBack(v.Args[0])
 	case isPredicateCall(v):
 		found = a.callOutcomes(v)
 	case v.Op == ir.OpLoad && a.flags(v.Path.Field):

@@ -196,7 +196,17 @@ func TestReachAcrossFunctions(t *testing.T) {
 		"Blueprint callable": {"DHox", "void AHero::Scripted() { Probe(); }" + server + "{ Scripted(); }"},
 		"authority only":     {"DH", "void AHero::Trusted() { Probe(); }"},
 		"uncalled":           {"dhox", helper},
-		"guarded call":       {"DH", begin + "{ if (HasAuthority()) Helper(); }" + helper},
+		"lambda behind a helper's test": {"DH", begin + `{ OnServer([this] { Probe(); }); }
+			void AHero::OnServer(TFunctionRef<void()> Work) { if (HasAuthority()) { Work(); } }`},
+		"lambda that a helper tests first": {"OX", begin + `{ OnClients(1, [this] { Probe(); }); }
+			void AHero::OnClients(int32 N, const TFunction<void()>& Work) { if (!Work || HasAuthority()) return; Work(); }`},
+		"lambda handed on under a test": {"DH", begin + `{ OnServer(this, [this] { Probe(); }); }
+			template <class F> void OnServer(AActor* Actor, F&& Work) { if (Actor->HasAuthority()) { Invoke(Forward<F>(Work)); } }`},
+		"lambda of which no use is seen": {"DHOX", begin + `{ Each([this] { Probe(); }); }
+			void AHero::Each(TFunctionRef<void()> Work) { if (HasAuthority()) { Helper(); } }`},
+		"lambda beside a helper's test": {"DHOX", begin + `{ Each([this] { Probe(); }); }
+			void AHero::Each(TFunctionRef<void()> Work) { if (HasAuthority()) { Helper(); } auto Copy = Work; Copy(); }`},
+		"guarded call": {"DH", begin + "{ if (HasAuthority()) Helper(); }" + helper},
 		"call in a macro": {"OX", "#define NUDGE(Who) Who->Helper()\nvoid AProp::Poke() { NUDGE(Cast<AHero>(GetOwner())); }" +
 			notify + "{ Cast<AProp>(Target)->Poke(); }" + helper},
 		"foreign callback": {"dhox", begin + "{ Director->Enlist([this] { Probe(); }); }"},

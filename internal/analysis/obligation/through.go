@@ -34,7 +34,7 @@ func (a *Analysis) givenBy(call *ir.Instr) string {
 	given, texts := make([]*ir.Instr, len(call.Callee().Params())), make([]string, len(call.Callee().Params()))
 	for i, param := range call.Callee().Params() {
 		if arg := call.Arg(i); arg.Is(ir.OpConst) {
-			given[i], texts[i] = arg, arg.Text
+			given[i], texts[i] = arg, sym.Qualify(arg.Scope(), arg.Text)
 		} else if arg == nil && param.Default != "" {
 			given[i], texts[i] = call.Func().Const(param.Default), param.Default
 		}

@@ -102,7 +102,7 @@ func (f *frame) value(n *ir.Instr) *term {
 	case n == nil:
 		return nil
 	case n.Op == ir.OpConst:
-		return f.space.Const(n.Text)
+		return f.space.ConstIn(n.Scope(), n.Text)
 	case f.values[n.ID] == nil:
 		f.values[n.ID] = f.compute(n)
 	}

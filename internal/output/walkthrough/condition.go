@@ -202,7 +202,7 @@ func isSameValue(a, b *ir.Instr) bool {
 	case a == nil || b == nil || a.Op != b.Op || a.Op == ir.OpPhi || a.Op == ir.OpOut:
 		return false
 	case a.Op == ir.OpConst:
-		return a.Text == b.Text
+		return ir.SameConstant(a, b)
 	case a.Op == ir.OpCall || len(a.Args) == 0:
 		return a.Span().Text() == b.Span().Text()
 	}
@@ -348,7 +348,7 @@ func (s *survey) testsMachine(f *frame, e ir.Edge) bool {
 // meantFor returns the machines for which the tests before a block are written. A helper that returns a test of the machine, or else
 // a constant when a pointer is missing, stands for that test.
 func (s *survey) meantFor(b *ir.Block) reference.Machines {
-	on := s.who.PassesBlock(b) & s.takersAdmit(b)
+	on := s.who.PassesBlock(b)
 	for e := range b.Guards() {
 		if test, wraps := s.wrappedTest(machines.Origin(e.Cond())); wraps && e.Holds {
 			on &= test.True

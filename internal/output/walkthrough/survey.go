@@ -109,7 +109,6 @@ type survey struct {
 	lookalikes map[*ir.Func]map[*ir.Instr]bool
 	ways       map[stepOn]evidence
 	tested     map[statementIn][]hurdle
-	codeUsers  map[*sym.Function]reference.Machines // see usesCodeOn
 	// unfollowed names the steps that are too far off.
 	unfollowed names
 	// undecided holds the calls whose body is not settled.
@@ -138,7 +137,7 @@ func surveyGiven(
 		values: values, arguments: arguments, spawns: map[*sym.Class]*ir.Instr{}, lookalikes: map[*ir.Func]map[*ir.Instr]bool{},
 		p: p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
 		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{}, lastWords: map[*ir.Instr]bool{},
-		ways: map[stepOn]evidence{}, tested: map[statementIn][]hurdle{}, codeUsers: map[*sym.Function]reference.Machines{},
+		ways: map[stepOn]evidence{}, tested: map[statementIn][]hurdle{},
 	}
 	if topology := p.Project.Topology; !topology.HasListen() {
 		s.present &^= reference.ListenHost

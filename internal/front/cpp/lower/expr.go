@@ -185,8 +185,10 @@ func (l *lowerer) name(e *cppparse.Name) operand {
 		return operand{path: l.Func.Global(e.Name, global)}
 	}
 	switch known := l.index.Enumerator(e, l.Func.Function); {
-	case known != nil || e.Scope != "" || isEnumerator(e.Name):
-		return operand{value: l.enumerator(e.Name, known)}
+	case known != nil || isEnumerator(e.Name):
+		return operand{value: l.enumerator("", e.Name, known)}
+	case e.Scope != "":
+		return operand{value: l.enumerator(e.Scope, e.Name, nil)}
 	case class != nil && !isEngineGlobal(e.Name):
 		return operand{path: l.Func.This().Select(e.Name, nil), class: class} // inherited from a class that is not known
 	}

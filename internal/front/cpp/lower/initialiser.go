@@ -71,7 +71,7 @@ func (l *lowerer) declareStatic(v *cppparse.Var) {
 }
 
 // enumerator returns the constant for a name that is an enumerator, or a macro that is out of sight.
-func (l *lowerer) enumerator(name string, known *sym.Enumerator) *ir.Instr {
+func (l *lowerer) enumerator(scope, name string, known *sym.Enumerator) *ir.Instr {
 	if l.Func.Enumerators == nil {
 		l.Func.Enumerators = map[string]*sym.Enumerator{}
 	}
@@ -79,5 +79,5 @@ func (l *lowerer) enumerator(name string, known *sym.Enumerator) *ir.Instr {
 		known = nil
 	}
 	l.Func.Enumerators[name] = known
-	return l.Const(name)
+	return l.Func.ConstIn(scope, name)
 }
