@@ -136,6 +136,8 @@ func (s serverEffects) checkEffect(n *ir.Instr, seen oncePerFunction) {
 	} else if class.Is("APlayerController") && missed.help == multicastHelp {
 		f.Help = "if it is for this player, play it on their own machine, as from a Client RPC; if for everyone, from a multicast " +
 			"of an actor which all clients have"
+	} else if missed.help == multicastHelp && isDestroyedAfter(n) {
+		f.Help = "play it from a reliable multicast, called before the actor is destroyed here: an unreliable one, or a notify, would not arrive"
 	}
 	if known.Carrier != reference.NoCarrier || known.Kind == reference.EffectCollision && !leavesUnseenObstacle(n) {
 		if s.restatesDefault(n) {
@@ -178,8 +180,11 @@ func (s serverEffects) changesClientsObject(r route) bool {
 	if effect.Engine(n).Kind == reference.EffectCollision && (isTrigger(n) || r.phase(s.Pass) == reference.PhaseSetUp) {
 		return false
 	}
-	destroys := func(next *ir.Instr) bool { return next.Effect() == reference.Destroys && next.Receiver().IsThis() }
-	return !n.Reaches(destroys, nil) && !isCarriedByComponent(s.Pass, n)
+	return !isDestroyedAfter(n) && !isCarriedByComponent(s.Pass, n)
+}
+
+func isDestroyedAfter(n *ir.Instr) bool {
+	return n.Reaches(func(next *ir.Instr) bool { return next.Effect() == reference.Destroys && next.Receiver().IsThis() }, nil)
 }
 
 // leavesUnseenObstacle reports whether a call switches off all the collision of an actor that is hidden with it, and that has

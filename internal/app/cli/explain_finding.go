@@ -80,6 +80,9 @@ func openingProse(details string) string {
 // dependsOnMachines reports whether it matters to a finding which machines run its line.
 func dependsOnMachines(f lint.Finding) bool {
 	rule, err := lint.Find(f.Rule)
+	if f.Rule == "rpc-unvalidated" { // it gives its own way to the line, and any other is beside the point
+		return false
+	}
 	return f.Instr != nil && (err != nil || rule.ConcernsPlayers() || rule.Category == lint.Machines)
 }
 

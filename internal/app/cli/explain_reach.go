@@ -159,18 +159,21 @@ func routesTo(a *machines.Analysis, n *ir.Instr, proven reference.Machines) (rou
 			continue
 		}
 		calls, start := a.PathTo(n, machine)
-		if stopsShort(n, calls) {
+		if replay.StopsShort(n, calls) {
 			continue
 		}
 		steps := []string{location(start.Span()) + ": " + start.Symbol()}
 		if reason := a.Start(start).Reason; reason != "" {
 			steps[0] += " is " + reason
 		}
-		for _, call := range slices.Backward(calls) {
+		for i, call := range slices.Backward(calls) {
+			callee := append([]*ir.Instr{n}, calls...)[i].Function()
 			if call.Op == ir.OpClosure && call.Closure.Bound != nil {
 				steps = append(steps, location(call.Span())+": binds "+call.Closure.Bound.Name)
 			} else if call.Call != nil && call.InClosure() {
 				steps = append(steps, location(call.Span())+": "+replay.Surrounding(call)+" calls "+call.Call.Name)
+			} else if call.Callee() != nil && call.RPC() == nil && !replay.IsPlainCall(call, callee) {
+				steps = append(steps, location(call.Span())+": calls "+call.Call.Name+", which for some objects or arguments is "+callee.Symbol())
 			} else if call.Call != nil {
 				steps = append(steps, location(call.Span())+": calls "+call.Call.Name)
 			}
@@ -182,11 +185,6 @@ func routesTo(a *machines.Analysis, n *ir.Instr, proven reference.Machines) (rou
 		}
 	}
 	return routes
-}
-
-// stopsShort reports whether the constants that a chain of calls passes keep it from an instruction.
-func stopsShort(n *ir.Instr, calls []*ir.Instr) bool {
-	return len(calls) > 0 && (ir.Along(calls).Excludes(n) || stopsShort(calls[0], calls[1:]))
 }
 
 // followsLocalControl reports whether a line is kept to a pawn that its machine controls.

@@ -69,6 +69,9 @@ func (x *experiment) callers(fn *sym.Function) string {
 	var called, bypassed, bound, ways notes
 	for _, site := range sites[:min(len(sites), mostShown)] {
 		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), where(site.Span()), x.runnersOf(site, fn))
+		if site.Op == ir.OpCall && site.RPC() == nil && !IsPlainCall(site, fn) {
+			use += " for some objects or arguments"
+		}
 		if site.Op == ir.OpClosure {
 			bound.add(use)
 		} else if fn.RPC() != nil && site.RPC() == nil {
@@ -132,4 +135,18 @@ func (x *experiment) runnersOf(site *ir.Instr, fn *sym.Function) string {
 		return ", only on a client"
 	}
 	return ""
+}
+
+// IsPlainCall reports whether a call is known to run a function: it names that body, or is made on the caller's own object. Any other
+// gets there only for some objects or overloads, which need not be those that this caller has.
+func IsPlainCall(site *ir.Instr, fn *sym.Function) bool {
+	if site.Op != ir.OpCall || site.Call.Guessed {
+		return false
+	}
+	return site.Callee().Declared() == fn.Declared() || site.Receiver().IsThis()
+}
+
+// StopsShort reports whether the constants that a chain of calls passes, nearest first, keep it from an instruction.
+func StopsShort(n *ir.Instr, calls []*ir.Instr) bool {
+	return len(calls) > 0 && (ir.Along(calls).Excludes(n) || StopsShort(calls[0], calls[1:]))
 }

@@ -2,6 +2,8 @@ package netmap
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -37,6 +39,10 @@ func describeProperty(a *program.Program, c *sym.Class, to receivers, f *sym.Fie
 	if !conditionKnown(a, f, replication) {
 		p.Audience = to.narrow(Audience{Unknown, Unknown, Unknown, Unknown})
 		p.Notes = []string{"its registration is computed, or is in code that replint cannot see"}
+		if step := replication.Step; step != nil && step.Instr != nil {
+			p.Notes[0] = fmt.Sprintf("the condition in %s (%s:%d) is computed, or is not one of the engine's, and may admit no client",
+				strings.TrimSuffix(strings.Join(strings.Fields(step.Span().Text()), " "), ";"), filepath.Base(step.Span().File.Path), step.Span().From().Line)
+		}
 		return p
 	}
 	condition := replication.Condition

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/model/replay"
@@ -120,9 +121,10 @@ func (a *adviser) reports(rules ...string) bool {
 func (a *adviser) advise() {
 	a.weighRuns()
 	a.remark()
-	a.remarkOnMissingNotifies()
+	a.adviseOnUnusedNotifies()
 	a.adviseOnClientsCall()
-	a.adviseOnArguments()
+	a.adviseOnRequests()
+	a.adviseOnLostValues()
 	a.doubtOwnNotify()
 	a.doubt()
 	a.setApartDistant()
@@ -171,31 +173,62 @@ func (a *adviser) verdict() string {
 	if len(a.repairs) > 0 || slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }) {
 		return ""
 	}
-	scope, open := "this code", []string{"whether what each player sees is meant"}
+	scope, open := "the code above", names{"whether the game needs what is told above"}
 	if len(a.distant) > 0 {
 		scope = "the method's own code or its near helpers"
 	}
 	if len(a.remarks) > 0 {
 		open[0] = "whether the differences between machines above are meant (one that is not is a bug)"
 	}
-	if len(a.trustedArguments()) > 0 {
-		open = append(open, "what a cheater can do with the arguments")
+	if len(a.requests()) > 0 {
+		open.add("what a cheater gains")
 	}
 	if len(a.unknowns) > 0 {
-		open = append(open, "what is unknown")
+		open.add("what is unknown")
 	}
 	if untold := a.untried &^ a.perhaps; untold != 0 {
-		open = append(open, "a call on another machine ("+untold.String()+"), which --on can try")
+		open.add("a call on another machine (" + untold.String() + "), which --on can try")
 	}
-	lead := "Nothing, as far as replint can tell"
+	lead := "Nothing that replint checks for"
 	if len(a.checks) > 0 {
-		lead = "Nothing, unless the \"If\" below applies"
+		lead = "Nothing, unless an \"If\" below applies"
 	}
-	text := lead + ": no rule warns of " + scope + ". replint does not judge " + strings.Join(open, ", or ") + "."
+	text := lead + ": no rule warns of " + scope + ". The rules check registration, marks, notifies, ownership and who calls what. " +
+		"They do not judge " + open.list(len(open), "or") + "."
 	if len(a.findings) > 0 {
 		text += " The notes below are not known to be defects: check each before you act on it."
 	}
 	return text
 }
 
-func isStore(d *deed) bool { return d.instr.Is(ir.OpStore) }
+// adviseOnLostValues speaks of a value that a client's start overwrites, and of one that a lost RPC leaves inverted.
+func (a *adviser) adviseOnLostValues() {
+	var lost, places names
+	for _, d := range a.told(setsReplicated, setsMember) {
+		if st := d.frame.step; st.rpc != nil && st.crosses && !st.rpc.Reliable && flips(d.instr) {
+			a.checks.addf("If %s must keep in step with the sender, make %s reliable, or have it pass the new value. It flips that (%s), so one "+
+				"lost call leaves it inverted.", d.name, st.name, where(d.instr.Span()))
+		}
+		if d.kind != setsReplicated || a.receivers(d)&reference.OtherClient == 0 || a.isReported(d, "client-write") {
+			continue
+		}
+		n := a.startingWrite(d)
+		changesLater := func(w access.Write) bool {
+			return w.Instr.Function() != n.Function() && a.who.Reach(w.Instr).Possible&reference.Servers != 0
+		}
+		if n != nil && slices.ContainsFunc(usage.Of(a.p).Writes(d.field), changesLater) {
+			lost.add(d.name)
+			places.add(where(n.Span()))
+		}
+	}
+	if len(lost) > 0 {
+		a.checks.addf("If a player who arrives after %s has changed should keep the server's value, assign it at %s only with authority. "+
+			"A client's BeginPlay leads there after the first values have arrived.", lost.either(), places)
+	}
+}
+
+// flips reports whether an instruction stores the opposite of what a place holds.
+func flips(n *ir.Instr) bool {
+	v := n.Stored()
+	return n.Is(ir.OpStore) && v.Is(ir.OpUnary) && v.Operator == ir.Not && v.Arg(0).Source() == n.Path
+}

@@ -1,57 +1,69 @@
 package walkthrough
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
 )
 
-func (s *survey) trustedArguments() (trusted names) {
-	for _, st := range s.toldSteps() {
-		if st.rpc == nil || st.rpc.Direction != sym.ToServer || replay.IsUnowned(st.class) || st.hops > 1 || !st.crosses {
-			continue
-		}
-		var unchecked, tested, remarks names
-		arguments := netmap.DescribeRPC(s.p, st.class, st.rpc).Arguments
-		for _, argument := range arguments {
-			if argument.Checked {
-				tested.add(argument.Name)
-			} else if len(argument.Reaches) > 0 {
-				unchecked.add(argument.Name)
-			}
-		}
-		if len(unchecked) > 0 {
-			remarks.addf("replint sees no check that covers every use of %s", unchecked)
-		}
-		if len(tested) > 0 {
-			remarks.addf("some test involves %s, which may be no real check", tested)
-		}
-		if len(remarks) > 0 {
-			trusted.addf("every argument of %s (%s)", st.name, strings.Join(remarks, "; "))
-		} else if len(arguments) > 0 {
-			trusted.add("every argument of " + st.name)
-		}
-	}
-	return trusted
+// requests returns the steps of the Server RPCs that a client can send.
+func (s *survey) requests() []*step {
+	return slices.DeleteFunc(slices.Clone(s.steps), func(st *step) bool {
+		return st.rpc == nil || st.rpc.Direction != sym.ToServer || replay.IsUnowned(st.class) || isUnrouted(s.p, st.class) ||
+			!st.crosses && st.root.told == 0
+	})
 }
 
-// adviseOnArguments names what to check in a Server RPC that is the method itself.
-func (a *adviser) adviseOnArguments() {
-	rpc := a.fn.RPC()
-	if rpc == nil || rpc.Direction != sym.ToServer || replay.IsUnowned(a.class) || isUnrouted(a.p, a.class) || a.reports("rpc-unvalidated") {
-		return
+// cheatersCalls names every such RPC that the method leads to, and the state that its arguments get to.
+func (s *survey) cheatersCalls() (calls names) {
+	for _, st := range s.requests() {
+		text := st.name
+		if len(st.rpc.Declaration.Params()) > 0 {
+			text += " with any arguments"
+		}
+		if netmap.DescribeRPC(s.p, st.class, st.rpc).Validation == netmap.CheckedValidation {
+			text += " (its _Validate may refuse the call)"
+		} else if decided := s.decidedBy(st); len(decided) > 0 {
+			text += " (replint sees no check of them on the way to " + decided.few() + ")"
+		}
+		calls.add(text)
 	}
-	var used names
-	described := netmap.DescribeRPC(a.p, a.class, rpc)
-	for i, argument := range described.Arguments {
-		if len(argument.Reaches) > 0 && rpc.Declaration.Params()[i].Type.Name != "bool" { // an honest client sends either value
-			used.add(argument.Name)
+	return calls
+}
+
+// decidedBy names the members, indexes, classes and damage that a Server RPC's arguments get to with no check.
+func (s *survey) decidedBy(st *step) (targets names) {
+	for _, argument := range netmap.DescribeRPC(s.p, st.class, st.rpc).Arguments {
+		for _, reach := range argument.Reaches {
+			if len(argument.Checks) == 0 && !slices.Contains([]netmap.ReachKind{netmap.ReachesRPC, netmap.ReachesCall, netmap.ReachesUnknown}, reach.Kind) {
+				targets.add(reach.Target)
+			}
 		}
 	}
-	if len(used) > 0 && described.Validation != netmap.CheckedValidation {
-		a.checks.addf("If a modified client must not call %s at will, or with any %s, make sure that the server refuses such a call. "+
-			"replint cannot tell whether any tests above are enough.", a.steps[0].name, used.either())
+	return targets
+}
+
+// adviseOnRequests names what to check in the method's own Server RPC, and in one that the server has a client send back.
+func (a *adviser) adviseOnRequests() {
+	for _, st := range a.requests() {
+		described := netmap.DescribeRPC(a.p, st.class, st.rpc)
+		if described.Validation == netmap.CheckedValidation || a.reports("rpc-unvalidated") {
+			continue
+		}
+		var used names
+		for i, argument := range described.Arguments {
+			if len(argument.Reaches) > 0 && st.rpc.Declaration.Params()[i].Type.Name != "bool" { // an honest client sends either value
+				used.add(argument.Name)
+			}
+		}
+		isAnswer := slices.ContainsFunc(st.causes, func(d *deed) bool { return d.frame.step.rpc != nil && d.frame.step.rpc.Direction == sym.ToClient })
+		if decided := a.decidedBy(st); isAnswer && len(decided) > 0 {
+			a.checks.addf("If the server should decide %s, work that out there. It takes a client's word for it in %s.", decided.few(), st.name)
+		} else if st.trigger == byCall && len(used) > 0 {
+			a.checks.addf("If a modified client must not call %s at will, or with any %s, make sure that the server refuses such a call. "+
+				"replint cannot tell whether any tests above are enough.", st.name, used.either())
+		}
 	}
 }

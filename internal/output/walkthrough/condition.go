@@ -90,6 +90,8 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	for _, e := range guards {
 		switch text := s.testText(e); {
 		case e.If.Block.Entry() != f.entry || !s.isWorthTelling(f, e, beside):
+		case e.If.Assertion:
+			add(text+" (asserted, not tested)", e)
 		case c.has(s.testText(e.Other())): // what it tests may have changed in between
 			add(fmt.Sprintf("%s (at line %d)", text, e.If.Span().From().Line), e)
 		case s.testsMachine(f, e):
@@ -272,7 +274,10 @@ func (s *survey) isWorthTelling(f *frame, e ir.Edge, told []statement) bool {
 			return !fetches && !slices.Contains(slices.Collect(st.instr.Guards()), e)
 		})
 	}
-	return !decided && !testsLoop(e) && (s.testsMachine(f, e) || !e.If.Assertion && matters)
+	if e.If.Assertion {
+		return f.on&^s.who.Admits(e) != 0
+	}
+	return !decided && !testsLoop(e) && (s.testsMachine(f, e) || matters)
 }
 
 // findsArrival reports whether an outcome in a notify is that its property, or an element of that, is set.

@@ -2,8 +2,10 @@ package walkthrough
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/reference"
@@ -14,7 +16,14 @@ func (f *frame) rulesOut(e ir.Edge) bool {
 	if holds, known := f.answers[questionOf(e.Cond())]; known {
 		return holds != e.Holds
 	}
-	return ir.Given(f.constant).RulesOut(e) || f.isContradicted(e)
+	return ir.Given(f.constant).RulesOut(e) || f.isContradicted(e) || e.Holds && f.failsCast(e.Cond())
+}
+
+// failsCast reports whether a value casts a component's actor to a class that it cannot have.
+func (f *frame) failsCast(v *ir.Instr) bool {
+	actor, to := machines.Origin(v), v.Type().Object()
+	return f.actor != nil && v.Is(ir.OpConvert) && v.Nullable && actor.Called() == "GetOwner" && actor.Receiver().IsThis() &&
+		to.Is("AActor") && !to.Related(f.actor)
 }
 
 // argument returns the constant that a parameter is given, also once it has been stored in a member, or else the value itself.
@@ -134,6 +143,12 @@ func (f *frame) constantsOf(call *ir.Instr) (constants []*ir.Instr, spelling str
 	for i, arg := range call.Args {
 		if v := f.argument(arg); v.Is(ir.OpConst) {
 			constants[i] = v
+		} else if parameterOf(arg) >= 0 && arg.Type().Name == "bool" { // a test on the way may have settled it
+			for e := range call.Guards() {
+				if e.Cond() == arg {
+					constants[i] = literal(strconv.FormatBool(e.Holds))
+				}
+			}
 		}
 	}
 	params := call.Callee().Declared().Params()

@@ -4,11 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/obligation"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
@@ -115,12 +113,10 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if saidAlready := s.doubted&reference.Servers != 0 && s.untried&reference.DedicatedServer != 0; s.isHostsDoing(d) && !saidAlready {
 		list.add(s.hostsDoing() + s.serversOwnChange(d.field))
 	}
-	if usage.Of(s.p).OnlyInTeardown(s.fn) || s.isDestroyedAfter(d) {
-		list.add("unless it loses the object first")
-	}
+	list.add(s.survival(d))
 	switch {
 	case delivery == netmap.Unknown:
-		list.add("only if its registration allows, which replint cannot read")
+		list.add("only if its condition allows, which is unknown: see below")
 	case delivery == netmap.Initially:
 		list.add("only with the value that it has when the object first arrives")
 	case delivery != netmap.Always:
@@ -146,13 +142,19 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if !slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.field == d.field && other.frame.step.bindingProviso() == "" }) {
 		list.add("if the listener is bound")
 	}
-	if _, known := checklist.Carriers(s.p, d.holder); !known {
+	if _, known := checklist.Carriers(s.p, d.holder); !known && d.holder.Is("UActorComponent") {
 		list.add("if it has the actor")
 	}
 	if replay.UnsentObject(s.p, d.field) == d.instr {
 		list.add("as null, since nothing replicates the object")
 	} else if d.sendsPointer() {
 		list.add("with null for an object that it lacks")
+	}
+	for _, n := range s.clientsWrites(d, client) {
+		if s.reached[n]&client == 0 {
+			list.add("a client can also set it itself, at " + where(n.Span()))
+			break
+		}
 	}
 	return list
 }
@@ -168,13 +170,4 @@ func (s *survey) whyWithheld(d *deed) string {
 	default:
 		return sent.Condition
 	}
-}
-
-// isDestroyedAfter reports whether the server may destroy the method's object right after it changes a property of it.
-func (s *survey) isDestroyedAfter(change *deed) bool {
-	return change.frame.own && change.instr.Path.RootIs(ir.This) && change.on&reference.Servers != 0 &&
-		slices.ContainsFunc(change.frame.deeds, func(d *deed) bool {
-			return d.instr.Called() == "Destroy" && d.kind == changesShared && d.isOnOwnObject() && d.on&reference.Servers != 0 &&
-				d.instr.Func().Reachable(change.instr.Block, nil, nil)[d.instr.Block.Index]
-		})
 }

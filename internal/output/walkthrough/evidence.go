@@ -171,7 +171,7 @@ type statementIn struct {
 
 // hurdles returns the tests that an outline gives for an instruction, apart from those that ask only about the machine.
 func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
-	const longestQuoted = 60
+	const longestQuoted = 80
 	list, known := s.tested[statementIn{f, n}]
 	if known {
 		return list
@@ -206,7 +206,8 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 
 func (s *survey) asksOnlyMachine(f *frame, e ir.Edge) bool {
 	_, wraps := s.wrappedTest(e.Cond().Bare())
-	return wraps || s.who.IsDirectTest(e.Cond()) || replay.FindsPointer(e) && s.testsMachine(f, e) && !s.findsOwnCopy(e)
+	either := s.who.Admits(e) & s.who.Admits(e.Other()) & f.on & reference.Clients // such as the role of an actor that need not be a pawn
+	return wraps || s.who.IsDirectTest(e.Cond()) && either == 0 || replay.FindsPointer(e) && s.testsMachine(f, e) && !s.findsOwnCopy(e)
 }
 
 // doubtedCallers returns the machines of the first step that are not known to run the method. Where only one side can, the call
@@ -230,7 +231,7 @@ func (s *survey) engineRuns(fn *sym.Function, calls int) reference.Machines {
 	on := s.who.Start(fn).Machines
 	for _, site := range s.p.Callers(fn).Sites {
 		isOpen := func(e ir.Edge) bool { return !s.who.IsDirectTest(e.Cond()) && !replay.FindsPointer(e) }
-		if calls > 0 && site.Op == ir.OpCall && !site.InClosure() && !slices.ContainsFunc(slices.Collect(site.Guards()), isOpen) {
+		if calls > 0 && replay.IsPlainCall(site, fn) && !site.InClosure() && !slices.ContainsFunc(slices.Collect(site.Guards()), isOpen) {
 			on |= s.engineRuns(site.Function(), calls-1) & s.who.Passes(site) & s.who.Clears(site)
 		}
 	}

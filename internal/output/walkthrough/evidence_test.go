@@ -65,18 +65,18 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		bySelf   = "UFUNCTION(BlueprintCallable) void Run() "
 	)
 	for name, c := range map[string]struct{ code, want, unwanted string }{
-		"nothing in the way":       {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client receives Wood.", "As far as"},
-		"one test is quoted":       {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client receives"},
-		"several tests are placed": {onServer + "{ if (Count > 2 && Pace) Wood = 1; }", "As far as the tests at Scout.cpp:", "Every client receives"},
+		"nothing in the way":       {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client is sent the server's Wood.", "As far as"},
+		"one test is quoted":       {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client is sent the server's"},
+		"several tests are placed": {onServer + "{ if (Count > 2 && Pace) Wood = 1; }", "As far as the tests at Scout.cpp:", "Every client is sent the server's"},
 		"a test of the machine that allows for null": {
 			bySelf + "{ if (Mate && HasAuthority()) Wood = 1; else ServerDo(Name, 1); }", "call of Run, the owning client can send ServerDo", "and if (",
 		},
 		"an argument to check":       {onServer + "{ Wood = Count; }", "at will, or with any Count", "any Order"},
-		"the best way counts":        {onServer + "{ if (Count > 2) Wood = 1; Wood++; }", "Every client receives Wood", "If Count"},
+		"the best way counts":        {onServer + "{ if (Count > 2) Wood = 1; Wood++; }", "Every client is sent the server's Wood", "If Count"},
 		"a test carries past an RPC": {onServer + "{ if (Pace) AllShout(); }", "), every client is sent the RPC AllShout; can get an animation", "Every client"},
-		"a supposed caller":          {bySelf + "{ Wood = 1; }", "If the server calls Run, every client receives Wood", "Every client receives"},
+		"a supposed caller":          {bySelf + "{ Wood = 1; }", "If the server calls Run, every client is sent the server's Wood", "Every client is sent the server's"},
 		"an overlap may not fire":    {onTouch + "{ AllShout(); }", "If a client gets to a call of Run, the server and clients can each call", "each for itself"},
-		"two doubts make a lead":     {onTouch + "{ if (Pace) AllShout(); }", "Whether a client ever gets as far as AllShout", "twice"},
+		"two doubts make a lead":     {onTouch + "{ if (Pace) AllShout(); }", "whichever machine gets to a call", "twice"},
 		"the engine's own call":      {onStart + "{ AllShout(); }", "each for itself", "If a client gets"},
 		"a far call bears no advice": {bySelf + "{ Deep1(); }", "sends AllShout", "twice"},
 		"a near call does":           {bySelf + "{ Deep3(); }", "both get to AllShout, call that only with authority", "Every client is sent"},
@@ -108,13 +108,13 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"a test that a return has settled": {onServer + "{ if (Count > 2) return; Pace = 0; if (Count > 2) Wood = 1; }", "Pace = 0", "Wood"},
 		"two values at once":               {onServer + "{ if (Count == 1) { Pace = 0; if (Count == 2) Wood = 1; } }", "Pace = 0", "Wood"},
 		"a member that nothing changes":    {onServer + "{ if (Pace > 2) AllShout(); else if (Pace > 2) Wood = 1; }", "AllShout", "Wood"},
-		"a member that may have changed":   {onServer + "{ if (Pace > 2) { Rest(); if (!(Pace > 2)) Wood = 1; } }", "receives Wood", "&& ..."},
+		"a member that may have changed":   {onServer + "{ if (Pace > 2) { Rest(); if (!(Pace > 2)) Wood = 1; } }", "the server's Wood", "&& ..."},
 		"a call may answer anew":           {onServer + "{ if (Roll()) return; if (Roll()) Wood = 1; }", "Roll() (at line", "&& ..."},
 
 		"an iterator is not its element": {
-			onServer + "{ for (TActorIterator<APawn> It(GetWorld()); It; ++It) { APawn* Beast = *It; if (!Beast) Wood = 1; } }", "receives Wood", "nothing",
+			onServer + "{ for (TActorIterator<APawn> It(GetWorld()); It; ++It) { APawn* Beast = *It; if (!Beast) Wood = 1; } }", "the server's Wood", "nothing",
 		},
-		"two constants of one name": {onServer + "{ switch (Count) { case FLog::Id: Pace = 0; break; case FTwig::Id: Wood = 1; } }", "receives Wood", "nothing"},
+		"two constants of one name": {onServer + "{ switch (Count) { case FLog::Id: Pace = 0; break; case FTwig::Id: Wood = 1; } }", "the server's Wood", "nothing"},
 
 		"an object that nothing sends":   {onServer + "{ Map = NewObject<UChart>(this); }", "Map (as null, since nothing replicates", "has not checked"},
 		"an object that may be an asset": {onServer + "{ Map = Find(Order); }", "has not checked", "as null"},
@@ -135,12 +135,12 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 			onAll + "{ Guard([this] { Wood = 1; }); } void Guard(TFunctionRef<void()> Work) { if (Pace) Work(); }", "own copy of Wood", "in a loop",
 		},
 
-		"a default argument":           {onServer + "{ Wood = 1; Drop(); }", "receives Wood", "AllShout"},
-		"a default that is passed on":  {onServer + "{ Wood = 1; Far1(); }", "receives Wood", "AllShout"},
-		"a default in an override":     {onServer + "{ Wood = 1; Mate->Rest(); }", "receives Wood", "AllShout"},
+		"a default argument":           {onServer + "{ Wood = 1; Drop(); }", "the server's Wood", "AllShout"},
+		"a default that is passed on":  {onServer + "{ Wood = 1; Far1(); }", "the server's Wood", "AllShout"},
+		"a default in an override":     {onServer + "{ Wood = 1; Mate->Rest(); }", "the server's Wood", "AllShout"},
 		"an argument for the default":  {onServer + "{ Pass(true); }", "is sent the RPC AllShout", "As far as"},
 		"what every caller passes":     {"void Tick(float) override { Run(1); } void Run(int32 To) { if (To == 2) Wood = 1; }", "To = 1 as in every call", "Wood"},
-		"another object's set member":  {onServer + "{ Wood = 1; Mate->Pace = 1; Mate->Stride(); }", "receives Wood", "AllShout"},
+		"another object's set member":  {onServer + "{ Wood = 1; Mate->Pace = 1; Mate->Stride(); }", "the server's Wood", "AllShout"},
 		"a member that clients set":    {onServer + "{ Pace = 1; } void Tick(float) override { Pace = 2; Use(Pace); }", "`Pace = 1`", "reads Pace"},
 		"a timer is no call":           {"void BeginPlay() override { GetWorldTimerManager().SetTimerForNextTick([this] { Run(); }); } void Run() {}", "BeginPlay has run later", "called in BeginPlay"},
 		"nor is a lambda that is kept": {"void BeginPlay() override { OnRain.AddLambda([this] { Run(); }); } void Run() {}", "that BeginPlay makes", "called in BeginPlay"},

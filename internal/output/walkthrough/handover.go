@@ -113,11 +113,12 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 	} else if n.Closure.Bound == nil && n.Closure.Taker.Callee() != nil {
 		kind = passesLambda
 	}
+	hasStep := func(st *step) bool { return st.root.entry == entry && st.trigger == why }
 	switch bound := n.Closure.Bound; {
 	case n.Closure.Taker.Effect() == reference.Unbinds:
 	case bound != nil && (entry == nil || why == byDelegate):
 		s.note(f, n, on, kind, bound.Name)
-	case entry != nil && (f.step.isFar() || f.distance() > farthestAdvised):
+	case entry != nil && (f.step.isFar() || f.distance() > farthestAdvised) && !slices.ContainsFunc(s.steps, hasStep):
 		name := "the lambda at " + where(n.Span())
 		if bound != nil {
 			name = bound.Name

@@ -106,9 +106,9 @@ func (s *survey) isHostsDoing(d *deed) bool {
 	})
 }
 
-// isHostsOwn reports whether the server changes a property that goes only to the owner, and only when its own player is that owner.
+// isHostsOwn reports whether the server changes a property that goes to the owner only when its own player is that owner.
 func (s *survey) isHostsOwn(d *deed) bool {
-	return s.receivers(d) == reference.OwningClient && s.untried&reference.DedicatedServer == 0 && s.isHostsDoing(d) &&
+	return s.receivers(d)&reference.OwningClient != 0 && s.untried&reference.DedicatedServer == 0 && s.isHostsDoing(d) &&
 		s.isForOwner(d) && d.frame.own && d.instr.Path.RootIs(ir.This)
 }
 

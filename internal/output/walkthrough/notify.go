@@ -121,53 +121,15 @@ func (s *survey) arrivalRulesOut(f *frame, e ir.Edge) bool {
 	return false
 }
 
-// remarkOnMissingNotifies speaks of a property that arrives with no notify, where the code suggests that clients need one.
-func (a *adviser) remarkOnMissingNotifies() {
-	changes := a.told(setsReplicated)
-	for _, d := range changes {
-		if a.receivers(d) == 0 || d.field.NotifyName() != "" || !d.field.InProject() || d.field.Type().Class.IsFastArray() {
+// adviseOnUnusedNotifies speaks of a property that arrives with no notify, though its class has a method named like one.
+func (a *adviser) adviseOnUnusedNotifies() {
+	for _, d := range a.told(setsReplicated) {
+		if a.receivers(d) == 0 || d.field.NotifyName() != "" || !d.field.InProject() {
 			continue
 		}
-		var sequels names
-		for _, change := range changes {
-			if change.field == d.field && a.evidenceFor(change, reference.Servers).strength() != lead {
-				sequels.add(a.serversSequels(change)...)
-			}
-		}
-		namesake := d.holder.Method("OnRep_" + d.name)
-		if len(sequels) > 0 {
-			a.remarks.addf("%s has no notify. After changing it, only the server gets to %s.", d.name, sequels)
-		}
-		switch {
-		case namesake.HasBody() && !namesake.IsNotify() && !isEmpty(a.p.Body(namesake).Entry()):
+		if namesake := d.holder.Method("OnRep_" + d.name); namesake.HasBody() && !namesake.IsNotify() && !isEmpty(a.p.Body(namesake).Entry()) {
 			a.checks.addf("If clients should run %s (%s) when %s arrives, declare that with ReplicatedUsing = %[1]s (%[4]s). It is only "+
 				"Replicated, so the engine never calls the method.", namesake.Name, where(namesake.Span()), d.name, where(d.field.Span()))
-		case len(sequels) > 0:
-			a.checks.addf("If clients should get %s too, and nothing else tells them, give %s a notify that does the same.", sequels, d.name)
 		}
 	}
-}
-
-// serversSequels names the events and the interface work that follow a change in its own function, on the server alone. There are none
-// if that function also sends clients something that runs code.
-func (a *adviser) serversSequels(change *deed) (sequels names) {
-	for _, d := range change.frame.prospects() {
-		if d.kind == sends && d.on&reference.Servers != 0 || d.kind == setsReplicated && d.leadsTo != nil {
-			return nil
-		}
-	}
-	for _, d := range change.frame.deeds {
-		heard := d.kind == broadcasts && a.showsOnScreen(d)
-		if (heard || d.kind == changesInterface) && d.instr.ID > change.instr.ID && a.doers(d)&reference.Clients == 0 {
-			sequels.add(d.name)
-		}
-	}
-	return sequels
-}
-
-// showsOnScreen reports whether a listener that an event leads to does something that a player sees or hears.
-func (s *survey) showsOnScreen(event *deed) bool {
-	return slices.ContainsFunc(s.steps, func(st *step) bool {
-		return slices.Contains(st.causes, event) && (st.class.Is("UWidget") || slices.ContainsFunc(st.deeds, func(d *deed) bool { return d.kind.isFelt() }))
-	})
 }

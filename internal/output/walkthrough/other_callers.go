@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
@@ -134,10 +133,14 @@ func (f *frame) isInRPC() bool { return f.call != nil && (f.call.RPC() != nil ||
 // doubtCallers says what there is to go by, where nothing shows whether clients run the method.
 func (a *adviser) doubtCallers() {
 	if a.asOthers == nil || a.outcome.On&reference.Clients != 0 {
-		a.doubtPlayer()
-	} else if start := a.clientsStart(); start != nil {
-		a.unknowns.addf("Whether a client gets as far as %s. Clients run %s, which leads here, and no test of the machine on the way keeps "+
-			"them out. Another test may.", a.steps[0].name, start.Symbol())
+		return
+	} else if way := a.plainWay(a.fn, nil, anyStart); way != nil {
+		var places names
+		for _, call := range slices.Backward(way) {
+			places.add(where(call.Span()))
+		}
+		a.unknowns.addf("Whether a client gets as far as %s. Clients run %s, and replint sees no test of the machine before the %s at %s. "+
+			"Another test may keep them out.", a.steps[0].name, way[len(way)-1].Function().Symbol(), places.number("call", "calls"), places)
 	}
 }
 
@@ -181,14 +184,11 @@ func (a *adviser) clientsMayRun(d *deed) bool {
 	return inOwnBranch || d.frame.step.trigger == byCall && a.clientsStart() != nil
 }
 
-// clientsStart returns the nearest function that the engine runs on clients, and whose calls lead to the method past no test that
-// keeps clients out.
+// clientsStart returns the nearest function that the engine runs on clients, and whose calls may lead to the method. It only
+// holds claims back: plainWay finds what can be told.
 func (s *survey) clientsStart() *sym.Function {
 	const mostCallers = 200
-	letsClientsIn := func(call *ir.Instr) bool {
-		return s.who.Reach(call).Possible&s.meantFor(call.Block)&reference.Clients != 0
-	}
-	for caller := range s.p.Above(s.fn, mostCallers, letsClientsIn) {
+	for caller := range s.p.Above(s.fn, mostCallers, s.letsClientsIn) {
 		if s.who.Start(caller).Machines&reference.Clients != 0 {
 			return caller
 		}

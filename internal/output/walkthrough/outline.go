@@ -242,7 +242,7 @@ func (s *survey) describe(f *frame, statements []statement) string {
 		for ; i < len(statements) && statements[i].deed != nil && statements[i].deed.kind == first.deed.kind; i++ {
 			d := statements[i].deed
 			next := s.label(d, statements[i].on)
-			if last := len(labels) - 1; last >= 0 && d.instr == statements[i-1].instr && isStore(d) { // through a pointer to either
+			if last := len(labels) - 1; last >= 0 && d.instr == statements[i-1].instr && d.instr.Is(ir.OpStore) { // through a pointer to either
 				labels[last] = label{text: d.name + " or " + labels[last].String()}
 			} else if last >= 0 && labels[last] == next && d.instr.Span() != statements[i-1].instr.Span() {
 				labels[last].note += " (twice)"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
@@ -49,12 +50,12 @@ func (s *survey) players() (lines names) {
 		lines.add("The steps take a pawn to be a player's. For one that an AI controls, IsLocallyControlled() is true on the server, and on no client.")
 	}
 	lines.add(s.passages()...)
-	if !usage.Of(s.p).OnlyInTeardown(s.fn) {
-		lines.add("Another player who joins or comes into range later " + s.joinerView() + ".")
+	if view := s.joinerView(); view != "" && !usage.Of(s.p).OnlyInTeardown(s.fn) {
+		lines.add("Another player who joins or comes into range later " + view + ".")
 	}
 	lines.add(s.pointers())
-	if trusted := s.trustedArguments(); len(trusted) > 0 {
-		lines.addf("A cheater who owns the object can choose %s.", strings.Join(trusted, "; and "))
+	if requests := s.cheatersCalls(); len(requests) > 0 {
+		lines.addf("A cheater who owns the object can call, at any time, %s.", strings.Join(requests, "; and "))
 	}
 	return append(lines, s.omissions()...)
 }
@@ -182,6 +183,8 @@ func (b *basis) view(client reference.Machines, g grade) names {
 			asks.add(d.name)
 		case toServer || d.destination()&client == 0 || d.leadsTo != nil && (d.leadsTo.addressee != "" || d.leadsTo.wanted&client == 0):
 		case !b.restsAt(g, d, d.on):
+		case !d.instr.RPC().Reliable && s.ending(d) != nil:
+			gets.add(d.name + " (" + s.survival(d) + ", since it is unreliable)")
 		case s.isHostsDoing(d):
 			gets.add(d.name + " (" + s.hostsDoing() + ")")
 		case d.instr.RPC().Direction == sym.ToClient && !d.isOnOwnObject():
@@ -229,17 +232,20 @@ func (b *basis) view(client reference.Machines, g grade) names {
 		}
 	}
 	if len(received) > 0 {
-		parts.addf("receives %s", received)
+		parts.addf("is sent the server's %s", received)
 	}
 	if len(withheld) > 0 {
-		parts.add("does not receive " + withheld.either())
+		parts.add("is never sent " + withheld.either())
 	}
 	tell("is sent "+gets.number("the RPC", "the RPCs")+" %s", gets)
 	tell("can send %s to the server", asks)
 	tell("changes its own copy of %s where it runs that code itself", own)
 	tell("can run %s itself, on its own copy", itself)
 	tell("can spawn an actor that it alone has (in %s)", spawns)
-	parts.add(s.gains(func(d *deed) bool { return d.frame.step.addressee == "" && byClient(d) }))
+	parts.add(s.gains(func(d *deed) bool {
+		_, lacking := s.awaited(d)
+		return d.frame.step.addressee == "" && lacking&client == 0 && byClient(d)
+	}))
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
 	return parts
 }
@@ -313,13 +319,9 @@ func (s *survey) gains(counts func(*deed) bool) string {
 		switch list := sources[d.kind]; {
 		case !d.kind.isFelt() && d.kind != callsBlueprint && (d.kind != broadcasts || !s.hasUnseenListeners(d)), !counts(d):
 		case !d.kind.isFelt():
-			events.add(d.name + d.frame.step.bindingProviso() + s.strangersProviso(d))
+			events.add(d.name + s.limits(d))
 		default:
-			if st := d.frame.step; s.needsHost(st) {
-				list.add(st.name + " [" + s.hostsDoing() + "]")
-			} else {
-				list.add(st.name + st.bindingProviso() + s.strangersProviso(d))
-			}
+			list.add(s.title(d.frame.step) + s.limits(d))
 			sources[d.kind] = list
 		}
 	}
@@ -337,23 +339,51 @@ func (s *survey) gains(counts func(*deed) bool) string {
 	return "can get " + prose(gains)
 }
 
+// title names a step, with its class if another step has the same name.
+func (s *survey) title(st *step) string {
+	if st.class != nil && slices.ContainsFunc(s.steps, func(other *step) bool { return other.name == st.name && other.class != st.class }) {
+		return st.class.Name + "::" + st.name
+	}
+	return st.name
+}
+
+// limits words what keeps a deed to some players, some calls or some values.
+func (s *survey) limits(d *deed) string {
+	st := d.frame.step
+	text := st.bindingProviso() + s.strangersProviso(d)
+	if s.needsHost(st) {
+		text += " [" + s.hostsDoing() + "]"
+	}
+	arrived := func(v *ir.Instr) bool {
+		_, property := v.Path.Property()
+		return property != nil && slices.Contains(st.fields, property.Name)
+	}
+	for _, e := range d.guards {
+		if st.trigger == byNotify && st.callback == "" && !replay.FindsPointer(e) && !testsLoop(e) && e.Cond().DependsOn(arrived) {
+			return text + " [only for some values of " + st.fields.either() + ", which this call may never send]"
+		}
+	}
+	return text
+}
+
+// joinerView says what the server sends a late joiner and what it does not, or is "".
 func (s *survey) joinerView() string {
 	var received receipts
-	var notifies, missed, parts names
+	var missed, parts names
 	for _, d := range s.told(setsReplicated) {
-		if delivery := s.sending(d).Audience.LateJoiners; d.on&reference.Servers != 0 && delivery == netmap.Unknown {
-			received.add(d.name, "if its registration allows")
-		} else if replay.UnsentObject(s.p, d.field) == d.instr {
+		sent := s.sending(d)
+		delivery := sent.Audience.LateJoiners
+		if d.on&reference.Servers == 0 || !delivery.Receives() {
+			continue
+		}
+		if received.add(d.name, s.survival(d)); replay.UnsentObject(s.p, d.field) == d.instr {
 			received.add(d.name, "as null")
-		} else if s.isDestroyedAfter(d) && delivery.Receives() {
-			received.add(d.name, "if the object is still there")
-		} else if d.on&reference.Servers != 0 && delivery.Receives() {
-			if sent := s.sending(d); sent.Condition == reference.CondCustom.String() || delivery != netmap.Always && delivery != netmap.Initially {
-				received.add(d.name, "when "+sent.Condition+" allows")
-			}
-			if received.add(d.name); d.leadsTo != nil && !s.isHostsDoing(d) {
-				notifies.add(d.leadsTo.name)
-			}
+		}
+		if sent.Condition == reference.CondCustom.String() || delivery != netmap.Always && delivery != netmap.Initially {
+			received.add(d.name, "when "+sent.Condition+" allows")
+		}
+		if n := s.startingWrite(d); n != nil {
+			received.add(d.name, "but on a spawned actor that client's BeginPlay runs next, and can overwrite it at "+where(n.Span()))
 		}
 	}
 	for _, st := range s.toldSteps() {
@@ -361,28 +391,16 @@ func (s *survey) joinerView() string {
 			missed.add(st.name)
 		}
 	}
+	if len(received) > 0 {
+		parts.addf("is sent what the server then has in %s", received)
+	}
 	for _, field := range s.fn.Notified() {
 		if s.sendingOf(holding{s.class, field}).Audience.LateJoiners.Receives() {
-			notifies.add(s.steps[0].name)
+			parts.addf("runs %s if it is sent a value other than the one that it starts with", s.steps[0].name)
 		}
-	}
-	if len(received) > 0 {
-		parts.addf("receives the server's current %s", received)
-	}
-	if len(notifies) > 0 {
-		parts.addf("runs %s, unless the value is the default", notifies)
 	}
 	if len(missed) > 0 {
 		parts.addf("misses the earlier calls of %s", missed)
-	}
-	if slices.ContainsFunc(s.told(setsEngines, changesShared), func(d *deed) bool { return d.on&reference.Servers != 0 }) {
-		parts.add("gets the replicated actors as the server has left them")
-	}
-	if first := s.steps[0]; first.wanted&reference.OtherClient != 0 && s.who.Start(s.fn).Machines&reference.OtherClient != 0 && first.hasSeveralCallers() {
-		parts.addf("runs %s for itself whenever the engine calls it there", first.name)
-	}
-	if len(parts) == 0 {
-		return "gets no property of the project's from the statements above"
 	}
 	return strings.Join(parts, "; ")
 }

@@ -19,8 +19,6 @@ import (
 func (a *adviser) remark() {
 	if a.constructs {
 		return
-	} else if a.steps[0].stops() {
-		a.remarks.addf("No path through %s returns.", a.steps[0].name)
 	}
 	a.remarkOnSenders()
 	const clients, servers = reference.Clients, reference.Servers
@@ -30,11 +28,8 @@ func (a *adviser) remark() {
 		applies func(*deed) bool
 		rules   []string // that would have said it
 	}{
-		{"a client's own change to %or does not replicate, and replaces what that client has received until the server's next change arrives.",
+		{"a client's own change to %or does not replicate. It replaces what that client has been sent, until the server next sends a value.",
 			clients, func(d *deed) bool { return a.isClientsWrite(d) && !a.isRepeatedByServer(d) }, []string{"client-write"}},
-		{"both the server and a client can change %or, there or in another place. Only the server's change replicates. " +
-			"It replaces the client's own on arrival, and until one arrives the client keeps its own.",
-			clients, func(d *deed) bool { return a.isClientsWrite(d) && a.isRepeatedByServer(d) }, []string{"client-write"}},
 		{"the engine drops a client's call of %or, as no client owns the actor.", clients, isNeverSent, strayRules},
 		{"the engine drops the call of %or on a client that gets to it and does not own the object.", clients, mayBeDropped, strayRules},
 		{"a client that gets to the call of %or runs it for itself and sends nothing. A call by the server runs it there again.",
@@ -69,7 +64,6 @@ func (a *adviser) remark() {
 			a.adviseOnRepeat(d.name, names{where(d.instr.Span())})
 		}
 	}
-	a.remarkOnSurroundings()
 }
 
 // isRepaired reports whether a run's fault already speaks of a call.
@@ -163,47 +157,20 @@ func (a *adviser) isLeftByMulticast(d *deed) bool {
 	})
 }
 
-// remarkOnSenders looks at who calls the method, if it is an RPC.
+// remarkOnSenders looks for calls of the method, if it is a multicast, inside another. The rules judge every other call of an RPC.
 func (a *adviser) remarkOnSenders() {
-	rpc := a.fn.RPC()
-	if rpc == nil || rpc.Direction == sym.Remote || rpc.Direction == sym.ToClient || a.outcome.Asked {
+	if !a.steps[0].isMulticast() || a.outcome.Asked {
 		return
 	}
-	who, cannotSend, result := "clients", reference.Clients, "A client's call runs it on that client alone."
-	if rpc.Direction == sym.ToServer {
-		who, cannotSend, result = "clients that do not own the actor", reference.OtherClient, "The engine drops such a client's call."
-	}
-	var stray, shared, nested names
-	for _, n := range a.p.Senders(rpc) {
-		on := a.who.Reach(n).Proven
-		if possible := a.who.Reach(n).Possible; possible&^cannotSend == 0 {
-			on = possible
-		}
-		around := n.Function().RPC()
-		inMulticast := around != nil && around.Direction == sym.Multicast
-		if inMulticast {
-			on |= a.who.Passes(n) & a.who.Reach(n).Possible
-		}
-		known := n.Receiver().IsThis() || rpc.Direction != sym.ToServer // another object may be the caller's own
-		switch both := rpc.Direction == sym.Multicast && on&reference.DedicatedServer != 0; {
-		case rpc.Direction == sym.ToServer && a.clientsSpawn(a.class) != nil: // the opening says what comes of such a call
-		case on&cannotSend == 0 || !known || slices.ContainsFunc(a.findings, isOn(n)):
-		case rpc.Direction == sym.Multicast && inMulticast && on&reference.Servers != 0:
+	var nested names
+	for _, n := range a.p.Senders(a.fn.RPC()) {
+		around, on := n.Function().RPC(), a.who.Passes(n)&a.who.Reach(n).Possible
+		if around != nil && around.Direction == sym.Multicast && on&reference.Clients != 0 && on&reference.Servers != 0 && !slices.ContainsFunc(a.findings, isOn(n)) {
 			nested.add(where(n.Span()))
-		case both:
-			shared.add(where(n.Span()))
-		default:
-			stray.add(where(n.Span()))
 		}
 	}
 	if len(nested) > 0 {
 		a.remarks.addf("It is called at %s from inside another multicast, which the server and clients all run. %s", nested, runsTwice)
 		a.adviseOnRepeat(a.steps[0].name, nested)
-	}
-	if len(shared) > 0 {
-		a.remarks.addf("No test of the machine keeps either the server or clients from its call at %s, though another test may. %s", shared, runsTwice)
-	}
-	if len(stray) > 0 {
-		a.remarks.addf("No test of the machine keeps %s from its call at %s, though another test may. %s", who, strings.Join(stray, ", "), result)
 	}
 }

@@ -58,7 +58,7 @@ func (a *adviser) stands(f replay.Fault) bool {
 		return false
 	case f.Kind() == replay.Structural:
 		isNear := slices.ContainsFunc(a.told(setsReplicated), func(d *deed) bool { return d.name == f.Name() })
-		if f.Name() != "" && !isNear {
+		if !isNear && slices.Contains(a.leftOut(setsReplicated), f.Name()) {
 			a.setApart(f)
 		}
 		return f.Name() == "" || isNear

@@ -85,7 +85,7 @@ func (s *survey) tell() (steps []Step) {
 		}
 		if others := s.overriders(st); len(others) > 0 {
 			heading += fmt.Sprintf(". This is %s's body, which is overridden in %s", st.root.entry.Func.Function.Class.Name, others.few())
-		} else if slices.ContainsFunc(s.steps, func(other *step) bool { return other.name == st.name && other.class != st.class }) && st.class != nil {
+		} else if s.title(st) != st.name {
 			heading += ". This is " + st.class.Name + "'s body"
 		}
 		steps, waiting = append(steps, Step{heading, s.lines(st)}), slices.Delete(waiting, i, i+1)
@@ -268,6 +268,8 @@ func (s *survey) routing(sent *deed, on reference.Machines) string {
 		return "calls " + d.name + " (which a client can send only if it owns that object)"
 	case direction == sym.ToServer && clients == 0:
 		return "calls " + d.name + " (which runs there at once)"
+	case direction == sym.ToServer && d.on&reference.DedicatedServer != 0:
+		return "sends " + d.name + " (if the server gets here too, its own call runs at once)"
 	case direction == sym.ToServer || direction == sym.Remote:
 		return "sends " + d.name
 	case clients == d.on:

@@ -3,7 +3,6 @@ package walkthrough
 import (
 	"slices"
 
-	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -13,55 +12,10 @@ import (
 
 // The steps leave the method's callers out. These look at them only for what makes up for a difference between machines.
 
-// sendersOwn returns an instruction like a deed's that a client runs in a function which sends the method's Server RPC, or nil.
-func (s *survey) sendersOwn(d *deed) *ir.Instr {
-	rpc := s.fn.RPC()
-	if rpc == nil || rpc.Direction != sym.ToServer {
-		return nil
-	}
-	for _, sender := range s.p.Senders(rpc) {
-		for _, n := range sender.Func().Instrs {
-			isNamed := n.Called() == d.name || effect.MovementSetting(n) == d.name
-			isAlike := isNamed && n.Op == d.instr.Op && n.Callee() == d.instr.Callee() && program.Invoked(n) == program.Invoked(d.instr)
-			if isAlike && s.reached[n] == 0 && s.who.Reach(n).Possible&reference.OwningClient != 0 {
-				return n
-			}
-		}
-	}
-	return nil
-}
-
-// remarkOnSurroundings says where the callers do for a client what the steps leave to the server, or ask the server for what a client does.
-func (a *adviser) remarkOnSurroundings() {
-	var own, requests names
-	for _, d := range a.told() {
-		if n := a.sendersOwn(d); n != nil && d.kind.isFelt() && a.doers(d)&reference.Clients == 0 {
-			own.add(d.name + " (" + where(n.Span()) + ")")
-		}
-	}
-	if len(own) > 0 {
-		a.remarks.addf("The client that sends the RPC gets to %s itself, in the function that sends it. Other clients do not.", own)
-	}
-	if a.fn.RPC() != nil || !slices.ContainsFunc(a.told(setsReplicated), a.isClientsWrite) {
-		return
-	}
-	for _, site := range a.p.Callers(a.fn).Sites {
-		for _, n := range site.Func().Instrs {
-			if rpc := n.RPC(); rpc != nil && rpc.Direction == sym.ToServer && site.Op == ir.OpCall && a.reached[n] == 0 &&
-				a.who.Passes(n)&a.who.Reach(site).Possible&reference.OwningClient != 0 {
-				requests.add(rpc.Declaration.Name + " (" + where(n.Span()) + ")")
-			}
-		}
-	}
-	if len(requests) > 0 {
-		a.remarks.addf("A caller can also send the server %s, so a client's change may be a prediction of the answer.", requests.either())
-	}
-}
-
 // hostsSubstitutes says how far the code that sets off a notify or a multicast does its work for a listen host that misses it.
 func (s *survey) hostsSubstitutes() string {
 	var places names
-	missed, attribute := false, false
+	attribute := false
 	for _, at := range s.statements(s.steps[0].root, s.steps[0].root.told) {
 		if at.on&reference.ListenHost != 0 || s.steps[0].isMulticast() && at.on&reference.OtherClient == 0 {
 			continue
@@ -70,22 +24,13 @@ func (s *survey) hostsSubstitutes() string {
 			attribute = true
 			continue
 		}
-		missed = true
 		if n := s.hostsSubstitute(at.instr); n != nil {
 			places.add(quoted(n, n.Call.Name) + " (" + where(n.Span()) + ")")
 		}
 	}
-	var unset names
-	for _, d := range s.unsetOnHost() {
-		unset.add(d.name)
-	}
 	switch {
-	case len(unset) > 0:
-		return "has nothing else that sets " + unset.either()
 	case len(places) > 0:
 		return "can get the like from the code that sets this off, which has " + places.few()
-	case missed && s.steps[0].isNotify():
-		return "may or may not get the same work from other code"
 	case attribute:
 		return "does not need it, as the server's ability system tells its own listeners of a change"
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
@@ -59,9 +60,10 @@ type frame struct {
 	answers   map[string]bool // what its callers have learnt of the machine by asking its object
 	members   map[*sym.Field]setting
 	class     *sym.Class
-	local     bool // its object is one that each player has for themselves, such as a widget, whoever owns the method's
-	stranger  bool // see isStranger
-	own       bool // its object is that of the method
+	actor     *sym.Class // that its object is a component of, or nil if that is not known
+	local     bool       // its object is one that each player has for themselves, such as a widget, whoever owns the method's
+	stranger  bool       // see isStranger
+	own       bool       // its object is that of the method
 	on        reference.Machines
 	deeds     []*deed
 	skimmed   []*deed // which only a summary names
@@ -78,6 +80,7 @@ type frameKey struct {
 	call      *ir.Instr
 	entry     *ir.Block
 	class     *sym.Class
+	actor     *sym.Class
 	constants string
 	remote    bool // a call that is first met far off is followed anew where it is near
 }
@@ -178,12 +181,17 @@ func (s *survey) stepFor(why trigger, entry *ir.Block, cause *deed, class *sym.C
 			if st.hops, st.via = parent.hops+distances[why], parent.via; parent.trigger == byListener {
 				st.via = parent.name
 			}
-			if why != byRPC && why != byNotify {
+			if why == byRPC {
+				st.root.actor = s.actorAt(cause.frame, cause.instr)
+			} else if why != byNotify {
 				st.addressee, st.root.local = parent.addressee, parent.root.local
 			}
 		}
 		st.root.local = st.root.local || replay.IsUnowned(class) // any owner that its code asks about is the machine's own player
 		i, s.steps = len(s.steps), append(s.steps, st)
+	}
+	if root := s.steps[i].root; root.actor != nil && root.actor != s.actorAt(cause.frame, cause.instr) {
+		root.actor, root.on = nil, 0
 	}
 	if parent != nil && parent.via == "" && parent.trigger != byListener {
 		s.steps[i].via = ""
@@ -249,11 +257,11 @@ func (s *survey) enter(caller *frame, n *ir.Instr, entry *ir.Block, on reference
 	if !class.Derives(fn.Class) {
 		class = fn.Class
 	}
-	key := frameKey{caller.step, n, entry, class, spelling, (&frame{step: caller.step, depth: caller.depth + 1}).isRemote()}
+	key := frameKey{caller.step, n, entry, class, s.actorAt(caller, n), spelling, (&frame{step: caller.step, depth: caller.depth + 1}).isRemote()}
 	f := s.frames[key]
 	if f == nil {
 		f = &frame{step: caller.step, entry: entry, call: n, caller: caller, class: class, own: caller.own && n.Receiver().IsThis()}
-		f.stranger = caller.callsStranger(n)
+		f.stranger, f.actor = caller.callsStranger(n), key.actor
 		f.local = caller.local || fn.Class.Is("UWidget") || isLocalPlayers(n) || f.stranger && isOneKindOfClient(s.who.Presence(fn))
 		f.depth, f.constants, f.answers, f.members, s.frames[key] = caller.depth+1, constants, answers, members, f
 	}
@@ -278,6 +286,18 @@ func (f *frame) receiverOf(call *ir.Instr) *sym.Class {
 		return f.class
 	}
 	return call.Call.Class
+}
+
+// actorAt returns the class of the actor whose component a call is made on, if that actor makes the component as it is constructed.
+func (s *survey) actorAt(f *frame, call *ir.Instr) *sym.Class {
+	if call.Receiver().IsThis() {
+		return f.actor
+	}
+	held := s.p.Place(call.Receiver()).Pointer()
+	if f.class.Is("AActor") && held.Is(ir.Field) && held.Parent.IsThis() && held.Field.InProject() && usage.Of(s.p).Construction(held.Field) != nil {
+		return f.class
+	}
+	return nil
 }
 
 // all returns the deeds of some kinds, or of any.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/effect"
-	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
@@ -17,7 +16,6 @@ import (
 // doubt lists what the conclusions rest on, and replint cannot see.
 func (a *adviser) doubt() {
 	a.doubtCallers()
-	a.doubtClientsReach()
 	a.doubtObjects()
 	if len(a.parts) > 0 {
 		a.unknowns.addf("Which actors these are part of: %s. For a part of a player controller, \"every client\" is only its owner.", a.parts)
@@ -37,10 +35,14 @@ func (a *adviser) doubt() {
 	if first := a.steps[0]; len(a.overriders(first)) > 0 {
 		a.unknowns.addf("What the overrides of %s do, in %s: simulate those.", first.name, a.overriders(first))
 	}
-	a.doubtSenders()
-	a.doubtMarks()
-	a.doubtPointers()
-	a.doubtOwnCopies()
+	for _, d := range a.all() {
+		if d.frame.step.root.told == 0 || !d.kind.isFelt() && (!d.crosses() || !d.isTold()) {
+			continue
+		} else if field, lacking := a.awaited(d); lacking != 0 {
+			a.unknowns.addf("Whether %s is ever set on these, for %s: %s. It does not replicate, and no code in sight sets it "+
+				"there, so what it guards may not happen there.", field.Name, d.frame.step.name, lacking)
+		}
+	}
 	tell := func(format string, k kind, applies func(*deed) bool) {
 		var list names
 		for _, d := range a.told(k) {
@@ -83,48 +85,6 @@ func (s *survey) hasUnseenListeners(d *deed) bool {
 		return true
 	}
 	return d.field.Reflection().Has("BlueprintAssignable") && (!s.p.AssetsInSight() || usage.Of(s.p).BlueprintMayName(d.field.Name))
-}
-
-// doubtPlayer says what would come of it if more machines ran a method that is only supposed to be a player's.
-func (a *adviser) doubtPlayer() {
-	if !a.outcome.Supposed {
-		return
-	}
-	const both = reference.DedicatedServer | reference.OwningClient
-	var requests names
-	for _, d := range a.told(sends) {
-		if d.frame.step.trigger == byCall && !d.spawned && !d.unrouted && d.instr.RPC().Direction == sym.ToServer && a.passing(d)&both == both {
-			requests.add(d.name)
-		}
-	}
-	text := "Which machines run " + a.steps[0].name + ": the steps only suppose that."
-	if len(requests) > 0 && !replay.IsUnowned(a.class) {
-		text += " If the server and a remote owner both do, the server runs " + requests.String() + " twice."
-	}
-	a.unknowns.add(text)
-}
-
-// doubtClientsReach names the leads in a method that clients may not run at all.
-func (a *adviser) doubtClientsReach() {
-	var seen, places names
-	for _, d := range a.told(setsReplicated, sends) {
-		if d.frame.step.trigger == byCall && d.on&a.doubted != 0 && a.isClientsOwn() && a.isClientsLead(d) && !slices.Contains(seen, d.name) {
-			seen.add(d.name)
-			places.add(d.name + " (" + where(d.instr.Span()) + ")")
-		}
-	}
-	if len(places) > 0 {
-		a.unknowns.addf("Whether a client ever gets as far as %s. If one does, its changes and multicasts stay on that client.", places.list(3, "or"))
-	}
-}
-
-// passing returns the machines that the tests on the way to a deed let through, whether or not they run its step.
-func (s *survey) passing(d *deed) reference.Machines {
-	on := reference.AllMachines
-	for _, n := range d.way {
-		on &= s.meantFor(n.Block)
-	}
-	return on
 }
 
 // doubtObjects asks whether the objects that carry the changes and the calls are sent, and owned.
@@ -191,92 +151,21 @@ func (a *adviser) weigh(step checklist.Step, class *sym.Class) {
 	}
 }
 
-// doubtSenders names the classes that override the function which sends an RPC, and so run code of their own around the call.
-func (a *adviser) doubtSenders() {
-	for _, d := range a.told(sends) {
-		var classes names
-		for _, class := range d.holder.Descendants() {
-			if own := class.OwnMethod(d.name); !d.instr.Call.Qualified && own.HasBody() && !own.Generated() {
-				classes.add(class.Name)
-			}
-		}
-		if len(classes) > 0 {
-			a.unknowns.addf("What runs around the sending of %s in %s, where the function that sends it is overridden.", d.name, classes)
-		}
-	}
-}
-
-// doubtMarks names the writes that need a mark, and that no run has made.
-func (a *adviser) doubtMarks() {
-	var unplayed names
-	for _, d := range a.told(setsReplicated) {
-		needsMark := a.sending(d).Push == netmap.Pushed || d.field.Type().Class.IsFastArray()
-		if needsMark && isStore(d) && d.on&reference.Servers != 0 && !slices.Contains(a.outcome.Changed, d.name) {
-			unplayed.add(d.name)
-		}
-	}
-	if len(unplayed) > 0 {
-		a.unknowns.addf("Whether each change to %s is marked dirty: no run made one. See replint coverage.", unplayed)
-	}
-}
-
-// doubtPointers names the members that clients follow untested in an RPC, and that only code in play gives a value.
-func (a *adviser) doubtPointers() {
-	for _, st := range a.toldSteps() {
-		if st.rpc == nil || st.wanted&reference.Clients == 0 {
-			continue
-		}
-		var untested names
-		for _, n := range st.root.entry.Func.Instrs {
-			if n.Op != ir.OpUse || a.reached[n]&reference.Clients == 0 || !isUntestedMember(n) {
-				continue
-			}
-			if field := n.Args[0].Source().LastField(); field.InProject() && len(usage.Of(a.p).Writes(field)) > 0 {
-				untested.add(field.Name + " (" + where(n.Span()) + ")")
-			}
-		}
-		if len(untested) > 0 {
-			a.unknowns.addf("Whether each client has set %s by the time that %s uses it with no test for null.", untested, st.name)
-		}
-	}
-}
-
-// doubtOwnCopies names the members that a felt or networked statement waits for, and that no code in sight sets on some machine that gets there.
-func (a *adviser) doubtOwnCopies() {
-	for _, st := range a.toldSteps() {
-		for _, d := range st.deeds {
-			if d.kind.isFelt() || d.crosses() && d.isTold() {
-				a.doubtAwaitedCopies(d)
-			}
-		}
-	}
-}
-
-func (a *adviser) doubtAwaitedCopies(d *deed) {
-	uses := usage.Of(a.p)
+// awaited returns a member that a deed waits for, and the machines that get there on which no code in sight sets it.
+func (s *survey) awaited(d *deed) (*sym.Field, reference.Machines) {
+	uses := usage.Of(s.p)
 	for _, e := range d.guards {
-		if !replay.FindsPointer(e) || !a.findsOwnCopy(e) {
+		if !replay.FindsPointer(e) || !s.findsOwnCopy(e) {
 			continue
 		}
-		tested := a.fetchedFrom(e.Cond(), 0)
+		tested := s.fetchedFrom(e.Cond(), 0)
 		field := tested.Part()
 		if tested.Member() != field || !field.Class.Is("AActor", "UActorComponent") || uses.Construction(field) != nil {
 			continue // other objects are not known to exist on all those machines
 		}
 		if lacking := d.on &^ d.frame.widen(uses.WrittenOn(field).Possible); lacking != 0 {
-			a.unknowns.addf("Whether %s is ever set on these, for %s: %s. It does not replicate, and no code in sight sets it "+
-				"there, so what it guards may not happen there.", field.Name, d.frame.step.name, lacking)
+			return field, lacking
 		}
 	}
-}
-
-// isUntestedMember reports whether a dereference is of a member that its function has neither tested nor set.
-func isUntestedMember(use *ir.Instr) bool {
-	pointer := use.Args[0].Source()
-	if pointer.Member() == nil || !pointer.Is(ir.Field) || len(pointer.StoresBefore(use)) > 0 {
-		return false
-	}
-	return !slices.ContainsFunc(slices.Collect(use.Guards()), func(e ir.Edge) bool {
-		return e.If.Args[0].DependsOn(func(v *ir.Instr) bool { return v.Source() == pointer })
-	})
+	return nil, 0
 }

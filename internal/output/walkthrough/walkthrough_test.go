@@ -430,16 +430,16 @@ func TestAccounts(t *testing.T) {
 		},
 		"a timer's method is followed": {
 			method: "AHero::ServerUse_Implementation", use: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f);",
-			want: "Refill runs on the server|receives Ammo",
+			want: "Refill runs on the server|the server's Ammo",
 		},
 		"only a host's write is sent": {
-			press: "Stance = 1;", fails: true, want: "receives Stance (only when a listen host runs this; other calls may change it on any server",
+			press: "Stance = 1;", fails: true, want: "the server's Stance (only when a listen host runs this; other calls may change it on any server",
 		},
 		"only a host's multicast is sent": {
 			press: "AllWave();", fails: true, want: "an animation (AllWave [only when a listen host runs this])",
 		},
 		"a prediction is no defect": {
-			press: "Stance = 1; ServerUse();", use: "if (Shown > 0) Stance = 1;", want: "Both the server and a client can change Stance", unwanted: "listen host runs this",
+			press: "Stance = 1; ServerUse();", use: "if (Shown > 0) Stance = 1;", want: "is sent the server's Stance|changes its own copy of Stance", unwanted: "listen host runs this",
 		},
 		"a player's own animation is private": {press: "PlayAnimMontage(Wave);", want: "owning client can get an animation|Every client but the owner runs none"},
 		"movement input reaches the others":   {press: "AddMovementInput(Forward);", want: "other players see the server's result"},
@@ -477,8 +477,8 @@ func TestAccounts(t *testing.T) {
 		"and its other value is told":           {method: "AHero::ServerUse_Implementation", use: "Pose(1); Pose(2);", want: "sends AllWave"},
 		"a host misses a notify's work":         {method: "AHero::Refill", want: "does not run OnRep_Ammo in these steps"},
 		"a write to an unknown member is told":  {press: "Cast<UPin>(Find())->Number = 1;", want: "Number", unwanted: "changes nothing"},
-		"a body that only stops is told":        {press: "unimplemented();", want: "never returns|No path through Press returns"},
-		"a controller's part is its owner's":    {method: "UPurse::Pay", want: "not receive Gold (only the owner", unwanted: "very client receives"},
+		"a body that only stops is told":        {press: "unimplemented();", want: "never returns"},
+		"a controller's part is its owner's":    {method: "UPurse::Pay", want: "never sent Gold (only the owner", unwanted: "very client is sent the server's"},
 		"each client has its own controller":    {method: "AMatch::AllFreeze_Implementation", want: "not on a dedicated server", unwanted: "owning"},
 		"an enumerator decides a helper":        {method: "AHero::ServerUse_Implementation", use: "Feel(EMood::Calm);", want: "Stance", unwanted: "AllWave"},
 		"and the same one passes":               {method: "AHero::ServerUse_Implementation", use: "Feel(EMood::Merry);", want: "sends AllWave"},
@@ -508,17 +508,17 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "ClientShow();", want: "A listen host can get an interface update (ClientShow), where its own",
 		},
 		"a struct's unsent member is not replicated": {
-			method: "AHero::ServerUse_Implementation", use: "Bag.Serial++;", want: "changes unreplicated", unwanted: "receives Bag",
+			method: "AHero::ServerUse_Implementation", use: "Bag.Serial++;", want: "changes unreplicated", unwanted: "the server's Bag",
 		},
-		"a tested argument is the cheater's too":  {method: "AHero::ServerBuy_Implementation", want: "every argument of ServerBuy|some test involves Price"},
+		"a tested argument is the cheater's too":  {method: "AHero::ServerBuy_Implementation", want: "ServerBuy with any arguments", unwanted: "no check"},
 		"an override of a sender is no RPC":       {method: "ABard::AllSing", want: "AllSing runs on the server (for a call by a client|sends AllSing", unwanted: "runs the multicast twice"},
-		"a client's set-up overwrites":            {method: "AWell::BeginPlay", want: "a client can change Level|Only the server's change replicates"},
+		"a client's set-up overwrites":            {method: "AWell::BeginPlay", want: "BeginPlay runs next, and can overwrite it"},
 		"a client's way in is named":              {method: "AWell::Dry", want: "Clients run AWell::Tick", unwanted: "Server RPC"},
 		"a notify gets the constant that is sent": {method: "AHero::ServerUse_Implementation", use: "Coins = 2;", want: "OnRep_Coins", unwanted: "animation"},
 		"or any of several":                       {method: "AHero::ServerUse_Implementation", use: "if (Shown) Coins = 2; else Coins = 1;", want: "an animation"},
 		"or any value at all":                     {method: "AHero::ServerUse_Implementation", use: "Coins = 2; Coins += Shown;", want: "an animation"},
 		"nor is it when a helper changes it": {
-			method: "AHero::ServerUse_Implementation", use: "Bag.Tally.Bump();", want: "changes unreplicated", unwanted: "receives Bag",
+			method: "AHero::ServerUse_Implementation", use: "Bag.Tally.Bump();", want: "changes unreplicated", unwanted: "the server's Bag",
 		},
 		"the overload that fits is followed": {method: "AHero::ServerUse_Implementation", use: "Act(Held);", want: "sends AllWave", unwanted: "AllBow"},
 		"and none where that is unknown": {
@@ -567,14 +567,14 @@ func TestAccounts(t *testing.T) {
 		"a notify also runs where code calls it": {
 			method: "AHero::OnRep_Coins", press: "OnRep_Coins();", want: "on the owning client when Coins arrives, and on any machine that gets to a call",
 		},
-		"a constructor's helper sends nothing": {method: "AWell::Prime", want: "starting values", unwanted: "receives"},
+		"a constructor's helper sends nothing": {method: "AWell::Prime", want: "starting values", unwanted: "is sent the"},
 		"a change in teardown may not arrive":  {method: "AWell::Drain", want: "only while an object is torn down|unless it loses the object first"},
-		"but one in play does":                 {method: "AHero::Refill", want: "receives Ammo", unwanted: "torn down"},
+		"but one in play does":                 {method: "AHero::Refill", want: "the server's Ammo", unwanted: "torn down"},
 		"a timer is told once":                 {press: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f);", fails: true, want: "run later", unwanted: "SetTimer"},
 		"the engine's own RPC is not denied": {
 			method: "AHero::ServerUse_Implementation", use: "Cast<ASeat>(Find())->ClientTravel(Map, Kind);", want: "see below for what the engine's own calls",
 		},
-		"a supposed machine qualifies the verdict":       {method: "AHero::Lunge", want: "runs ServerUse twice|If a dedicated server or a client that is not the owner calls Lunge"},
+		"a supposed machine qualifies the verdict":       {method: "AHero::Lunge", want: "If a dedicated server or a client that is not the owner calls Lunge"},
 		"a proven one does not":                          {press: "ServerUse();", want: "no rule warns", unwanted: "--on"},
 		"a notify does not say that a host goes without": {method: "AChest::OnRep_Loot", want: "does not run the notify; can get the like from the code that sets this off, which has `Glow(Loot)`"},
 		"a write's finding is not its notify's":          {method: "AChest::OnRep_Loot", want: "no rule warns of the method's own code", unwanted: "dormant-write"},
@@ -600,9 +600,8 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (Rival) { if (!IsValid(Rival)) Stance = 1; } Hops = 1;", want: "if Rival && !IsValid(Rival):",
 		},
 		"an RPC's arguments are quoted":                  {press: "ServerBuy(3);", want: "sends `ServerBuy(3)`"},
-		"a call that the server skips is not made twice": {method: "AHero::Ask", want: "only suppose", unwanted: "twice"},
+		"a call that the server skips is not made twice": {method: "AHero::Ask", want: "Suppose that", unwanted: "twice"},
 		"an AI's pawn is local to the server":            {method: "AHero::AllMime_Implementation", want: "For one that an AI controls"},
-		"an override of a sender is owned up to":         {method: "AHero::ServerUse_Implementation", use: "AllSing();", want: "the sending of AllSing in ABard"},
 		"a call through a pointer is told": {
 			method: "AHero::ServerUse_Implementation", use: "(Rival->*(Chosen))(Shown);", want: "cannot follow them: a call through a pointer",
 		},
@@ -650,13 +649,10 @@ func TestAccounts(t *testing.T) {
 		"and so does a hook of every machine": {
 			method: "UDial::Reset", want: "Reset runs on the server and every client|changes its own copy of Angle", unwanted: "last step",
 		},
-		"an event after a change with no notify is the server's alone": {
-			method: "UDial::Spin", want: "Angle has no notify|only the server gets to OnSpun|give Angle a notify",
-		},
 		"a namesake of a notify is not one": {
 			method: "UDial::Wind", want: "If clients should run OnRep_Turns|ReplicatedUsing = OnRep_Turns", unwanted: "Nothing, as far",
 		},
-		"a plain change needs no notify": {method: "AHero::ServerUse_Implementation", use: "Stance = 1;", want: "receives Stance", unwanted: "notify"},
+		"a plain change needs no notify": {method: "AHero::ServerUse_Implementation", use: "Stance = 1;", want: "the server's Stance", unwanted: "notify"},
 		"a test for null after the first statement is told": {
 			method: "AHero::ServerUse_Implementation", use: "Hops = 2; if (Wave) Stance = 1;", want: "if Wave: changes replicated",
 		},
@@ -667,7 +663,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (Hops) { if (Wave) Stance = 1; } else Ammo = 1;", want: "if Hops && Wave:",
 		},
 		"a change may not outlive its object": {
-			method: "AHero::ServerUse_Implementation", use: "Stance = 1; Destroy();", want: "unless it loses the object first|if the object is still there",
+			method: "AHero::ServerUse_Implementation", use: "Stance = 1; Destroy();", want: "server's Stance (not if the object stops|then has in Stance (not if",
 		},
 		"a mesh goes with its component": {
 			method: "AHero::ServerUse_Implementation", use: "Body->SetStaticMesh(Cube);", want: "only if that component is itself set to replicate",
@@ -706,14 +702,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "bAloft = false; Flap(); Gust();", want: "sends AllBow", unwanted: "AllWave",
 		},
 		"a change in another branch outlives its object's end": {
-			method: "AHero::ServerUse_Implementation", use: "if (Hops) Stance = 1; else Destroy();", want: "receives Stance", unwanted: "loses the object",
-		},
-		"a sender that does the same for itself is named": {
-			method: "AHero::ServerUse_Implementation", press: "GetCharacterMovement()->MaxWalkSpeed = 9; ServerUse();",
-			use: "GetCharacterMovement()->MaxWalkSpeed = 9;", want: "The client that sends the RPC gets to MaxWalkSpeed", unwanted: "only the server changes",
-		},
-		"a caller's request makes a change a prediction": {
-			method: "AHero::Refill", press: "Refill(); ServerUse();", use: "Ammo = 9;", want: "also send the server ServerUse|may be a prediction",
+			method: "AHero::ServerUse_Implementation", use: "if (Hops) Stance = 1; else Destroy();", want: "the server's Stance", unwanted: "loses the object",
 		},
 		"an effect in a helper that is summed up is not left out": {
 			method: "AHero::ServerUse_Implementation", use: "Jig0();", want: "only summed up may also lead to an animation",
@@ -729,7 +718,7 @@ func TestAccounts(t *testing.T) {
 		},
 		"a pointer arrives only where its object is": {method: "ACard::Paint", want: "Face (with null for an object that it lacks)|does not bring its object"},
 		"and so does one in a struct":                {method: "ACard::Adopt", want: "A pointer in Crest"},
-		"null, a class and a number always arrive":   {method: "ACard::Wipe", want: "receives Face, Crest and Kind", unwanted: "A pointer in"},
+		"null, a class and a number always arrive":   {method: "ACard::Wipe", want: "the server's Face, Crest and Kind", unwanted: "A pointer in"},
 		"a listener runs only where it is bound": {
 			method: "UDial::OnRep_Turns", want: "UGauge::Show runs only where it has been bound|UGauge::Show [only where it is bound]|the very object",
 		},
@@ -737,9 +726,9 @@ func TestAccounts(t *testing.T) {
 			method: "ACard::OnRep_Team", want: "at most on the owning client|The owning client can get an interface update", unwanted: "Every client can get",
 		},
 		"a host reads what only a notify sets": {
-			method: "ACard::OnRep_Clock", want: "has nothing else that sets Heard|can read it at|If the game supports listen hosts",
+			method: "ACard::OnRep_Clock", want: "no C++ in sight sets that on a listen host|can read it at|If the game supports listen hosts",
 		},
-		"a host that sets the member itself misses nothing": {method: "ACard::OnRep_Lap", want: "from other code", unwanted: "If the game supports"},
+		"a host that sets the member itself misses nothing": {method: "ACard::OnRep_Lap", want: "does not run the notify", unwanted: "If the game supports"},
 		"a plugin's sound is one effect": {
 			method: "ADrummer::AllBeat_Implementation", want: "posts an audio event|Every client can get a sound|runs the multicast twice|move its body to a plain function", unwanted: "bPosted",
 		},
@@ -786,10 +775,10 @@ func TestAccounts(t *testing.T) {
 		"a far property that is not registered gets its finding": {method: "AMage::Guard", want: "apart: Ward is", unwanted: "Whether clients"},
 		"an RPC's pointer may not arrive":                        {method: "AMage::Mark", want: "A pointer in AllMark(Target) does not"},
 		"null and the RPC's own object do":                       {method: "AMage::Unmark", want: "AllMark", unwanted: "A pointer"},
-		"a change that may lack a flush says so":                 {method: "AChest::Spill", fails: true, want: "receives Loot (if its actor is dormant"},
-		"one that is flushed does not":                           {method: "AChest::Fill", want: "receives Loot", unwanted: "is dormant"},
+		"a change that may lack a flush says so":                 {method: "AChest::Spill", fails: true, want: "the server's Loot (if its actor is dormant"},
+		"one that is flushed does not":                           {method: "AChest::Fill", want: "the server's Loot", unwanted: "is dormant"},
 		"a property is received once": {
-			method: "AHero::ServerUse_Implementation", use: "if (Hops) { Stance = 1; Destroy(); } else SetStance();", want: "receives Stance (unless", unwanted: "and Stance",
+			method: "AHero::ServerUse_Implementation", use: "if (Hops) { Stance = 1; Destroy(); } else SetStance();", want: "the server's Stance (not if", unwanted: "and Stance",
 		},
 		"an object that is never sent carries no RPC": {method: "AReferee::Whistle", fails: true, want: "sends nothing, as AReferee does not replicate"},
 		"another pawn's controller is on any client": {
@@ -811,7 +800,7 @@ func TestAccounts(t *testing.T) {
 			method: "AMage::AllShine_Implementation", want: "Found|Whether Badges is ever set",
 		},
 		"a host's own change has no owning client to go to": {
-			press: "Coins = 1;", fails: true, want: "changes its own copy of Coins", unwanted: "client receives Coins",
+			press: "Coins = 1;", fails: true, want: "changes its own copy of Coins", unwanted: "client is sent the server's Coins",
 		},
 		"a multicast that only clients call is not sent": {
 			method: "AMage::AllWink_Implementation", want: "that client alone runs step 1|have the server call it", unwanted: "Nothing, as far",
@@ -823,7 +812,7 @@ func TestAccounts(t *testing.T) {
 		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "runs on that player's machine, and sends nothing|can get an interface", unwanted: "is sent"},
 		"a change arrives only if its object replicates":          {method: "UDial::Wind", want: "Turns (if UDial replicates"},
 		"the server's call is not advised where it sends nothing": {
-			method: "AMage::Shield", fails: true, want: "does not receive Ward", unwanted: "have the server call it",
+			method: "AMage::Shield", fails: true, want: "is never sent Ward", unwanted: "have the server call it",
 		},
 		"a long chain of alternatives keeps the test that decides": {
 			method: "AHero::ServerUse_Implementation", want: "{0 if Hops == 10: changes", unwanted: "...",

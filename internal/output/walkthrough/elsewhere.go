@@ -1,0 +1,137 @@
+package walkthrough
+
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/analysis/usage"
+	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/reference"
+)
+
+// The steps prove what the server sends. What a player ends up with also depends on other code, which this file looks for.
+
+// plainWay returns the calls, nearest first, by which clients get to a function from one that the engine runs there and that fits.
+// Each call is plain, and neither a test of the machine nor a constant on the way keeps clients out, or from the goal if there is one.
+func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym.Function) bool) []*ir.Instr {
+	const longest = 4
+	seen := map[*sym.Function]bool{to: true}
+	for queue := [][]*ir.Instr{nil}; len(queue) > 0 && len(queue[0]) < longest; queue = queue[1:] {
+		callee := to
+		if way := queue[0]; way != nil {
+			callee = way[len(way)-1].Function()
+		}
+		for _, site := range s.p.Callers(callee).Sites {
+			way, caller := append(slices.Clip(queue[0]), site), site.Function()
+			if seen[caller] || site.InClosure() || !replay.IsPlainCall(site, callee) || !s.letsClientsIn(site) || replay.StopsShort(way[0], way[1:]) {
+				continue
+			} else if s.who.Start(caller).Machines&reference.Clients != 0 && fits(caller) && (goal == nil || !replay.StopsShort(goal, way)) {
+				return way
+			}
+			seen[caller], queue = true, append(queue, way)
+		}
+	}
+	return nil
+}
+
+func (s *survey) letsClientsIn(n *ir.Instr) bool {
+	return s.who.Reach(n).Possible&s.meantFor(n.Block)&reference.Clients != 0
+}
+
+// clientsWrites returns the assignments to a deed's property that are written for some clients, or that those plainly get to.
+func (s *survey) clientsWrites(d *deed, clients reference.Machines) (writes []*ir.Instr) {
+	uses := usage.Of(s.p)
+	for _, w := range uses.Writes(d.field) {
+		n, fn, possible := w.Instr, w.Instr.Function(), s.who.Reach(w.Instr).Possible
+		isSiblings := n.Path.RootIs(ir.This) && fn.Class.Derives(d.field.Class) && !fn.Class.Related(d.holder)
+		if !n.Is(ir.OpStore) || n.How != ir.Assign || possible&s.meantFor(n.Block)&clients == 0 || isSiblings || uses.IsForwarded(d.field, w) {
+			continue
+		}
+		if possible&reference.DedicatedServer == 0 || s.who.Start(fn).Machines&clients != 0 || s.plainWay(fn, n, anyStart) != nil {
+			writes = append(writes, n)
+		}
+	}
+	return writes
+}
+
+func anyStart(*sym.Function) bool { return true }
+
+// startingWrite returns an assignment that a client's BeginPlay makes to a deed's property, after the first values have arrived, or nil.
+func (s *survey) startingWrite(d *deed) *ir.Instr {
+	isStart := func(fn *sym.Function) bool {
+		return fn.Name == reference.Authority().AfterFirstValues && (fn.Class.Related(d.holder) || fn.Class.Is("AActor") && d.holder.Is("UActorComponent"))
+	}
+	for _, n := range s.clientsWrites(d, reference.OtherClient) {
+		if !n.InClosure() && n.Path.RootIs(ir.This) && (isStart(n.Function()) || s.plainWay(n.Function(), n, isStart) != nil) {
+			return n
+		}
+	}
+	return nil
+}
+
+var endings = []reference.CallEffect{reference.Destroys, reference.RemovesSubobject, reference.DestroysSubobject, reference.TearsOffSubobject}
+
+// ending returns a statement with which the server, in the same step, may stop replicating the object of a change or an RPC, or nil.
+// A subobject is sent by whatever holds it, so letting go of one counts too.
+func (s *survey) ending(of *deed) *ir.Instr {
+	isPart := of.holder.IsObject() && !of.holder.Is("AActor")
+	for _, d := range of.frame.step.deeds {
+		n := d.instr
+		if d.on&of.on&reference.Servers == 0 || !s.sharesPath(of, d) {
+			continue
+		}
+		object := n.Receiver()
+		switch effect := n.Effect(); {
+		case n.Is(ir.OpStore) && d.field != nil && isPart && !of.holder.Is("UActorComponent"):
+			held := d.field.Type().Single().Object()
+			if held.InProject() && of.holder.Derives(held) && (n.How == ir.Remove || n.How == ir.Reset) {
+				return n
+			}
+		case !slices.Contains(endings, effect):
+		case effect != reference.Destroys:
+			if held := n.ArgType(reference.SubobjectArgument(n.Called())).Object(); isPart && (!held.InProject() || held.Related(of.holder)) {
+				return n
+			}
+		case object.IsThis() && (d.frame.class.Related(of.holder) || isPart && d.frame.own && of.frame.caller != nil && of.frame.caller.own),
+			isPart && of.frame.own && d.frame.own && object.RootValue().Called() == "GetOwner",
+			!object.IsThis() && object != nil && of.isOn(object):
+			return n
+		}
+	}
+	return nil
+}
+
+// isOn reports whether a deed, or a call that leads to it, is about an object that its function names in some way.
+func (d *deed) isOn(object *ir.Path) bool {
+	for _, n := range d.way {
+		if n.Receiver() == object || n.Is(ir.OpStore) && n.Path.Object() == object {
+			return true
+		}
+	}
+	return false
+}
+
+// sharesPath reports whether one run of a step can do two deeds.
+func (s *survey) sharesPath(a, b *deed) bool {
+	for f, x := range a.way {
+		for g, y := range b.way {
+			if f == g {
+				return x == y || x.Reaches(func(n *ir.Instr) bool { return n == y }, nil) || y.Reaches(func(n *ir.Instr) bool { return n == x }, nil)
+			}
+		}
+	}
+	return false
+}
+
+// survival words what a change or a call depends on for its object to be replicated still, or is "".
+func (s *survey) survival(d *deed) string {
+	if n := s.ending(d); n != nil {
+		return "not if the object stops replicating first, as it may at " + where(n.Span())
+	} else if usage.Of(s.p).OnlyInTeardown(s.fn) {
+		return "unless it loses the object first"
+	} else if d.holder.IsObject() && !d.holder.Is("AActor", "UActorComponent") && !d.field.IsAttribute() {
+		return "only while something replicates that " + d.holder.Name + " to it"
+	}
+	return ""
+}
