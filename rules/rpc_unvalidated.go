@@ -161,10 +161,10 @@ func reportUnvalidated(p *lint.Pass, body *sym.Function, trusted trustedArgument
 	default:
 		harm, f.Related = trusted.gain.harm, trusted.gain.evidence
 		f.Help = "work the value out on the server, or check its range at both ends in the implementation or in _Validate"
-		if harm != "" {
+		if trusted.gain.repeats {
 			f.Help += "; a call that passes can still be repeated, so if this is a command for developers, refuse it from " +
 				"other players or compile it out of shipping builds"
-		} else {
+		} else if harm == "" {
 			f.Severity, harm = diag.Note, "reaches "+sink.Target+" unchecked: the server replicates whatever a modified client sends"
 		}
 	}

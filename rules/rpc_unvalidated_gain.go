@@ -20,6 +20,7 @@ import (
 type gain struct {
 	harm     string
 	evidence []diag.Related
+	repeats  bool // each call adds to it
 }
 
 func firstGain(p *lint.Pass, rpc *sym.RPC, sinks []taint.Sink) (taint.Sink, gain) {
@@ -48,8 +49,10 @@ func gainAt(p *lint.Pass, rpc *sym.RPC, sink taint.Sink) gain {
 	switch sink.Change {
 	case taint.Adds:
 		counted.harm = "is added to " + member.Name + " unchecked: a modified client adds as much as it likes"
+		counted.repeats = true
 	case taint.Subtracts:
 		counted.harm = "is taken from " + member.Name + " unchecked: with a negative amount, a modified client adds as much as it likes"
+		counted.repeats = true
 	default:
 		writes := usage.Of(p.Program).Writes(member)
 		at := slices.IndexFunc(writes, func(w access.Write) bool { return keepsAccount(p, w) })
@@ -80,7 +83,7 @@ func gainFromUse(p *lint.Pass, member *sym.Field) gain {
 				harm = "the amount given to " + n.Called() + ": a modified client deals as much damage as it likes"
 			}
 			if harm != "" && mayRun(p, n, reference.DedicatedServer) && !isTestedOrLimited(n, read) {
-				return gain{"decides " + member.Name + " unchecked, and so " + harm, []diag.Related{{Span: n.Span(), Message: "the server uses it here"}}}
+				return gain{harm: "decides " + member.Name + " unchecked, and so " + harm, evidence: []diag.Related{{Span: n.Span(), Message: "the server uses it here"}}}
 			}
 		}
 	}

@@ -110,10 +110,6 @@ func (a *adviser) isReported(d *deed, rules ...string) bool {
 	})
 }
 
-func isOn(n *ir.Instr) func(lint.Finding) bool {
-	return func(f lint.Finding) bool { return f.Instr == n }
-}
-
 func (a *adviser) reports(rules ...string) bool {
 	return slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return slices.Contains(rules, f.Rule) })
 }

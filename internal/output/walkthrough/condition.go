@@ -111,7 +111,10 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	c.more = c.more || len(cuts) > mostCuts
 	for _, cut := range cuts[max(0, len(cuts)-mostCuts):] {
 		ways := s.alternatives(f, n, cut, cuts)
-		if slices.ContainsFunc(ways, func(way ir.Edge) bool { return f.rulesOut(way.Other()) }) {
+		isTaken := func(way ir.Edge) bool {
+			return f.rulesOut(way.Other()) || slices.ContainsFunc(guards, func(e ir.Edge) bool { return e.Holds == way.Holds && isUnchanged(way.Cond(), e.Cond()) })
+		}
+		if slices.ContainsFunc(ways, isTaken) {
 			continue
 		}
 		ways = slices.DeleteFunc(ways, f.rulesOut)

@@ -151,7 +151,7 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 		list.add("with null for an object that it lacks")
 	}
 	for _, n := range s.clientsWrites(d, client) {
-		if s.reached[n]&client == 0 {
+		if s.reached[n]&client == 0 && s.clientsSpawn(d.holder) == nil {
 			list.add("a client can also set it itself, at " + where(n.Span()))
 			break
 		}

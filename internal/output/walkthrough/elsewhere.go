@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
@@ -48,7 +49,9 @@ func (s *survey) clientsWrites(d *deed, clients reference.Machines) (writes []*i
 		if !n.Is(ir.OpStore) || n.How != ir.Assign || possible&s.meantFor(n.Block)&clients == 0 || isSiblings || uses.IsForwarded(d.field, w) {
 			continue
 		}
-		if possible&reference.DedicatedServer == 0 || s.who.Start(fn).Machines&clients != 0 || s.plainWay(fn, n, anyStart) != nil {
+		if s.who.Start(fn).Phase == reference.PhaseSetUp && fn.Name != reference.Authority().AfterFirstValues {
+			continue // the first values replace it
+		} else if possible&reference.DedicatedServer == 0 || s.who.Start(fn).Machines&clients != 0 || s.plainWay(fn, n, anyStart) != nil {
 			writes = append(writes, n)
 		}
 	}
@@ -70,54 +73,51 @@ func (s *survey) startingWrite(d *deed) *ir.Instr {
 	return nil
 }
 
-var endings = []reference.CallEffect{reference.Destroys, reference.RemovesSubobject, reference.DestroysSubobject, reference.TearsOffSubobject}
+var unregisters = []reference.CallEffect{reference.RemovesSubobject, reference.DestroysSubobject, reference.TearsOffSubobject}
 
 // ending returns a statement with which the server, in the same step, may stop replicating the object of a change or an RPC, or nil.
 // A subobject is sent by whatever holds it, so letting go of one counts too.
 func (s *survey) ending(of *deed) *ir.Instr {
 	isPart := of.holder.IsObject() && !of.holder.Is("AActor")
 	for _, d := range of.frame.step.deeds {
-		n := d.instr
-		if d.on&of.on&reference.Servers == 0 || !s.sharesPath(of, d) {
-			continue
-		}
-		object := n.Receiver()
-		switch effect := n.Effect(); {
+		n, ends := d.instr, false
+		switch object := n.Receiver(); {
+		case d.on&of.on&reference.Servers == 0:
 		case n.Is(ir.OpStore) && d.field != nil && isPart && !of.holder.Is("UActorComponent"):
 			held := d.field.Type().Single().Object()
-			if held.InProject() && of.holder.Derives(held) && (n.How == ir.Remove || n.How == ir.Reset) {
-				return n
-			}
-		case !slices.Contains(endings, effect):
-		case effect != reference.Destroys:
-			if held := n.ArgType(reference.SubobjectArgument(n.Called())).Object(); isPart && (!held.InProject() || held.Related(of.holder)) {
-				return n
-			}
-		case object.IsThis() && (d.frame.class.Related(of.holder) || isPart && d.frame.own && of.frame.caller != nil && of.frame.caller.own),
-			isPart && of.frame.own && d.frame.own && object.RootValue().Called() == "GetOwner",
-			!object.IsThis() && object != nil && of.isOn(object):
+			ends = held.InProject() && of.holder.Derives(held) && (n.How == ir.Remove || n.How == ir.Reset)
+		case slices.Contains(unregisters, n.Effect()):
+			i := reference.SubobjectArgument(n.Called())
+			ends = n.Arg(i).Target().IsThis() && d.frame.class.Related(of.holder) || of.isOn(n.Arg(i).Target()) && of.precedes(d)
+		case n.Effect() != reference.Destroys:
+		case object.IsThis():
+			ends = d.frame.class.Related(of.holder) && d.frame.own == (of.frame.own && of.isOn(object)) || isPart && of.frame.actor.Derives(d.frame.class)
+		default: // a pointer that is destroyed first goes on to hold another object
+			ends = of.isOn(object) && of.precedes(d) || isPart && of.frame.own && d.frame.own && object.RootValue().Called() == "GetOwner"
+		}
+		if ends && (of.precedes(d) || d.precedes(of)) {
 			return n
 		}
 	}
 	return nil
 }
 
-// isOn reports whether a deed, or a call that leads to it, is about an object that its function names in some way.
+// isOn reports whether a deed, or a call that leads to it, is about an object.
 func (d *deed) isOn(object *ir.Path) bool {
 	for _, n := range d.way {
-		if n.Receiver() == object || n.Is(ir.OpStore) && n.Path.Object() == object {
+		if on := cmp.Or(n.Receiver(), n.Path.Object()); on != nil && (on == object || on.IsThis() && object.IsThis()) {
 			return true
 		}
 	}
 	return false
 }
 
-// sharesPath reports whether one run of a step can do two deeds.
-func (s *survey) sharesPath(a, b *deed) bool {
-	for f, x := range a.way {
-		for g, y := range b.way {
+// precedes reports whether one run of a step can do a deed and then another.
+func (d *deed) precedes(next *deed) bool {
+	for f, x := range d.way {
+		for g, y := range next.way {
 			if f == g {
-				return x == y || x.Reaches(func(n *ir.Instr) bool { return n == y }, nil) || y.Reaches(func(n *ir.Instr) bool { return n == x }, nil)
+				return x == y || x.Reaches(func(n *ir.Instr) bool { return n == y }, nil)
 			}
 		}
 	}

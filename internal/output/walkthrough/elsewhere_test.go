@@ -36,6 +36,14 @@ public:
 	UFUNCTION(NetMulticast, Reliable) void AllMime();
 	void AllMime_Implementation() { if (GetOwner() && GetOwner()->GetLocalRole() == ROLE_AutonomousProxy) return; UGameplayStatics::PlaySound2D(this, Hum); }
 };
+UCLASS() class ABarn : public AActor
+{
+	GENERATED_BODY()
+public:
+	ABarn() { bReplicates = true; }
+	UFUNCTION(Server, Reliable) void ServerOpen();
+	void ServerOpen_Implementation() {}
+};
 UCLASS() class AMiller : public ACharacter
 {
 	GENERATED_BODY()
@@ -93,13 +101,16 @@ func TestClaimsStopAtWhatTheStepsProve(t *testing.T) {
 		"nor one further up":              {save + tick + "{ if (Mate) Keep(Find()); } void Keep(ISaved* It) { It->Save(); }", "for some objects", "Clients run"},
 		"nor a call that a constant bars": {save + tick + "{ if (Mate) Keep(false); } void Keep(bool bNow) { if (bNow) Save(); }", "Grain", "Clients run"},
 
-		"a subobject that is dropped":      {run + "{ for (UTool* Tool : Tools) Tool->Blunt(); Tools.Empty(); }", "Wear (not if the object stops", "Tools (not if"},
-		"a subobject that is unregistered": {run + "{ UTool* Tool = Tools[0]; Tool->Blunt(); RemoveReplicatedSubObject(Tool); }", "Wear (not if", "Wear (only"},
-		"a subobject that is kept":         {run + "{ Tools[0]->Blunt(); }", "only while something replicates that UTool", "not if"},
-		"a helper destroys the actor":      {run + "{ Grain = 1; Die(); } void Die() { Destroy(); }", "Grain (not if", "Grain."},
-		"another actor is destroyed":       {run + "{ Mate->Mood = 1; Grain = 1; Mate->Destroy(); }", "Mood (not if", "Grain (not if"},
-		"on another path":                  {run + "{ if (Count) Grain = 1; else Destroy(); }", "the server's Grain", "not if"},
-		"a multicast before the end":       {run + "{ AllWave(); AllBow(); Destroy(); }", "AllWave (not if", "AllBow (not if"},
+		"a subobject that is dropped":       {run + "{ for (UTool* Tool : Tools) Tool->Blunt(); Tools.Empty(); }", "Wear (not if the object stops", "Tools (not if"},
+		"a subobject that is unregistered":  {run + "{ UTool* Tool = Tools[0]; Tool->Blunt(); RemoveReplicatedSubObject(Tool); }", "Wear (not if", "Wear (only"},
+		"a subobject that is kept":          {run + "{ Tools[0]->Blunt(); }", "only while something replicates that UTool", "not if"},
+		"a helper destroys the actor":       {run + "{ Grain = 1; Die(); } void Die() { Destroy(); }", "Grain (not if", "Grain."},
+		"another actor is destroyed":        {run + "{ Mate->Mood = 1; Grain = 1; Mate->Destroy(); }", "Mood (not if", "Grain (not if"},
+		"an actor that is replaced":         {run + "{ Mate->Destroy(); Mate = Cast<AFarmer>(Find()); Mate->Mood = 1; }", "the server's Mood", "not if"},
+		"another subobject is unregistered": {run + "{ Tools[0]->Blunt(); RemoveReplicatedSubObject(Find()); }", "Wear (only", "not if"},
+		"only its own actor ends":           {run + "{ Mate->Mood = 1; Destroy(); }", "the server's Mood", "not if"},
+		"on another path":                   {run + "{ if (Count) Grain = 1; else Destroy(); }", "the server's Grain", "not if"},
+		"a multicast before the end":        {run + "{ AllWave(); AllBow(); Destroy(); }", "AllWave (not if", "AllBow (not if"},
 
 		"BeginPlay overwrites":       {start + "{ Grain = 5; }", "BeginPlay runs next, and can overwrite it", "Grain."},
 		"through a helper":           {start + "{ Fill(); } void Fill() { if (Mate) Grain = 5; }", "only with authority", "Grain."},
@@ -107,11 +118,20 @@ func TestClaimsStopAtWhatTheStepsProve(t *testing.T) {
 		"not where a constant bars":  {start + "{ Fill(false); } void Fill(bool bAll) { if (bAll) Grain = 5; }", "then has in Grain.", "overwrite"},
 		"a client's write elsewhere": {run + "{ Grain = 1; } " + tick + "{ Grain = 2; }", "a client can also set it itself, at Farm.cpp", "overwrite"},
 
-		"a condition of another engine": {run + "{ Debt = 1; }", "COND_BankOnly) (Farm.cpp:", "then has in Debt"},
-		"an assertion that holds":       {run + "{ check(HasAuthority()); Grain = 1; }", "{0 changes replicated", "HasAuthority"},
-		"an assertion that may fail":    {tick + "{ Save(); } void Save() override { check(HasAuthority()); Grain = 1; }", "Grain", "if HasAuthority():"},
-		"a test is still one":           {run + "{ if (HasAuthority()) Grain = 1; }", "if HasAuthority():", "asserted"},
-		"a tested argument passed on":   {"void Save() override { Keep(Roll()); } void Keep(bool bIn) { if (!bIn) Put(bIn); } void Put(bool bIn) { if (bIn) Mood = 1; else Grain = 1; }", "Grain", "Mood"},
+		"a condition of another engine":   {run + "{ Debt = 1; }", "COND_BankOnly) (Farm.cpp:", "then has in Debt"},
+		"a test that a later one settles": {run + "{ if (!Mate && Count) return; if (Mate) Grain = 1; }", "Grain", "||"},
+		"a write before the first values": {run + "{ Grain = 1; } void PostInitializeComponents() override { Grain = 2; }", "Grain", "set it itself"},
+		"an actor that may have no owner": {
+			"void Save() override { Cast<ABarn>(Find())->ServerOpen(); } " +
+				"void SetupPlayerInputComponent(UInputComponent* In) override { In->BindAction(Key, IE_Pressed, this, &AFarmer::Save); }",
+			"If nothing makes the player the owner of the ABarn", "ServerOpen to the",
+		},
+		"an assertion that holds":    {run + "{ check(HasAuthority()); Grain = 1; }", "{0 changes replicated", "HasAuthority"},
+		"an assertion that may fail": {tick + "{ Save(); } void Save() override { check(HasAuthority()); Grain = 1; }", "Grain", "if HasAuthority():"},
+		"a test is still one":        {run + "{ if (HasAuthority()) Grain = 1; }", "if HasAuthority():", "asserted"},
+		"a tested argument passed on": {
+			"void Save() override { Keep(Roll()); } void Keep(bool bIn) { if (!bIn) Put(bIn); } void Put(bool bIn) { if (bIn) Mood = 1; else Grain = 1; }", "Grain", "Mood",
+		},
 
 		"an answer is the cheater's": {run + "{ ClientAsk(); }", "ServerAnswer with any arguments (replint sees no check of them on the way to Grain)", "_Validate"},
 		"and is taken on trust":      {run + "{ Ask(); } void Ask() { ClientAsk(); }", "takes a client's word for it in ServerAnswer", "_Validate"},

@@ -103,6 +103,11 @@ func (d *deed) needsOwnership() bool {
 		!d.holder.Is("APlayerController")
 }
 
+// mayBeOthers reports whether an RPC is called on another actor, of a kind that no player owns by nature.
+func (d *deed) mayBeOthers() bool {
+	return !d.isOnOwnObject() && d.holder.Is("AActor") && !d.holder.Is("APawn", "AController", "APlayerState")
+}
+
 func (d *deed) isOnOwnObject() bool { return d.frame.own && d.instr.Receiver().IsThis() }
 
 // leave follows a timer or a lambda. A method that is bound to an event has a story of its own.

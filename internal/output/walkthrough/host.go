@@ -108,7 +108,7 @@ func (s *survey) isHostsDoing(d *deed) bool {
 
 // isHostsOwn reports whether the server changes a property that goes to the owner only when its own player is that owner.
 func (s *survey) isHostsOwn(d *deed) bool {
-	return s.receivers(d)&reference.OwningClient != 0 && s.untried&reference.DedicatedServer == 0 && s.isHostsDoing(d) &&
+	return d.field != nil && s.receivers(d)&reference.OwningClient != 0 && s.untried&reference.DedicatedServer == 0 && s.isHostsDoing(d) &&
 		s.isForOwner(d) && d.frame.own && d.instr.Path.RootIs(ir.This)
 }
 
@@ -119,22 +119,14 @@ func (s *survey) needsHost(st *step) bool {
 		!slices.ContainsFunc(causes, func(d *deed) bool { return !s.isHostsDoing(d) })
 }
 
-// serversOwnChange names a place where any server may change a property, best of all in code that sends the method's RPC.
-func (s *survey) serversOwnChange(field *sym.Field) (clause string) {
+// serversOwnChange names a place where any server may change a property.
+func (s *survey) serversOwnChange(field *sym.Field) string {
 	for _, w := range usage.Of(s.p).Writes(field) {
-		fn := w.Instr.Function()
-		if usage.Of(s.p).IsForwarded(field, w) || s.who.Reach(w.Instr).Possible&s.present&reference.DedicatedServer == 0 {
-			continue
-		}
-		place := fn.Declared().Name + " at " + where(w.Instr.Span())
-		if rpc := s.fn.RPC(); rpc != nil && slices.ContainsFunc(s.p.Senders(rpc), func(n *ir.Instr) bool { return n.Function() == fn }) {
-			return "; apart from this call, any server that sends it can change the value itself, in " + place + ", and that replicates"
-		}
-		if clause == "" && (s.reached[w.Instr] == 0 || s.who.Reach(w.Instr).Proven&reference.DedicatedServer != 0) {
-			clause = "; other calls may change it on any server, such as in " + place
+		if !usage.Of(s.p).IsForwarded(field, w) && s.who.Reach(w.Instr).Possible&s.present&reference.DedicatedServer != 0 {
+			return "; other calls may change it on any server, such as in " + w.Instr.Function().Declared().Name + " at " + where(w.Instr.Span())
 		}
 	}
-	return clause
+	return ""
 }
 
 // hostsDoing qualifies what the server does only as a player, unless a dedicated server may call the method too.

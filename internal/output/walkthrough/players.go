@@ -177,7 +177,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 		switch asking := toServer && d.on&client&^d.dropped() != 0 && byClient(d); {
 		case asking && d.spawned:
 			asks.add(d.name + " (only on an actor that the server has spawned, and that it owns)")
-		case asking && (d.needsOwnership() || client == reference.OtherClient && !d.frame.local):
+		case asking && (d.needsOwnership() || d.mayBeOthers() || client == reference.OtherClient && !d.frame.local):
 			asks.add(d.name + " (if it owns that object)")
 		case asking:
 			asks.add(d.name)
@@ -199,7 +199,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 		case s.receivers(d)&client == 0 && g == 0: // however the code gets there
 			withheld.add(d.name + " (" + s.whyWithheld(d) + ")")
 		case s.receivers(d)&client != 0 && byServer(d):
-			received.add(d.name, s.provisos(d, client)...)
+			received.add(s.property(d), s.provisos(d, client)...)
 		}
 		if byItself(d) {
 			own.add(d.name)
@@ -215,7 +215,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	}
 	for _, d := range s.told(changesShared) {
 		if byClient(d) && d.instr.Effect() == reference.SpawnsActor {
-			spawns.add(d.frame.step.name)
+			spawns.add(d.frame.step.name + s.limits(d))
 		} else if byItself(d) {
 			itself.add(d.name)
 		}
@@ -244,7 +244,8 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	tell("can spawn an actor that it alone has (in %s)", spawns)
 	parts.add(s.gains(func(d *deed) bool {
 		_, lacking := s.awaited(d)
-		return d.frame.step.addressee == "" && lacking&client == 0 && byClient(d)
+		hostOwns := client == reference.OwningClient && s.needsHost(d.frame.step) && slices.ContainsFunc(d.frame.step.causes, s.isHostsOwn)
+		return d.frame.step.addressee == "" && !hostOwns && lacking&client == 0 && byClient(d)
 	}))
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
 	return parts
@@ -347,6 +348,14 @@ func (s *survey) title(st *step) string {
 	return st.name
 }
 
+// property is title for the property that a deed changes.
+func (s *survey) property(d *deed) string {
+	if slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.name == d.name && other.field != d.field }) {
+		return d.field.Class.Name + "::" + d.name
+	}
+	return d.name
+}
+
 // limits words what keeps a deed to some players, some calls or some values.
 func (s *survey) limits(d *deed) string {
 	st := d.frame.step
@@ -358,8 +367,8 @@ func (s *survey) limits(d *deed) string {
 		_, property := v.Path.Property()
 		return property != nil && slices.Contains(st.fields, property.Name)
 	}
-	for _, e := range d.guards {
-		if st.trigger == byNotify && st.callback == "" && !replay.FindsPointer(e) && !testsLoop(e) && e.Cond().DependsOn(arrived) {
+	for f, e := range d.guards {
+		if st.trigger == byNotify && !testsLoop(e) && (st.callback != "" && f == st.root || !replay.FindsPointer(e) && e.Cond().DependsOn(arrived)) {
 			return text + " [only for some values of " + st.fields.either() + ", which this call may never send]"
 		}
 	}
@@ -376,14 +385,14 @@ func (s *survey) joinerView() string {
 		if d.on&reference.Servers == 0 || !delivery.Receives() {
 			continue
 		}
-		if received.add(d.name, s.survival(d)); replay.UnsentObject(s.p, d.field) == d.instr {
-			received.add(d.name, "as null")
+		if received.add(s.property(d), s.survival(d)); replay.UnsentObject(s.p, d.field) == d.instr {
+			received.add(s.property(d), "as null")
 		}
 		if sent.Condition == reference.CondCustom.String() || delivery != netmap.Always && delivery != netmap.Initially {
-			received.add(d.name, "when "+sent.Condition+" allows")
+			received.add(s.property(d), "when "+sent.Condition+" allows")
 		}
 		if n := s.startingWrite(d); n != nil {
-			received.add(d.name, "but on a spawned actor that client's BeginPlay runs next, and can overwrite it at "+where(n.Span()))
+			received.add(s.property(d), "but on a spawned actor that client's BeginPlay runs next, and can overwrite it at "+where(n.Span()))
 		}
 	}
 	for _, st := range s.toldSteps() {

@@ -35,8 +35,6 @@ func (a *adviser) remark() {
 		{"a client that gets to the call of %or runs it for itself and sends nothing. A call by the server runs it there again.",
 			clients, func(d *deed) bool { return isLocalMulticast(d) && !a.isCalledByBoth(d) }, strayRules},
 		{"the server and clients can each call %or. " + runsTwice, clients, a.isCalledByBoth, strayRules},
-		{"the server calls the body of %or directly, so clients do not run it on that path. They get only what it changes that replicates.",
-			servers, isBypassedMulticast, []string{"rpc-implementation-called"}},
 		{"the server runs %s. In these steps no client does, and the engine does not repeat it there.",
 			servers, a.isServersEffect, []string{"effect-on-server-only"}},
 		{"only clients run %s, so a listen host's player does not get that from here.", clients, a.skipsHost, []string{"host-excluded"}},
@@ -94,15 +92,6 @@ func mayBeDropped(d *deed) bool {
 
 func isLocalMulticast(d *deed) bool {
 	return d.kind == sends && d.instr.RPC().Direction == sym.Multicast && d.on&d.frame.told&reference.Clients != 0
-}
-
-func isBypassedMulticast(d *deed) bool {
-	if d.kind != bypasses || d.instr.Callee().RPC().Direction != sym.Multicast || d.on&reference.Clients != 0 {
-		return false
-	}
-	return !slices.ContainsFunc(d.frame.step.deeds, func(other *deed) bool {
-		return other.kind == sends && other.instr.RPC() == d.instr.Callee().RPC()
-	})
 }
 
 const runsTwice = "Where both get to the call, that client runs the multicast twice: once for itself, and once when the server's call arrives."
@@ -165,7 +154,7 @@ func (a *adviser) remarkOnSenders() {
 	var nested names
 	for _, n := range a.p.Senders(a.fn.RPC()) {
 		around, on := n.Function().RPC(), a.who.Passes(n)&a.who.Reach(n).Possible
-		if around != nil && around.Direction == sym.Multicast && on&reference.Clients != 0 && on&reference.Servers != 0 && !slices.ContainsFunc(a.findings, isOn(n)) {
+		if around != nil && around.Direction == sym.Multicast && on&reference.Clients != 0 && on&reference.Servers != 0 && !a.reports("rpc-wrong-side", "duplicated-effect") {
 			nested.add(where(n.Span()))
 		}
 	}

@@ -92,7 +92,7 @@ func (s *survey) idle(st *step) string {
 	text := "replint sees it change nothing"
 	switch {
 	case isEmpty(st.root.entry):
-		return "its body does nothing"
+		return "its body does nothing, beyond any logging"
 	case skips:
 		text += " on these machines, with the values that it gets here"
 	}

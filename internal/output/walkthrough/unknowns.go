@@ -133,6 +133,10 @@ func (a *adviser) doubtOwner(class *sym.Class) {
 	case owned.Standing == checklist.Varies || owned.Standing == checklist.Unclear:
 		a.unknowns.addf("Whether the player owns the %s (%s). If no player does, its Server RPCs are dropped, and its Client RPCs "+
 			"run on the server.", class.Name, owned.Reason)
+		if owned.Standing == checklist.Unclear && class.Is("AActor") && !class.Is("APawn") && !a.reports("rpc-unowned") {
+			a.checks.addf("If nothing makes the player the owner of the %s, as for one placed in the level or shared, move its Server and "+
+				"Client RPCs to an actor that the player owns, such as the controller.", class.Name)
+		}
 	case owned.Standing >= checklist.Breaks && class == a.class && a.fn.RPC() != nil && !a.reports("rpc-unowned"):
 		a.remarks.addf("%s, so this RPC never crosses the network.", capital(owned.Reason))
 		if a.fn.RPC().Direction == sym.ToServer {

@@ -535,7 +535,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "Cast<IRules>(Find())->Begin(this);", want: "Which Begin|follow none|may also call the RPCs", unwanted: "sends AllBow",
 		},
 		"a sender's own change is not the host's alone": {
-			method: "AHero::ClientTurn_Implementation", want: "any server that sends it can change the value itself, in Turn",
+			method: "AHero::ClientTurn_Implementation", want: "other calls may change it on any server, such as in Turn",
 		},
 		"either of two tests leads on": {
 			method: "AHero::ServerUse_Implementation", use: "if (Shown || Hops) Stance = 1;", want: "if (Shown || Hops): changes",
@@ -740,7 +740,7 @@ func TestAccounts(t *testing.T) {
 		"a host needs no attribute's notify":            {method: "UVitals::OnRep_Vigour", want: "does not need it", unwanted: "from other code"},
 		"a host runs a notify only by a call":           {method: "AHero::OnRep_Luck", use: "OnRep_Luck();", want: "runs the notify only where the code calls it"},
 		"a multicast's body that the server calls stays there": {
-			method: "AHero::ServerUse_Implementation", use: "AllWave_Implementation();", want: "clients do not run it on that path",
+			method: "AHero::ServerUse_Implementation", use: "AllWave_Implementation();", want: "directly, which sends nothing|Every client runs none of this",
 		},
 		"a Server RPC that nobody owns gets advice": {method: "ABoard::ServerVote_Implementation", want: "move it to an actor which that client owns"},
 		"a client's multicast stays with it": {
