@@ -152,7 +152,7 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	}
 	for _, n := range s.clientsWrites(d, client) {
 		if s.reached[n]&client == 0 && s.clientsSpawn(d.holder) == nil {
-			list.add("a client can also set it itself, at " + where(n.Span()))
+			list.add("no test of the machine keeps a client from setting it too, at " + where(n.Span()))
 			break
 		}
 	}

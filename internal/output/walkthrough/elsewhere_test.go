@@ -116,11 +116,11 @@ func TestClaimsStopAtWhatTheStepsProve(t *testing.T) {
 		"through a helper":           {start + "{ Fill(); } void Fill() { if (Mate) Grain = 5; }", "only with authority", "Grain."},
 		"not with authority":         {start + "{ if (HasAuthority()) Grain = 5; }", "then has in Grain.", "overwrite"},
 		"not where a constant bars":  {start + "{ Fill(false); } void Fill(bool bAll) { if (bAll) Grain = 5; }", "then has in Grain.", "overwrite"},
-		"a client's write elsewhere": {run + "{ Grain = 1; } " + tick + "{ Grain = 2; }", "a client can also set it itself, at Farm.cpp", "overwrite"},
+		"a client's write elsewhere": {run + "{ Grain = 1; } " + tick + "{ Grain = 2; }", "no test of the machine keeps a client from setting it too, at Farm.cpp", "overwrite"},
 
 		"a condition of another engine":   {run + "{ Debt = 1; }", "COND_BankOnly) (Farm.cpp:", "then has in Debt"},
 		"a test that a later one settles": {run + "{ if (!Mate && Count) return; if (Mate) Grain = 1; }", "Grain", "||"},
-		"a write before the first values": {run + "{ Grain = 1; } void PostInitializeComponents() override { Grain = 2; }", "Grain", "set it itself"},
+		"a write before the first values": {run + "{ Grain = 1; } void PostInitializeComponents() override { Grain = 2; }", "Grain", "setting it too"},
 		"an actor that may have no owner": {
 			"void Save() override { Cast<ABarn>(Find())->ServerOpen(); } " +
 				"void SetupPlayerInputComponent(UInputComponent* In) override { In->BindAction(Key, IE_Pressed, this, &AFarmer::Save); }",
