@@ -24,9 +24,11 @@ func (ix *Index) resolve(written cppparse.Type, at site, aliases int) sym.Type {
 	case written.Name == "Super" && in != nil:
 		t = sym.TypeOf(in.Parent)
 	default:
-		t.Class = ix.classAt(written.Qualifier, written.Name, at)
+		if t.Class = ix.classAt(written.Qualifier, written.Name, at); t.Class != nil {
+			break
+		}
 		// Nested aliases such as ElementType repeat with different meanings, so only a unique or local one is followed.
-		if candidates := ix.aliases[written.Name]; t.Class == nil && aliases > 0 && len(candidates) > 0 && len(written.Args) == 0 {
+		if candidates := ix.aliases[written.Name]; aliases > 0 && len(candidates) > 0 && len(written.Args) == 0 {
 			fileOf := func(v *variable) *sym.File { return v.file.File }
 			if alias := sym.Nearest(candidates, from, fileOf); len(candidates) == 1 || alias.file.File == from {
 				t = ix.resolve(alias.decl.Type(), site{in, alias.decl.Namespace, alias.file.File}, aliases-1)

@@ -229,7 +229,7 @@ func (r *resolver) namedCall(e *cppparse.Call, fn *cppparse.Name, info *exprInfo
 	if info.receiver.EngineMethod(fn.Name) != nil {
 		return nil
 	}
-	engine := reference.LookupFunction(strings.TrimPrefix(fn.Scope+"::"+fn.Name, "::"))
+	engine := reference.LookupFunction(sym.Qualify(fn.Scope, fn.Name))
 	if engine == nil && (fn.Scope == "" || info.receiver == nil && fn.Scope != "Super") {
 		info.function = r.freeFunction(e, fn)
 	}

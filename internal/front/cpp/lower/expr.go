@@ -2,6 +2,7 @@ package lower
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -198,7 +199,7 @@ func (l *lowerer) name(e *cppparse.Name) operand {
 // isEnumerator recognises names such as ROLE_Authority and INDEX_NONE. See assume.EngineNaming.
 func isEnumerator(name string) bool {
 	prefix, _, _ := strings.Cut(name, "_")
-	return len(prefix) > 1 && prefix == strings.ToUpper(prefix)
+	return len(prefix) > 1 && !strings.ContainsFunc(prefix, unicode.IsLower)
 }
 
 // isEngineGlobal recognises names such as GEngine. See assume.EngineNaming.
