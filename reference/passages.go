@@ -21,11 +21,12 @@ const (
 	PassageSteering          // it directs an AI
 	PassageLocal             // it does not
 	PassageCamera            // the server tells the controller's player what to look through
+	PassageTearOff           // the actor stops replicating, and clients keep their copies
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Passage) UnmarshalText(text []byte) error {
-	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel client-rpc steering local camera"), text)
+	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel client-rpc steering local camera tear-off"), text)
 }
 
 type passageGroup struct {

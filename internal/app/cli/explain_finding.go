@@ -23,6 +23,10 @@ func explainFinding(text *strings.Builder, u *driver.Unit, f lint.Finding, reana
 		fmt.Fprintf(text, "  %s: %s\n", location(related.Span), report.Sanitize(related.Message))
 		quote(text, related.Span)
 	}
+	if n := replay.ActiveOverride(u.Program, f.Class, f.Field); n != nil && n != f.Instr {
+		fmt.Fprintf(text, "\n%s is sent %s. While it is off, no client gets it, whatever is changed here. What follows supposes that it is on.\n",
+			f.Field.Name, report.Sanitize(replay.WhileActive(n)))
+	}
 	t, err := replay.Finding(u.Program, f)
 	if err != nil {
 		explainUntraced(text, f, err)

@@ -255,7 +255,7 @@ func writeTimeline(text *strings.Builder, t *replay.Timeline, width int) {
 		fmt.Fprintf(text, "\n%s\n", setting)
 	}
 	model := strings.TrimSuffix("On the model with "+t.Latent, " with ")
-	fmt.Fprintf(text, "\n%s, %s:\n\n%s%s", model, report.Sanitize(t.Title), t.TableWithin(width), t.Conditions())
+	fmt.Fprintf(text, "\n%s, %s.\n%s\n\n%s%s", model, report.Sanitize(t.Title), t.Suppositions(), t.TableWithin(width), t.Conditions())
 }
 
 func location(span source.Span) string {

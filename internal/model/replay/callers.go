@@ -143,7 +143,7 @@ func IsPlainCall(site *ir.Instr, fn *sym.Function) bool {
 	if site.Op != ir.OpCall || site.Call.Guessed {
 		return false
 	}
-	return site.Callee().Declared() == fn.Declared() || site.Receiver().IsThis()
+	return site.Callee() != nil && site.Callee().Declared() == fn.Declared() || site.Receiver().IsThis()
 }
 
 // StopsShort reports whether the constants that a chain of calls passes, nearest first, keep it from an instruction.

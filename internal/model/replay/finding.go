@@ -58,6 +58,17 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 		defer func(was *project.Project) { p.Project = was }(p.Project)
 		p.Project = f.Build
 	}
+	if about := f.About; len(codeOf(p).plainCalls(f)) < len(f.Calls) {
+		x := &experiment{code: codeOf(p), terms: newTerms(), class: f.Class}
+		about.Calls = x.plainCalls(f)
+		if setUp(x, about); x.entry != nil {
+			x.premises = append(x.premises, fmt.Sprintf("Something calls %s on the server, and does not mark the change either. "+
+				"replint cannot tell which of its callers bring a real change.", x.entry.Func.Function.Symbol()))
+			if t, err := x.search(); err == nil {
+				return t, nil
+			}
+		}
+	}
 	for about := f.About; ; about.Calls = about.Calls[:len(about.Calls)/2] {
 		x := &experiment{code: codeOf(p), terms: newTerms(), class: f.Class}
 		if setUp(x, about); x.entry == nil && len(x.fields) == 0 {
@@ -96,25 +107,38 @@ var ErrNotCovered = errors.New("the model does not cover what this code does")
 
 var errNoPath = errors.New("no feasible path to this line was found")
 
-// search returns the first run that ends in disagreement.
+// search returns a run that ends in disagreement: the first, or one of the next few if that supposes less.
 func (x *experiment) search() (*Timeline, error) {
-	tried, acted := 0, false
+	const mostRivals = 6
+	var best *Timeline
+	tried, rivals, acted := 0, 0, false
 	for p := range x.paths() {
+		if best != nil {
+			if rivals++; rivals > mostRivals {
+				break
+			}
+		}
 		if tried++; !x.takesEffect(p) {
 			continue
 		}
 		acted = acted || signature(p.effects) != ""
 		for _, e := range x.exposures() {
 			t, err := x.perform(p, e)
-			if err != nil {
+			if err != nil && best == nil {
 				return nil, fmt.Errorf("the model cannot run this code: %w", err)
 			}
-			if !t.Agree() {
-				return x.shortest(t).abridged(), nil
+			if err == nil && !t.Agree() && (best == nil || e <= best.exposure && t.farFetched() < best.farFetched()) {
+				best = t
+				break
 			}
+		}
+		if best != nil && best.farFetched() == 0 {
+			break
 		}
 	}
 	switch {
+	case best != nil:
+		return x.shortest(best).abridged(), nil
 	case x.incomplete && !x.sliced:
 		x.sliced, x.incomplete = true, false
 		return x.search()
@@ -161,10 +185,11 @@ func (x *experiment) shortest(t *Timeline) *Timeline {
 			others++
 		}
 	}
-	if others > fewWrites && x.kind == runCode {
+	isElsewhere := func(f fault) bool { return f.about.object != t.faults[0].about.object } // it may be the same object, by another pointer
+	if (others > fewWrites || others > 0 && slices.ContainsFunc(t.faults, isElsewhere)) && x.kind == runCode {
 		narrow := *x
 		narrow.alone = true
-		narrow.premises = append(slices.Clip(x.premises), fmt.Sprintf("The %d other writes on this path are left out.", others))
+		narrow.premises = append(slices.Clip(x.premises), fmt.Sprintf("The other writes on this path (%d) are left out.", others))
 		if shorter, err := narrow.perform(&narrow.walk(t.path.machine, t.path.choices).path, t.exposure); err == nil && !shorter.Agree() {
 			return shorter
 		}

@@ -194,6 +194,7 @@ func (s *stage) timeline(runner sim.Machine, faults []fault, e exposure) *Timeli
 			wrong[f.about] = true
 		}
 	}
+	t.Assumptions = append(t.Assumptions, s.overrides()...)
 	t.Disagreements, t.Repairs = disagreements, repairs
 	for m := range sim.Machine(s.world.Machines()) {
 		t.Machines = append(t.Machines, s.world.Name(m))

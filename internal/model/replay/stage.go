@@ -81,6 +81,7 @@ func (x *experiment) perform(p *path, e exposure) (*Timeline, error) {
 			s.play(sim.Server, s.onServer(p.effects))
 			s.settle()
 			s.showState("meanwhile")
+			s.doubtArrivals()
 		}
 		s.play(runner, p.effects)
 		s.start(true)

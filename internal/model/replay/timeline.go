@@ -134,7 +134,7 @@ func (t *Timeline) Setting() string {
 	case t.exposure == asConfigured:
 		return ""
 	case t.exposure == pushModelOn && t.experiment.program.Project.Settings.PushModelInEditorOnly():
-		return "This bug shows in the editor, which has push model compiled in, as the ini files enable it. A packaged game hides it " +
+		return "This bug can show in the editor, which has push model compiled in, as the ini files enable it. A packaged game hides it " +
 			"until its target sets bWithPushModel. The next run has " + t.Latent + "."
 	case t.exposure == pushModelOn:
 		return latent + "Push model is off, as the settings do not switch on Net.IsPushModelEnabled. Until that changes, the engine " +

@@ -11,6 +11,7 @@ import (
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -36,8 +37,8 @@ func Property(u *driver.Unit, c *sym.Class, f *sym.Field) *List {
 		return q.ask(q.declared, q.replicates)
 	}
 	q.sent = netmap.DescribeProperty(u.Program, c, f)
-	return q.ask(q.replicates, q.actorReplicates, q.spawned, q.registered, q.admitted, q.ownedIfItMatters, q.writtenByServer,
-		q.leftAloneByClients, q.marked, q.flushed, q.relevant, q.resolvable, q.notified, q.read)
+	return q.ask(q.replicates, q.actorReplicates, q.spawned, q.registered, q.admitted, q.active, q.ownedIfItMatters,
+		q.writtenByServer, q.leftAloneByClients, q.marked, q.flushed, q.relevant, q.resolvable, q.notified, q.read)
 }
 
 func (q *propertyInquiry) declaration() []diag.Related {
@@ -146,6 +147,15 @@ func (q *propertyInquiry) admitted() Step {
 		return s.is(Holds, reason, "")
 	}
 	return s.is(Limits, reason, advice)
+}
+
+func (q *propertyInquiry) active() Step {
+	n := replay.ActiveOverride(q.p, q.class, q.field)
+	if n == nil {
+		return Step{}
+	}
+	s := Step{Question: "Is it switched on?", Places: []diag.Related{{Span: n.Span()}}}
+	return s.is(Unclear, "it is sent "+replay.WhileActive(n), "check that on the server")
 }
 
 func (q *propertyInquiry) ownedIfItMatters() Step {

@@ -2,7 +2,9 @@ package walkthrough
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
@@ -66,4 +68,41 @@ func (a *adviser) adviseOnRequests() {
 				"replint cannot tell whether any tests above are enough.", st.name, used.either())
 		}
 	}
+}
+
+// validation ends the heading of a Server RPC with what its validator does.
+func (s *survey) validation(st *step) string {
+	switch netmap.DescribeRPC(s.p, st.class, st.rpc).Validation {
+	case netmap.TrivialValidation:
+		return ", and its _Validate accepts every call"
+	case netmap.CheckedValidation:
+		return ", if its _Validate accepts the call. If not, the sender is disconnected, even an honest one" +
+			validatorsTests(s.p.Body(st.class.Method(st.rpc.Declaration.ValidatorName())))
+	}
+	return ""
+}
+
+// validatorsTests quotes what a validator branches on and returns, or is "".
+func validatorsTests(body *ir.Func) string {
+	if body == nil {
+		return ""
+	}
+	var tests names
+	for _, n := range body.Instrs {
+		isReturned := func(r *ir.Instr) bool {
+			return r.Is(ir.OpReturn) && r.Span().Start <= n.Span().Start && n.Span().End <= r.Span().End
+		}
+		if e := (ir.Edge{If: n, Holds: !n.Negated}); n.Op == ir.OpIf && !testsLoop(e) && !slices.ContainsFunc(body.Instrs, isReturned) {
+			if last := e.Other().To().Last(); last.Is(ir.OpReturn) && last.Arg(0).Constant() == "false" {
+				e = e.Other()
+			}
+			tests.add("`" + replay.Test(e) + "`")
+		} else if n.Op == ir.OpReturn && len(n.Args) > 0 && !n.Arg(0).Is(ir.OpConst) {
+			tests.add("`" + strings.Join(strings.Fields(n.ArgSpan(0).Text()), " ") + "`")
+		}
+	}
+	if len(tests) == 0 {
+		return ""
+	}
+	return ". That goes by " + tests.String() + " (" + where(body.Function.Span()) + ")"
 }

@@ -112,8 +112,10 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	}
 	if saidAlready := s.doubted&reference.Servers != 0 && s.untried&reference.DedicatedServer != 0; s.isHostsDoing(d) && !saidAlready {
 		list.add(s.hostsDoing() + s.serversOwnChange(d.field))
+	} else if s.isHostsDoing(d) {
+		list.add(strings.TrimPrefix(s.serversOwnChange(d.field), "; "))
 	}
-	list.add(s.survival(d))
+	list.add(s.survival(d), s.whileActive(d.holding))
 	switch {
 	case delivery == netmap.Unknown:
 		list.add("only if its condition allows, which is unknown: see below")
@@ -121,7 +123,7 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 		list.add("only with the value that it has when the object first arrives")
 	case delivery != netmap.Always:
 		list.add("when " + sent.Condition + " allows")
-	case sent.Condition == reference.CondCustom.String():
+	case sent.Condition == reference.CondCustom.String() && s.whileActive(d.holding) == "":
 		list.add("while its COND_Custom is switched on")
 	case !sent.Registered && !s.p.Project.Engine.Known:
 		list.add("only from Unreal 5.6, as it is not registered")
@@ -157,6 +159,14 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 		}
 	}
 	return list
+}
+
+// whileActive words the active override of a property, or is "".
+func (s *survey) whileActive(h holding) string {
+	if n := replay.ActiveOverride(s.p, h.holder, h.field); n != nil {
+		return replay.WhileActive(n)
+	}
+	return ""
 }
 
 func (s *survey) whyWithheld(d *deed) string {

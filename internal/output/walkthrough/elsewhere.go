@@ -15,7 +15,7 @@ import (
 
 // plainWay returns the calls, nearest first, by which clients get to a function from one that the engine runs there and that fits.
 // Each call is plain, and neither a test of the machine nor a constant on the way keeps clients out, or from the goal if there is one.
-func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym.Function) bool) []*ir.Instr {
+func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym.Function) bool, avoided ...*sym.Function) []*ir.Instr {
 	const longest = 4
 	seen := map[*sym.Function]bool{to: true}
 	for queue := [][]*ir.Instr{nil}; len(queue) > 0 && len(queue[0]) < longest; queue = queue[1:] {
@@ -25,7 +25,7 @@ func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym
 		}
 		for _, site := range s.p.Callers(callee).Sites {
 			way, caller := append(slices.Clip(queue[0]), site), site.Function()
-			if seen[caller] || site.InClosure() || !replay.IsPlainCall(site, callee) || !s.letsClientsIn(site) || replay.StopsShort(way[0], way[1:]) {
+			if seen[caller] || slices.Contains(avoided, caller) || site.InClosure() || !replay.IsPlainCall(site, callee) || !s.letsClientsIn(site) || replay.StopsShort(way[0], way[1:]) {
 				continue
 			} else if s.who.Start(caller).Machines&reference.Clients != 0 && fits(caller) && (goal == nil || !replay.StopsShort(goal, way)) {
 				return way
@@ -58,6 +58,30 @@ func (s *survey) clientsWrites(d *deed, clients reference.Machines) (writes []*i
 	return writes
 }
 
+// otherRoutes names the helpers whose work the steps show on a server alone, and that clients get to without the method.
+func (s *survey) otherRoutes() string {
+	var routes, seen names
+	for _, d := range s.told() {
+		isClients := func(other *deed) bool {
+			return other.instr == d.instr && other.on&other.frame.told&reference.Clients != 0
+		}
+		fn := d.instr.Function()
+		if !d.kind.isFelt() && d.kind != broadcasts && d.kind != callsBlueprint || fn == s.fn || slices.Contains(seen, fn.Name) ||
+			!s.letsClientsIn(d.instr) || slices.ContainsFunc(s.all(d.kind), isClients) {
+			continue
+		}
+		if way := s.plainWay(fn, d.instr, anyStart, s.fn); way != nil {
+			start := way[len(way)-1]
+			seen.add(fn.Name)
+			routes.addf("%s (from %s, %s)", fn.Declared().Name, start.Function().Declared().Name, where(start.Span()))
+		}
+	}
+	if len(routes) == 0 {
+		return ""
+	}
+	return "Clients can also get to " + routes.few() + " for themselves, which the steps leave out. So what that does need not be the server's alone."
+}
+
 func anyStart(*sym.Function) bool { return true }
 
 // startingWrite returns an assignment that a client's BeginPlay makes to a deed's property, after the first values have arrived, or nil.
@@ -77,19 +101,25 @@ var unregisters = []reference.CallEffect{reference.RemovesSubobject, reference.D
 
 // ending returns a statement with which the server, in the same step, may stop replicating the object of a change or an RPC, or nil.
 // A subobject is sent by whatever holds it, so letting go of one counts too.
-func (s *survey) ending(of *deed) *ir.Instr {
+func (s *survey) ending(of *deed) *ir.Instr { return s.endingAmong(of, false) }
+
+// tearOff is ending for a call that tears the actor off. That still sends what has changed, but only to the clients that have the actor.
+func (s *survey) tearOff(of *deed) *ir.Instr { return s.endingAmong(of, true) }
+
+func (s *survey) endingAmong(of *deed, tearOffs bool) *ir.Instr {
 	isPart := of.holder.IsObject() && !of.holder.Is("AActor")
 	for _, d := range of.frame.step.deeds {
 		n, ends := d.instr, false
+		tears := d.kind == drivesEngine && reference.LookupPassage(d.name) == reference.PassageTearOff
 		switch object := n.Receiver(); {
-		case d.on&of.on&reference.Servers == 0:
+		case d.on&of.on&reference.Servers == 0, tears != tearOffs:
 		case n.Is(ir.OpStore) && d.field != nil && isPart && !of.holder.Is("UActorComponent"):
 			held := d.field.Type().Single().Object()
 			ends = held.InProject() && of.holder.Derives(held) && (n.How == ir.Remove || n.How == ir.Reset)
 		case slices.Contains(unregisters, n.Effect()):
 			i := reference.SubobjectArgument(n.Called())
 			ends = n.Arg(i).Target().IsThis() && d.frame.class.Related(of.holder) || of.isOn(n.Arg(i).Target()) && of.precedes(d)
-		case n.Effect() != reference.Destroys:
+		case n.Effect() != reference.Destroys && !tears:
 		case object.IsThis():
 			ends = d.frame.class.Related(of.holder) && d.frame.own == (of.frame.own && of.isOn(object)) || isPart && of.frame.actor.Derives(d.frame.class)
 		default: // a pointer that is destroyed first goes on to hold another object

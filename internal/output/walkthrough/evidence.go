@@ -247,6 +247,7 @@ func (s *survey) isClientsLead(d *deed) bool {
 type basis struct {
 	*survey
 	evidence evidence
+	remote   bool // of what depends on a client's call, it takes what happens on other machines too, and else the rest
 }
 
 // rests takes a deed in, unless it is only a lead.
@@ -266,11 +267,18 @@ func (b *basis) restsAt(g grade, d *deed, by reference.Machines) bool {
 		return isAlike && other.on&by != 0 && b.evidenceFor(other, by).grade() < g
 	}
 	e := b.evidenceFor(d, by)
-	if e.grade() != g || e.strength() == lead && g&ifClientCalls != 0 && b.isClientsOwn() || slices.ContainsFunc(b.told(d.kind), isBetter) {
+	if g&ifClientCalls != 0 && b.remote != (by&reference.Servers != 0 || !d.frame.step.isCallersOwn()) {
+		return false
+	} else if e.grade() != g || e.strength() == lead && g&ifClientCalls != 0 && b.isClientsOwn() || slices.ContainsFunc(b.told(d.kind), isBetter) {
 		return false
 	}
 	b.evidence = b.evidence.and(e)
 	return true
+}
+
+// isCallersOwn reports whether a step runs only on a machine that has called the method.
+func (st *step) isCallersOwn() bool {
+	return st.trigger == byCall || distances[st.trigger] > 1 && !slices.ContainsFunc(st.causes, func(d *deed) bool { return d.frame.step.trigger != byCall })
 }
 
 func (b *basis) say(conclusion string) string { return b.qualify(b.evidence, conclusion) }

@@ -64,6 +64,10 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		onStart  = "void BeginPlay() override { Run(); } void Run() "
 		bySelf   = "UFUNCTION(BlueprintCallable) void Run() "
 	)
+	preReplication := func(args string) string {
+		return "void PreReplication(IRepChangedPropertyTracker& Tracker) override { DOREPLIFETIME_ACTIVE_OVERRIDE_FAST(AScout, " + args + "); }"
+	}
+	validator := func(body string) string { return "bool ServerDo_Validate(FName Order, int32 Count) { " + body + " }" }
 	for name, c := range map[string]struct{ code, want, unwanted string }{
 		"nothing in the way":       {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client is sent the server's Wood.", "As far as"},
 		"one test is quoted":       {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client is sent the server's"},
@@ -135,6 +139,49 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 			onAll + "{ Guard([this] { Wood = 1; }); } void Guard(TFunctionRef<void()> Work) { if (Pace) Work(); }", "own copy of Wood", "in a loop",
 		},
 
+		"a branch that machines outside the step take too": {
+			onServer + "{ Fall(); } void Tick(float) override { Fall(); } void Fall() { if (GetNetMode() != NM_DedicatedServer) Pace = 1; Wood++; }",
+			"not on a dedicated server", "only on a listen host",
+		},
+		"a branch for all but a player's own machine": {
+			bySelf + "{ const bool bMine = IsLocallyControlled(); if (bMine) Wood = 1; else Pace = 2; }", "not on the owning client", "only on a listen host",
+		},
+		"a branch that only a host can take": {onServer + "{ Wood = 1; if (IsLocallyControlled()) Pace = 1; }", "only on a listen host", "not on a"},
+		"a branch that only clients take":    {onAll + "{ Wood = 1; if (!HasAuthority()) Pace = 1; }", "only on clients", "not on the"},
+
+		"a client's call plays for that client": {
+			onTouch + "{ if (!HasAuthority() && Pace) ServerDo(Name, 1); PlayAnimMontage(Shout); }", "that client can get an animation", "every client can get",
+		},
+
+		"a tear-off":                 {onServer + "{ Wood = 0; TearOff(); }", "later is not sent the actor at all", "then has in Wood"},
+		"a tear-off in a helper":     {onServer + "{ Quit(); Wood = 0; } void Quit() { TearOff(); }", "get a last update", "then has in Wood"},
+		"another actor's tear-off":   {onServer + "{ Wood = 0; Mate->TearOff(); }", "then has in Wood", "not sent the actor"},
+		"a tear-off on another path": {onServer + "{ if (Count) Wood = 0; else TearOff(); }", "then has in Wood", "not sent the actor"},
+
+		"a helper that clients run too": {
+			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { PlayAnimMontage(Shout); }", "also get to Cry (from BeginPlay", "no client does",
+		},
+		"a helper that clients run by way of another": {
+			onServer + "{ Cry(); } void Tick(float) override { Sob(); } void Sob() { Cry(); } void Cry() { PlayAnimMontage(Shout); }",
+			"also get to Cry (from Tick", "no client does",
+		},
+		"a helper's part that clients skip": {
+			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { if (HasAuthority()) PlayAnimMontage(Shout); }", "PlayAnimMontage", "also get to",
+		},
+		"a helper that clients skip": {
+			onServer + "{ Cry(); } void BeginPlay() override { if (HasAuthority()) Cry(); } void Cry() { PlayAnimMontage(Shout); }", "PlayAnimMontage", "also get to",
+		},
+
+		"an active override":        {onServer + "{ Wood = 1; }" + preReplication("Wood, Pace > 0"), "Wood (only while PreReplication has it switched on, which goes by `Pace > 0`", "in Wood."},
+		"an override that is off":   {onServer + "{ Wood = 1; }" + preReplication("Wood, false"), "PreReplication switches it off", "goes by"},
+		"an override that is on":    {onServer + "{ Wood = 1; }" + preReplication("Wood, true"), "the server's Wood.", "only while"},
+		"another property's switch": {onServer + "{ Wood = 1; }" + preReplication("Map, Pace > 0"), "the server's Wood.", "only while"},
+
+		"a validator's result":     {onServer + "{ Wood = 1; }" + validator("return Count > 0 && Pace < 3;"), "goes by `Count > 0 && Pace < 3` (", "`Count > 0`"},
+		"a validator's branches":   {onServer + "{ Wood = 1; }" + validator("if (!Mate) return false; if (Count > 9) return false; return true;"), "`!Mate` and `Count > 9`", "`true`"},
+		"a validator's helper":     {onServer + "{ Wood = 1; }" + validator("return IsNear(Count);"), "even an honest one. That goes by `IsNear(Count)`", "accepts every"},
+		"a validator that is idle": {onServer + "{ Wood = 1; }" + validator("return true;"), "accepts every call", "disconnected"},
+
 		"a default argument":           {onServer + "{ Wood = 1; Drop(); }", "the server's Wood", "AllShout"},
 		"a default that is passed on":  {onServer + "{ Wood = 1; Far1(); }", "the server's Wood", "AllShout"},
 		"a default in an override":     {onServer + "{ Wood = 1; Mate->Rest(); }", "the server's Wood", "AllShout"},
@@ -153,7 +200,11 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			u := linttest.New(t, fmt.Sprintf(camp, c.code)).Analyse(t, "missing-registration")
+			game := fmt.Sprintf(camp, c.code)
+			if strings.Contains(c.code, "_Validate") {
+				game = strings.Replace(game, "(Server, Reliable)", "(Server, Reliable, WithValidation)", 1)
+			}
+			u := linttest.New(t, game).Analyse(t, "missing-registration")
 			class, method := u.Index.Class("AScout", nil), "Run"
 			if strings.HasPrefix(c.code, onServer) {
 				method = "ServerDo_Implementation"

@@ -157,7 +157,7 @@ func (s *survey) nest(rows []*row, on reference.Machines) (branches []branch) {
 		}
 		b, inner := branch{condition: first.condition, row: first}, on
 		if first.on != on && (count == 1 || len(common) == len(first.condition.tests)) {
-			b.restriction, inner = s.restriction(first.on), first.on
+			b.restriction, inner = s.restriction(first, on), first.on
 		}
 		if count > 1 {
 			b.condition, b.row = condition{tests: common, repeats: first.condition.repeats}, nil

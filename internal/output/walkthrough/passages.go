@@ -21,11 +21,13 @@ var passageTexts = map[reference.Passage]string{
 	reference.PassageLocal:     "%s affects only the machines that call it.",
 	reference.PassageCamera: "%s moves the camera of that controller's player alone. The engine passes the server's call on to " +
 		"that client, which must have the target.",
+	reference.PassageTearOff: "The server's %s ends that actor's replication. Clients that have it get a last update, and then keep it " +
+		"as their own, with authority. Nothing later reaches them.",
 }
 
 // passages says how what the engine is asked to do gets to other players.
 func (s *survey) passages() (lines names) {
-	for passage := reference.PassagePredicted; passage <= reference.PassageCamera; passage++ {
+	for passage := reference.PassagePredicted; passage <= reference.PassageTearOff; passage++ {
 		var calls names
 		for _, d := range s.told(drivesEngine) {
 			if reference.LookupPassage(d.name) == passage {

@@ -42,7 +42,7 @@ func (s *survey) players() (lines names) {
 	if s.present&reference.ListenHost != 0 {
 		lines.add("A listen host " + s.hostView() + ".")
 	}
-	lines.add(s.bindings())
+	lines.add(s.otherRoutes(), s.bindings())
 	if slices.ContainsFunc(s.told(), s.followsAnotherOwner) {
 		lines.addf(`In another object's code, "owner" means that object's, who need not be the owner of the %s.`, s.class.Name)
 	}
@@ -63,8 +63,11 @@ func (s *survey) players() (lines names) {
 // clientsViews has a sentence for each kind of client and grade of evidence, and then says who is left with nothing.
 func (s *survey) clientsViews() (lines names) {
 	var served reference.Machines
-	for g := range grades {
-		b := &basis{survey: s}
+	for i := range 2 * grades {
+		g, b := i/2, &basis{survey: s, remote: i%2 == 1}
+		if b.remote && g&ifClientCalls == 0 {
+			continue
+		}
 		owner, others := b.view(reference.OwningClient, g), b.view(reference.OtherClient, g)
 		if len(owner) > 0 {
 			served |= reference.OwningClient
@@ -72,7 +75,7 @@ func (s *survey) clientsViews() (lines names) {
 		if len(others) > 0 {
 			served |= reference.OtherClient
 		}
-		for _, view := range s.compare(owner, others, g) {
+		for _, view := range s.compare(owner, others, g&ifClientCalls != 0 && (s.isClientsOwn() || !b.remote && s.doubted&reference.OtherClient != 0)) {
 			lines.add(b.say(view + "."))
 		}
 	}
@@ -83,16 +86,16 @@ func (s *survey) clientsViews() (lines names) {
 	if served&reference.OtherClient == 0 {
 		others.add(s.emptyView(reference.OtherClient))
 	}
-	for _, view := range s.compare(owner, others, 0) {
+	for _, view := range s.compare(owner, others, false) {
 		lines.add(capital(view) + ".")
 	}
 	return lines
 }
 
 // compare says what all clients get, and then what only some do.
-func (s *survey) compare(owner, others names, g grade) (views names) {
+func (s *survey) compare(owner, others names, ofCaller bool) (views names) {
 	all, theOwner, theOthers := "every client", "the owning client", "every client but the owner"
-	if g&ifClientCalls != 0 && s.isClientsOwn() {
+	if ofCaller {
 		all, theOwner, theOthers = "that client", "that client, if it is the owner,", "that client, if it is not the owner,"
 	} else if s.asked == reference.OtherClient {
 		theOthers = "any other client, where it is the one that runs this or is sent something,"
@@ -378,14 +381,18 @@ func (s *survey) limits(d *deed) string {
 // joinerView says what the server sends a late joiner and what it does not, or is "".
 func (s *survey) joinerView() string {
 	var received receipts
-	var missed, parts names
+	var missed, torn, parts names
 	for _, d := range s.told(setsReplicated) {
 		sent := s.sending(d)
 		delivery := sent.Audience.LateJoiners
 		if d.on&reference.Servers == 0 || !delivery.Receives() {
 			continue
 		}
-		if received.add(s.property(d), s.survival(d)); replay.UnsentObject(s.p, d.field) == d.instr {
+		if n := s.tearOff(d); n != nil {
+			torn.add(where(n.Span()))
+			continue
+		}
+		if received.add(s.property(d), s.survival(d), s.whileActive(d.holding)); replay.UnsentObject(s.p, d.field) == d.instr {
 			received.add(s.property(d), "as null")
 		}
 		if sent.Condition == reference.CondCustom.String() || delivery != netmap.Always && delivery != netmap.Initially {
@@ -402,6 +409,9 @@ func (s *survey) joinerView() string {
 	}
 	if len(received) > 0 {
 		parts.addf("is sent what the server then has in %s", received)
+	}
+	if len(torn) > 0 {
+		parts.addf("is not sent the actor at all, once the server has torn it off (%s)", torn)
 	}
 	for _, field := range s.fn.Notified() {
 		if s.sendingOf(holding{s.class, field}).Audience.LateJoiners.Receives() {

@@ -108,17 +108,12 @@ func (st *step) rank() int {
 
 var rpcKinds = map[sym.Direction]string{sym.ToServer: "Server RPC", sym.ToClient: "Client RPC", sym.Multicast: "multicast", sym.Remote: "RPC"}
 
-var validations = map[netmap.Validation]string{
-	netmap.TrivialValidation: ", and its _Validate accepts every call",
-	netmap.CheckedValidation: ", if its _Validate accepts the call (if not, the sender is disconnected)",
-}
-
 func (s *survey) heading(st *step) string {
 	on, fields := s.machinesText(st.wanted), st.fields.either()
 	if st.trigger == byCall && s.asked == reference.OtherClient {
 		on = "one client that is not the owner"
 	} else if s.needsHost(st) {
-		on += ", " + s.hostsDoing()
+		on += " (" + s.hostsDoing() + ", leaving other causes aside)"
 	} else if st.addressee != "" {
 		on = "the machine of the player that it is sent to"
 	}
@@ -155,7 +150,7 @@ func (s *survey) heading(st *step) string {
 			heading += " (it is unreliable, so a call can be lost)"
 		}
 		if st.rpc.Direction == sym.ToServer && st.crosses && st.class.InProject() {
-			heading += validations[netmap.DescribeRPC(s.p, st.class, st.rpc).Validation]
+			heading += s.validation(st)
 		}
 		return heading
 	case s.doubted == st.wanted && s.supposed:
@@ -194,6 +189,9 @@ func (s *survey) notifyProviso(st *step) string {
 func (s *survey) conditionProviso(st *step) string {
 	for _, field := range st.root.entry.Func.Function.Notified() {
 		sent := s.sendingOf(holding{st.class, field})
+		if active := s.whileActive(holding{st.class, field}); active != "" && slices.Contains(st.fields, field.Name) {
+			return ". It is sent " + active
+		}
 		for _, delivery := range []netmap.Delivery{sent.Audience.Owner, sent.Audience.Others} {
 			if delivery.Receives() && delivery != netmap.Always && slices.Contains(st.fields, field.Name) {
 				return ", as far as " + sent.Condition + " lets it be sent there"
@@ -203,7 +201,14 @@ func (s *survey) conditionProviso(st *step) string {
 	return ""
 }
 
-func (s *survey) restriction(on reference.Machines) string {
+// restriction words which of some machines get to a row. Where its tests also let in machines that are not among those, "only on"
+// would be untrue of the code, so it names the ones that are kept out.
+func (s *survey) restriction(r *row, among reference.Machines) string {
+	on, n := r.on, r.statements[0].instr
+	if s.who.Reach(n).Possible&s.meantFor(n.Block)&s.present&^among != 0 {
+		clients := strings.NewReplacer("every client but the owner", "the other clients", "every client", "clients", " and ", " or ")
+		return "not on " + clients.Replace(s.machinesText(among&^on))
+	}
 	switch on {
 	case reference.Clients:
 		return "only on clients"

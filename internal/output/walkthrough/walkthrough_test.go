@@ -499,7 +499,7 @@ func TestAccounts(t *testing.T) {
 		"a loop's return is a condition": {
 			method: "AHero::ServerUse_Implementation", use: "for (int32 I : List()) { if (I) return; } Stance = 1;", want: "on some paths: changes",
 		},
-		"a method that forwards a client's call is followed from both sides": {method: "AHero::Spend", want: "only on the owning client, if !HasAuthority(): sends ServerSpend"},
+		"a method that forwards a client's call is followed from both sides": {method: "AHero::Spend", want: "not on the server, if !HasAuthority(): sends ServerSpend"},
 		"a client's own branch is told":                                      {method: "AWell::Splash", want: "a branch of its own|Depth = 3"},
 		"a test that is repeated needs no line":                              {method: "AHero::ServerUse_Implementation", use: "if (Hops > 1) Stance = 1; Shown = 2; if (Hops > 1) Ammo = 1;", want: "if Hops > 1:", unwanted: "at line"},
 		"a server's guarded caller is not left out for a player's":           {method: "AHero::Dash", want: "If a dedicated server or a client that is not the owner calls Dash|the server's change to Heading goes to", unwanted: "only when a listen host"},
