@@ -56,7 +56,8 @@ func (s *stage) doubtArrivals() {
 	}
 }
 
-// farFetched ranks a run by what it supposes. A helper that returns at once counts for most: it often means that nothing has changed.
+// farFetched ranks a run by what it supposes. A helper that returns at once counts for most: it often means that nothing has changed,
+// or that its caller goes on with null.
 func (t *Timeline) farFetched() int {
 	if len(t.Path) == 0 {
 		return 0
@@ -65,11 +66,18 @@ func (t *Timeline) farFetched() int {
 	for _, e := range t.path.branches {
 		onRoute := slices.ContainsFunc(t.experiment.waypoints, func(n *ir.Instr) bool { return n.Func() == e.If.Func() })
 		isShown := slices.ContainsFunc(t.Path, func(branch diag.Related) bool { return branch.Span == e.If.Span() })
-		if first := e.To().Instrs; isShown && !onRoute && len(first) == 1 && first[0].Is(ir.OpReturn) && len(first[0].Args) == 0 {
+		if isShown && !onRoute && givesUp(e.To()) {
 			rank += mostBranches
 		}
 	}
 	return rank
+}
+
+// givesUp reports whether a block does no more than return nothing, or null.
+func givesUp(b *ir.Block) bool {
+	last := b.Last()
+	return last.Is(ir.OpReturn) && (len(last.Args) == 0 || last.Arg(0).Constant() == "nullptr") &&
+		!slices.ContainsFunc(b.Instrs, func(n *ir.Instr) bool { return n != last && n.Op != ir.OpConst })
 }
 
 // plainCalls returns the nearest callers of a server's write, up to one that gets to its call only past a test that replint cannot

@@ -56,6 +56,12 @@ func TestExampleSupposesLittleAndSaysWhat(t *testing.T) {
 			push, turn + "{ Spin(); Flour = Wind; } void Spin() { if (Wind == 0) return; Flour = 0; MARK_PROPERTY_DIRTY_FROM_NAME(AMill, Sacks, this); }",
 			"Flour = 0", "Wind == 0",
 		},
+		"the branch with the fewest tests": {
+			push, turn + "{ if (Wind > 1 && Wind != Sacks && Grain > 2 || Sacks > 5) Flour++; }", "Sacks > 5", "Grain",
+		},
+		"a helper that returns null": {
+			push, turn + "{ *Find() = 1; Flour++; } int32* Find() { if (Wind == 0) return nullptr; return &Flour; }", "Flour++", "Wind == 0",
+		},
 		"an active override": {
 			push, turn + "{ Flour++; } void PreReplication(IRepChangedPropertyTracker& T) override { DOREPLIFETIME_ACTIVE_OVERRIDE_FAST(AMill, Flour, Wind > 0); }",
 			"Flour is switched on (Mill.cpp:", "tests listed",
@@ -78,5 +84,24 @@ func TestExampleSupposesLittleAndSaysWhat(t *testing.T) {
 				t.Errorf("want %q and no %q in:\n%s", c.want, c.unwanted, text)
 			}
 		})
+	}
+}
+
+func TestNoExampleSendsWhatEachMachineMakesForItself(t *testing.T) {
+	for base, traced := range map[string]bool{"UAnimInstance": false, "UUserWidget": false, "UGameInstance": false, "APawn": true} {
+		game := fmt.Sprintf(mill, "") + fmt.Sprintf(`UCLASS() class Sail : public %s
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) int32 Angle;
+	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& Out) const override { Super::GetLifetimeReplicatedProps(Out); }
+};
+`, base)
+		u := linttest.New(t, game).Analyse(t, "missing-registration")
+		if len(u.Findings) != 1 {
+			t.Fatalf("%s: %d findings", base, len(u.Findings))
+		}
+		if _, err := replay.Finding(u.Program, u.Findings[0]); (err == nil) != traced {
+			t.Errorf("%s: traced is not %t: %v", base, traced, err)
+		}
 	}
 }

@@ -90,6 +90,7 @@ type experiment struct {
 
 	tellsServersApart bool // set by paths if some branch does
 	incomplete        bool // set by paths if it stopped at a bound
+	spareWalks        int  // if set, paths stops after this many more, and yields them even if their effects are not new
 }
 
 func (x *experiment) watchesLocals() bool { return x.kind == deliverTwice || x.locals }
@@ -147,11 +148,15 @@ func (x *experiment) paths() iter.Seq[*path] {
 					pending = append(pending, append(slices.Clone(w.choices[:i]), true))
 				}
 				pending, steps, x.incomplete = pending[1:], steps+w.steps, x.incomplete || w.bounded
-				if key := fmt.Sprint(machine&reference.Servers != 0, signature(w.effects), "|", signature(w.again)); !w.lost && !seen[key] {
+				if key := fmt.Sprint(machine&reference.Servers != 0, signature(w.effects), "|", signature(w.again)); !w.lost && (!seen[key] || x.spareWalks > 0) {
 					if seen[key] = true; !yield(&w.path) {
 						return
 					}
 				}
+				if x.spareWalks == 1 {
+					return
+				}
+				x.spareWalks = max(0, x.spareWalks-1)
 			}
 		}
 	}

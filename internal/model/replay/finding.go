@@ -54,6 +54,9 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 		return nil, fmt.Errorf("the object that %s is given at %s is never replicated, so clients get null for it, registered or not",
 			f.Field.Name, where(made.Span()))
 	}
+	if f.Rule == "missing-registration" && f.Field.InProject() && isEachMachinesOwn(f.Field.Class) {
+		return nil, fmt.Errorf("each machine makes its own %s, so nothing of it is sent, registered or not", f.Field.Class.Name)
+	}
 	if f.Build != nil {
 		defer func(was *project.Project) { p.Project = was }(p.Project)
 		p.Project = f.Build
@@ -85,6 +88,11 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 	}
 }
 
+func isEachMachinesOwn(c *sym.Class) bool {
+	engine := c.EngineBase()
+	return engine != nil && (engine.Presence == reference.PresenceLocal || engine.Presence == reference.PresenceEach)
+}
+
 // UnsentObject returns a write by which the server alone points a property at a new object that nothing sends, or nil.
 func UnsentObject(p *program.Program, f *sym.Field) *ir.Instr {
 	if !f.InProject() || f.Type().Referent() == nil {
@@ -109,15 +117,10 @@ var errNoPath = errors.New("no feasible path to this line was found")
 
 // search returns a run that ends in disagreement: the first, or one of the next few if that supposes less.
 func (x *experiment) search() (*Timeline, error) {
-	const mostRivals = 6
+	const mostRivals = 32
 	var best *Timeline
-	tried, rivals, acted := 0, 0, false
+	tried, acted := 0, false
 	for p := range x.paths() {
-		if best != nil {
-			if rivals++; rivals > mostRivals {
-				break
-			}
-		}
 		if tried++; !x.takesEffect(p) {
 			continue
 		}
@@ -128,6 +131,9 @@ func (x *experiment) search() (*Timeline, error) {
 				return nil, fmt.Errorf("the model cannot run this code: %w", err)
 			}
 			if err == nil && !t.Agree() && (best == nil || e <= best.exposure && t.farFetched() < best.farFetched()) {
+				if best == nil {
+					x.spareWalks = mostRivals
+				}
 				best = t
 				break
 			}

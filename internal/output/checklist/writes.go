@@ -67,6 +67,8 @@ func (q *propertyInquiry) writtenByServer() Step {
 		return s.is(Holds, "the server runs at least one of its writes", "")
 	case reach.Possible&reference.DedicatedServer != 0:
 		return s.is(Unclear, "no caller in sight shows that the server runs a write", "check that what calls these runs with authority")
+	case hidden != "" && len(writes) == 0 && q.field.InProject() && usage.Of(q.p).Construction(q.field) != nil:
+		return s.is(Unclear, "no C++ in sight writes it after construction, but "+hidden+" may", "check that this happens on the server")
 	case hidden != "" && len(writes) == 0:
 		return s.is(Unclear, "no C++ in sight writes it, but "+hidden+" may", "check that this happens on the server")
 	case hidden != "":

@@ -62,6 +62,7 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		onAll    = "void AllDo_Implementation() "
 		onTouch  = "void NotifyActorBeginOverlap(AActor* Other) override { Run(); } void Run() "
 		onStart  = "void BeginPlay() override { Run(); } void Run() "
+		byEvent  = "UFUNCTION(BlueprintNativeEvent) void Run(); void Run_Implementation() "
 		bySelf   = "UFUNCTION(BlueprintCallable) void Run() "
 	)
 	preReplication := func(args string) string {
@@ -153,6 +154,10 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 			onTouch + "{ if (!HasAuthority() && Pace) ServerDo(Name, 1); PlayAnimMontage(Shout); }", "that client can get an animation", "every client can get",
 		},
 
+		"a call through an interface's helper": {
+			byEvent + "{ Wood = 1; } void Tick(float) override { ITask::Execute_Run(Mate); }", "for some objects or arguments", "as in every call",
+		},
+
 		"a tear-off":                 {onServer + "{ Wood = 0; TearOff(); }", "later is not sent the actor at all", "then has in Wood"},
 		"a tear-off in a helper":     {onServer + "{ Quit(); Wood = 0; } void Quit() { TearOff(); }", "get a last update", "then has in Wood"},
 		"another actor's tear-off":   {onServer + "{ Wood = 0; Mate->TearOff(); }", "then has in Wood", "not sent the actor"},
@@ -210,6 +215,8 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 				method = "ServerDo_Implementation"
 			} else if strings.HasPrefix(c.code, onAll) {
 				method = "AllDo_Implementation"
+			} else if strings.HasPrefix(c.code, byEvent) {
+				method = "Run_Implementation"
 			}
 			outcome, err := replay.Call(u.Program, class, class.Method(method))
 			if err != nil {

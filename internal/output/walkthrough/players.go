@@ -371,7 +371,7 @@ func (s *survey) limits(d *deed) string {
 		return property != nil && slices.Contains(st.fields, property.Name)
 	}
 	for f, e := range d.guards {
-		if st.trigger == byNotify && !testsLoop(e) && (st.callback != "" && f == st.root || !replay.FindsPointer(e) && e.Cond().DependsOn(arrived)) {
+		if st.trigger == byNotify && !testsLoop(e) && !s.arrivalRulesOut(f, e.Other()) && (st.callback != "" && f == st.root || !replay.FindsPointer(e) && e.Cond().DependsOn(arrived)) {
 			return text + " [only for some values of " + st.fields.either() + ", which this call may never send]"
 		}
 	}
@@ -395,7 +395,7 @@ func (s *survey) joinerView() string {
 		if received.add(s.property(d), s.survival(d), s.whileActive(d.holding)); replay.UnsentObject(s.p, d.field) == d.instr {
 			received.add(s.property(d), "as null")
 		}
-		if sent.Condition == reference.CondCustom.String() || delivery != netmap.Always && delivery != netmap.Initially {
+		if sent.Condition == reference.CondCustom.String() && s.whileActive(d.holding) == "" || delivery != netmap.Always && delivery != netmap.Initially {
 			received.add(s.property(d), "when "+sent.Condition+" allows")
 		}
 		if n := s.startingWrite(d); n != nil {
