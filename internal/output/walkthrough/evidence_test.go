@@ -158,10 +158,10 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 			byEvent + "{ Wood = 1; } void Tick(float) override { ITask::Execute_Run(Mate); }", "for some objects or arguments", "as in every call",
 		},
 
-		"a tear-off":                 {onServer + "{ Wood = 0; TearOff(); }", "later is not sent the actor at all", "then has in Wood"},
+		"a tear-off":                 {onServer + "{ Wood = 0; TearOff(); }", "later is not sent that AScout (", "then has in Wood"},
 		"a tear-off in a helper":     {onServer + "{ Quit(); Wood = 0; } void Quit() { TearOff(); }", "get a last update", "then has in Wood"},
-		"another actor's tear-off":   {onServer + "{ Wood = 0; Mate->TearOff(); }", "then has in Wood", "not sent the actor"},
-		"a tear-off on another path": {onServer + "{ if (Count) Wood = 0; else TearOff(); }", "then has in Wood", "not sent the actor"},
+		"another actor's tear-off":   {onServer + "{ Wood = 0; Mate->TearOff(); }", "then has in Wood", "torn it off"},
+		"a tear-off on another path": {onServer + "{ if (Count) Wood = 0; else TearOff(); }", "then has in Wood", "torn it off"},
 
 		"a helper that clients run too": {
 			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { PlayAnimMontage(Shout); }", "also get to Cry (from BeginPlay", "no client does",

@@ -389,7 +389,7 @@ func (s *survey) joinerView() string {
 			continue
 		}
 		if n := s.tearOff(d); n != nil {
-			torn.add(where(n.Span()))
+			torn.addf("that %s (%s)", cmp.Or(n.Call.Class, d.holder).Name, where(n.Span()))
 			continue
 		}
 		if received.add(s.property(d), s.survival(d), s.whileActive(d.holding)); replay.UnsentObject(s.p, d.field) == d.instr {
@@ -411,7 +411,7 @@ func (s *survey) joinerView() string {
 		parts.addf("is sent what the server then has in %s", received)
 	}
 	if len(torn) > 0 {
-		parts.addf("is not sent the actor at all, once the server has torn it off (%s)", torn)
+		parts.addf("is not sent %s at all, once the server has torn it off", torn.either())
 	}
 	for _, field := range s.fn.Notified() {
 		if s.sendingOf(holding{s.class, field}).Audience.LateJoiners.Receives() {
