@@ -66,7 +66,7 @@ func checkPair(t *testing.T, rule *lint.Rule, file string) {
 				len(outcome.Runs), outcome.Agree(), len(u.Findings))
 		}
 		for _, f := range u.Findings {
-			if _, err := replay.Finding(u.Program, f); err != nil {
+			if _, err := replay.Finding(u.Program, f, replay.FirstRun); err != nil {
 				t.Error(err)
 			}
 		}
@@ -118,7 +118,7 @@ func TestTraces(t *testing.T) {
 
 func checkTrace(t *testing.T, rule *lint.Rule, fixture *linttest.Fixture, u *driver.Unit, f lint.Finding) {
 	place := placeOf(f.Span.File.Path, f.Span.From().Line)
-	run, err := replay.Finding(u.Program, f)
+	run, err := replay.Finding(u.Program, f, replay.FirstRun)
 	if err != nil {
 		if rule.Category == lint.Core || !errors.Is(err, replay.ErrNotCovered) {
 			t.Errorf("%s: %v", place, err)

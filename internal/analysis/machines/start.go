@@ -48,7 +48,7 @@ func (a *Analysis) startByDeclaration(fn *sym.Function) Start {
 		return Start{Outside: true, Phase: reference.PhaseSetUp, Reason: "a constructor"}
 	case fn.IsDestructor():
 		return Start{Outside: true, Phase: reference.PhaseTearDown, Reason: "a destructor"}
-	case rpc != nil && fn.InBlueprint() && isLocalToEachMachine(fn.Class):
+	case rpc != nil && fn.InBlueprint() && IsLocalToEachMachine(fn.Class):
 		return Start{Outside: true, Reason: "an event"}
 	case rpc != nil:
 		return rpcStart(rpc)
@@ -100,8 +100,8 @@ func overridesHook(fn *sym.Function, hook reference.Hook) bool {
 	return unknownObject && fn.OverridesForeign() && !strings.HasPrefix(hook.Class, "F")
 }
 
-// isLocalToEachMachine recognises widgets, game instances and the like, whose RPCs run wherever they are called.
-func isLocalToEachMachine(c *sym.Class) bool {
+// IsLocalToEachMachine recognises widgets, game instances and the like, whose RPCs run wherever they are called.
+func IsLocalToEachMachine(c *sym.Class) bool {
 	engine := c.EngineBase()
 	return engine != nil && (engine.Presence == reference.PresenceLocal || engine.Presence == reference.PresenceEach)
 }

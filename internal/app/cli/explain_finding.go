@@ -27,7 +27,7 @@ func explainFinding(text *strings.Builder, u *driver.Unit, f lint.Finding, reana
 		fmt.Fprintf(text, "\n%s is sent %s. While it is off, no client gets it, whatever is changed here. What follows supposes that it is on.\n",
 			f.Field.Name, report.Sanitize(replay.WhileActive(n)))
 	}
-	t, err := replay.Finding(u.Program, f)
+	t, err := replay.Finding(u.Program, f, replay.PlainestRun)
 	if err != nil {
 		explainUntraced(text, f, err)
 		return

@@ -75,7 +75,7 @@ func TestExampleSupposesLittleAndSaysWhat(t *testing.T) {
 			if len(u.Findings) == 0 {
 				t.Fatal("no finding")
 			}
-			run, err := replay.Finding(u.Program, u.Findings[0])
+			run, err := replay.Finding(u.Program, u.Findings[0], replay.PlainestRun)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -84,6 +84,21 @@ func TestExampleSupposesLittleAndSaysWhat(t *testing.T) {
 				t.Errorf("want %q and no %q in:\n%s", c.want, c.unwanted, text)
 			}
 		})
+	}
+}
+
+func TestRivalPathsAreSoughtOnlyOnRequest(t *testing.T) {
+	const code = "void ServerTurn_Implementation() { if (Wind > 1 && Wind != Sacks && Grain > 2 || Sacks > 5) Flour++; }"
+	u := linttest.New(t, fmt.Sprintf(mill, code)).Analyse(t, "push-unmarked")
+	tests := func(choice replay.Choice) int {
+		run, err := replay.Finding(u.Program, u.Findings[0], choice)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(run.Path)
+	}
+	if first, plainest := tests(replay.FirstRun), tests(replay.PlainestRun); first <= plainest {
+		t.Errorf("the first run supposes %d tests, and the plainest %d", first, plainest)
 	}
 }
 
@@ -100,7 +115,7 @@ func TestNoExampleSendsWhatEachMachineMakesForItself(t *testing.T) {
 		if len(u.Findings) != 1 {
 			t.Fatalf("%s: %d findings", base, len(u.Findings))
 		}
-		if _, err := replay.Finding(u.Program, u.Findings[0]); (err == nil) != traced {
+		if _, err := replay.Finding(u.Program, u.Findings[0], replay.PlainestRun); (err == nil) != traced {
 			t.Errorf("%s: traced is not %t: %v", base, traced, err)
 		}
 	}

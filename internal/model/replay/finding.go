@@ -39,10 +39,20 @@ var setUps = map[string]func(*experiment, lint.About){
 // Supports reports whether Finding has an experiment for a rule's findings.
 func Supports(rule string) bool { return setUps[rule] != nil }
 
+// Choice says which of the runs that show a finding is wanted.
+type Choice uint8
+
+const (
+	// FirstRun is the first that is found. It is for output that has a run for every finding.
+	FirstRun Choice = iota
+	// PlainestRun is the one that supposes least, among a few dozen rival paths.
+	PlainestRun
+)
+
 // Finding returns a run in which the code of a finding leaves the machines in disagreement. If the project's settings
 // hide the defect, the run has the setting that exposes it. The error says in plain words why there is no such run.
 // Like the analysis, it must be used from one goroutine at a time.
-func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
+func Finding(p *program.Program, f lint.Finding, choice Choice) (*Timeline, error) {
 	setUp := setUps[f.Rule]
 	if setUp == nil {
 		if rule, err := lint.Find(f.Rule); err == nil && rule.NoModel != "" {
@@ -54,20 +64,20 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 		return nil, fmt.Errorf("the object that %s is given at %s is never replicated, so clients get null for it, registered or not",
 			f.Field.Name, where(made.Span()))
 	}
-	if f.Rule == "missing-registration" && f.Field.InProject() && isEachMachinesOwn(f.Field.Class) {
+	if f.Rule == "missing-registration" && f.Field.InProject() && machines.IsLocalToEachMachine(f.Field.Class) {
 		return nil, fmt.Errorf("each machine makes its own %s, so nothing of it is sent, registered or not", f.Field.Class.Name)
 	}
 	if f.Build != nil {
 		defer func(was *project.Project) { p.Project = was }(p.Project)
 		p.Project = f.Build
 	}
-	if about := f.About; len(codeOf(p).plainCalls(f)) < len(f.Calls) {
+	if about, plain := f.About, codeOf(p).plainCalls(f); len(plain) < len(f.Calls) {
 		x := &experiment{code: codeOf(p), terms: newTerms(), class: f.Class}
-		about.Calls = x.plainCalls(f)
+		about.Calls = plain
 		if setUp(x, about); x.entry != nil {
 			x.premises = append(x.premises, fmt.Sprintf("Something calls %s on the server, and does not mark the change either. "+
 				"replint cannot tell which of its callers bring a real change.", x.entry.Func.Function.Symbol()))
-			if t, err := x.search(); err == nil {
+			if t, err := x.search(choice); err == nil {
 				return t, nil
 			}
 		}
@@ -82,15 +92,10 @@ func Finding(p *program.Program, f lint.Finding) (*Timeline, error) {
 				x.entry.Func.Function.Symbol()))
 		}
 		// A whole chain of callers may have no path that a bounded walk can find. Part of it is then the next best.
-		if t, err := x.search(); !errors.Is(err, errNoPath) || len(about.Calls) == 0 {
+		if t, err := x.search(choice); !errors.Is(err, errNoPath) || len(about.Calls) == 0 {
 			return t, err
 		}
 	}
-}
-
-func isEachMachinesOwn(c *sym.Class) bool {
-	engine := c.EngineBase()
-	return engine != nil && (engine.Presence == reference.PresenceLocal || engine.Presence == reference.PresenceEach)
 }
 
 // UnsentObject returns a write by which the server alone points a property at a new object that nothing sends, or nil.
@@ -115,8 +120,8 @@ var ErrNotCovered = errors.New("the model does not cover what this code does")
 
 var errNoPath = errors.New("no feasible path to this line was found")
 
-// search returns a run that ends in disagreement: the first, or one of the next few if that supposes less.
-func (x *experiment) search() (*Timeline, error) {
+// search returns a run that ends in disagreement: the first, or for PlainestRun one of the next few if that supposes less.
+func (x *experiment) search(choice Choice) (*Timeline, error) {
 	const mostRivals = 32
 	var best *Timeline
 	tried, acted := 0, false
@@ -138,7 +143,7 @@ func (x *experiment) search() (*Timeline, error) {
 				break
 			}
 		}
-		if best != nil && best.farFetched() == 0 {
+		if best != nil && (choice == FirstRun || best.farFetched() == 0) {
 			break
 		}
 	}
@@ -147,7 +152,7 @@ func (x *experiment) search() (*Timeline, error) {
 		return x.shortest(best).abridged(), nil
 	case x.incomplete && !x.sliced:
 		x.sliced, x.incomplete = true, false
-		return x.search()
+		return x.search(choice)
 	case tried == 0:
 		return nil, errNoPath
 	case !acted:
@@ -486,7 +491,7 @@ func (x *experiment) changeInherited(about lint.About) {
 // Annotate adds to each finding the run that shows it, where there is one.
 func Annotate(p *program.Program, findings []lint.Finding) {
 	for i := range findings {
-		if t, err := Finding(p, findings[i]); err == nil {
+		if t, err := Finding(p, findings[i], FirstRun); err == nil {
 			findings[i].Flows = append(findings[i].Flows, t.Flow(findings[i].Span))
 		}
 	}

@@ -82,7 +82,7 @@ func trace(t *testing.T, u *driver.Unit) (traced, all int) {
 		}
 		all++
 		place := fmt.Sprintf("%s:%d: %s", f.Span.File.Path, f.Span.From().Line, f.Rule)
-		run, err := replay.Finding(u.Program, f)
+		run, err := replay.Finding(u.Program, f, replay.PlainestRun)
 		if err != nil {
 			t.Logf("%s: no trace: %v", place, err)
 			continue

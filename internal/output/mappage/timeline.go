@@ -32,7 +32,7 @@ func newTimeline(u *driver.Unit, f lint.Finding, shown bool) (*timeline, string)
 	if !shown {
 		return nil, "this finding is in the baseline or below the minimum severity, so ask replint explain FILE:LINE for one"
 	}
-	run, err := replay.Finding(u.Program, f)
+	run, err := replay.Finding(u.Program, f, replay.FirstRun)
 	if err != nil {
 		return nil, err.Error()
 	}
