@@ -36,7 +36,7 @@ type subject struct {
 
 // narrowing is what machine tests say about a subject. Nil says nothing, which is where a recursive one starts from.
 type narrowing struct {
-	result   outcomes   // of a flag, or of a function that returns a bool
+	result   outcomes   // of a flag, or of a function that returns a bool or a pointer
 	passes   []Machines // by block
 	branches []outcomes // by block
 	phis     map[*ir.Instr]outcomes
@@ -209,6 +209,8 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 		found.True = a.callingBack(v.Args[0])
 	case isPredicateCall(v):
 		found = a.callOutcomes(v)
+	case v.Callee() != nil && a.givesPointerByMachine(v.Callee()):
+		found.True = a.callOutcomes(v).True // any machine may get null for other reasons
 	case v.Op == ir.OpLoad && a.flags(v.Path.Field):
 		found = a.resultOf(subject{flag: v.Path.Field})
 	}
@@ -230,13 +232,18 @@ func isPredicateCall(v *ir.Instr) bool { return v.Callee() != nil && returnsBool
 
 func returnsBool(fn *sym.Function) bool { return fn.Result().Name == "bool" }
 
+// givesPointerByMachine reports whether a function returns a pointer and has a machine test that may make it null.
+func (a *Analysis) givesPointerByMachine(fn *sym.Function) bool {
+	return !fn.InBlueprint() && fn.Result().IsPointer() && a.MentionsMachineTest(fn)
+}
+
 func (a *Analysis) callOutcomes(call *ir.Instr) (found outcomes) {
 	targets := program.Targets(call)
 	if len(targets) == 0 {
 		return anyOutcome
 	}
 	for _, fn := range targets {
-		mayGetFlag := fn.HasThis() && len(fn.Params()) == 0
+		mayGetFlag := returnsBool(fn) && fn.HasThis() && len(fn.Params()) == 0
 		if !mayGetFlag && !a.MentionsMachineTest(fn) || fn.Reflection().Has("BlueprintNativeEvent") {
 			return anyOutcome
 		}
@@ -247,9 +254,9 @@ func (a *Analysis) callOutcomes(call *ir.Instr) (found outcomes) {
 	return found
 }
 
-// returned summarises a predicate. One that always gives the same constant is a placeholder, and says nothing about machines.
+// returned summarises a predicate, or where a pointer can be null. One that always gives the same constant is a placeholder, and says nothing about machines.
 func (a *Analysis) returned(f *ir.Func, w *narrowing) (found outcomes) {
-	if !returnsBool(f.Function) || !f.Understood() {
+	if !returnsBool(f.Function) && !a.givesPointerByMachine(f.Function) || !f.Understood() {
 		return anyOutcome
 	}
 	var spelt outcomes

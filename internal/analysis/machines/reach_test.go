@@ -116,6 +116,20 @@ func checkReach(t *testing.T, code, config, want string) {
 	}
 }
 
+func TestAPointerThatIsNullOnSomeMachines(t *testing.T) {
+	for _, c := range [][3]string{
+		{"DH", "if (!Hero->HasAuthority()) return nullptr; return Hero->Target;", "if (Find(this)) Probe();"},
+		{"OX", "return Hero->HasAuthority() ? nullptr : Hero->Target;", "AActor* Found = Find(this); if (!IsValid(Found)) return; Probe();"},
+		{"DH", "if (Hero->HasAuthority()) return Hero->Target; return nullptr;", "if (Find(this) != nullptr) Probe();"},
+		{"DHOX", "if (!Hero->HasAuthority()) return nullptr; return Hero->Target;", "if (!Find(this)) Probe();"},
+		{"DHOX", "if (Hero->HasAuthority()) Hero->Helper(); return Hero->Target;", "if (Find(this)) Probe();"},
+	} {
+		t.Run(c[1]+c[2], func(t *testing.T) {
+			checkReach(t, "AActor* Find(AHero* Hero) { "+c[1]+" } void AHero::BeginPlay() { "+c[2]+" }", "", c[0])
+		})
+	}
+}
+
 func TestMachineTests(t *testing.T) {
 	for _, c := range [][2]string{
 		{"DHOX", "Probe();"},
