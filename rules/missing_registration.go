@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/replint/replint/cppparse"
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/registration"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -76,8 +78,8 @@ func unregistered(p *lint.Pass, field *sym.Field, lifetime *registration.Lifetim
 	c, auto := field.Class, p.Project.Settings.AutoRegistration.On
 	f := diag.Finding{
 		Severity: diag.Error, Span: field.Span(), Symbol: field.Symbol(), Fix: addRegistration(p, field),
-		Help: fmt.Sprintf("add %s, with a condition if not every player should have it, or remove the specifier",
-			registrationOf(c.Name, field)),
+		Help: fmt.Sprintf("add %s, with a condition if not every player should have it, or remove the specifier%s",
+			registrationOf(c.Name, field), removalCaution(p, field)),
 	}
 	if f.Fix != nil && (!auto || !p.Project.Engine.Known || field.IsAttribute()) {
 		f.Fix.Safety = diag.Unsafe
@@ -117,6 +119,21 @@ func unregistered(p *lint.Pass, field *sym.Field, lifetime *registration.Lifetim
 		f.Related = append(f.Related, diag.Related{Span: lost.route.Write.Span(), Message: "clients set it here"})
 	}
 	return f
+}
+
+// removalCaution names a write or read that needs the property to replicate, and whose machine alone is unproven, or is "".
+func removalCaution(p *lint.Pass, field *sym.Field) string {
+	place := func(n *ir.Instr) string {
+		return fmt.Sprintf("%s:%d", path.Base(n.Span().File.Path), n.Span().From().Line)
+	}
+	uses := usage.Of(p.Program)
+	if write, proven := uses.ServerWrite(field); write != nil && !proven {
+		return ", but only if the server never runs the write at " + place(write)
+	}
+	if read, proven := uses.ClientRead(field); read != nil && !proven {
+		return ", but only if no client runs the read at " + place(read)
+	}
+	return ""
 }
 
 // registrationOf spells the macro. An attribute's notify must also run when a client has predicted the value.

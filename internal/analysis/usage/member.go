@@ -65,6 +65,19 @@ func (a *Analysis) WrittenOn(field *sym.Field) (reach machines.Reach) {
 	return reach
 }
 
+// ServerWrite returns a write of a field that a server may run, or nil, and whether one is proven to.
+func (a *Analysis) ServerWrite(field *sym.Field) (write *ir.Instr, proven bool) {
+	for _, w := range a.Writes(field) {
+		switch reach := a.machines.Reach(w.Instr); {
+		case reach.Proven&reference.Servers != 0:
+			return w.Instr, true
+		case reach.Possible&reference.Servers != 0 && write == nil:
+			write = w.Instr
+		}
+	}
+	return write, false
+}
+
 // Reads returns the instructions in a game that depend on a field's content.
 func (a *Analysis) Reads(field *sym.Field) []*ir.Instr { return a.reads(field) }
 

@@ -448,9 +448,15 @@ func (x *experiment) otherSources(f *sym.Field) (premises []string) {
 		premises = append(premises, fmt.Sprintf("The run leaves out that clients also set %s themselves, by way of %s (%s), which can hide this.",
 			f.Name, route.Start.Symbol(), where(route.Write.Span())))
 	}
-	if uses.WrittenOn(f).Proven&reference.Servers == 0 {
+	if write, proven := uses.ServerWrite(f); !proven && write != nil {
+		premises = append(premises, fmt.Sprintf("The server runs the write of %s at %s. Only the machine that runs it is unproven.",
+			f.Name, where(write.Span())))
+	} else if !proven {
 		premises = append(premises, "The server changes "+f.Name+" in play, which no code in sight proves. If it never does, nothing is missed.")
-	} else if _, proven := uses.ClientRead(f); !proven && f.NotifyName() == "" {
+	} else if read, proven := uses.ClientRead(f); !proven && f.NotifyName() == "" && read != nil {
+		premises = append(premises, fmt.Sprintf("A client runs the read of %s at %s. Only the machine that runs it is unproven.",
+			f.Name, where(read.Span())))
+	} else if !proven && f.NotifyName() == "" {
 		premises = append(premises, "Something on a client reads "+f.Name+", which no code in sight proves. If nothing does, no player notices.")
 	}
 	if f.Type().Referent() != nil {

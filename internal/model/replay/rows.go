@@ -142,7 +142,7 @@ func (s *stage) isSameEverywhere(p *player, h *holding) bool {
 
 var conditionWords = map[reference.Condition]string{
 	reference.CondOwnerOnly: "owner only", reference.CondSkipOwner: "skips the owner", reference.CondInitialOnly: "initial only",
-	reference.CondNever: "disabled",
+	reference.CondNever: "disabled", reference.CondReplayOnly: "replays only",
 }
 
 // excuse says, after a value that is not the server's, which condition means it to be so.

@@ -68,6 +68,10 @@ func audienceOf(sent netmap.Property) (to reference.Machines) {
 	return to
 }
 
+func goesOnlyToReplays(sent netmap.Property) bool {
+	return audienceOf(sent) == 0 && sent.Condition == reference.CondReplayOnly.String() && sent.Audience.Replays != netmap.Never
+}
+
 // receipt is a property that arrives, and what that depends on.
 type receipt struct {
 	name     string
@@ -175,6 +179,8 @@ func (s *survey) whyWithheld(d *deed) string {
 		return d.holder.Name + " does not replicate"
 	case !sent.Registered:
 		return "not registered"
+	case goesOnlyToReplays(sent):
+		return sent.Condition + ": it goes only to replays"
 	case s.isOwnersAlone(d.holder):
 		return "only the owner has the " + d.holder.Name
 	default:

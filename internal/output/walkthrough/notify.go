@@ -58,6 +58,9 @@ func (s *survey) origins() (sentences names) {
 			sentences.addf("%s is sent to %s, and not to the rest (%s).", field.Name, s.machinesText(to), s.whyWithheld(d))
 		}
 		switch {
+		case goesOnlyToReplays(s.sending(d)):
+			sentences.addf("%s goes only to replays (%s), so the engine calls the notify when one is played back, and never in a live game.",
+				field.Name, s.sending(d).Condition)
 		case audienceOf(s.sending(d)) == 0:
 			sentences.addf("%s is never sent (%s), so the engine never calls the notify. What follows is what it would do.", field.Name, s.whyWithheld(d))
 		case field.IsAttribute():
