@@ -310,6 +310,24 @@ func (n *Instr) RPC() *sym.RPC {
 	return nil
 }
 
+// BoundRPC returns the RPC that a closure calls when it fires, or nil. One that binds the _Implementation sends nothing.
+func (n *Instr) BoundRPC() *sym.RPC {
+	if n.Is(OpClosure) {
+		if rpc := n.Closure.Bound.RPC(); rpc != nil && rpc.Declaration.Name == n.Closure.Bound.Name {
+			return rpc
+		}
+	}
+	return nil
+}
+
+// BoundObject returns the object that a closure binds its method to, which comes before it among its taker's arguments, or nil.
+func (n *Instr) BoundObject() *Instr {
+	if taker := n.Closure.Taker; taker != nil && n.Closure.Bound != nil {
+		return taker.Arg(slices.Index(taker.Args, n) - 1)
+	}
+	return nil
+}
+
 // Stored returns the new value of the target of a store, or nil if that is unknown.
 func (n *Instr) Stored() *Instr {
 	if !n.Is(OpStore) || n.Call != nil {

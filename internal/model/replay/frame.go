@@ -236,7 +236,7 @@ func (f *frame) pass(caller *frame, call *ir.Instr, params []*ir.Var) {
 	for i, param := range params {
 		v := caller.value(call.Arg(i))
 		switch {
-		case call.Call.Ref(i) != nil && f.memory == caller.memory && (param.Type.Ref || param.Type.IsView()):
+		case call.Call != nil && call.Call.Ref(i) != nil && f.memory == caller.memory && (param.Type.Ref || param.Type.IsView()):
 			f.references[param] = caller.place(call.Call.Ref(i))
 		case v == nil:
 			f.write(f.space.Variable(param), f.fresh(call))

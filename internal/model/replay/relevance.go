@@ -136,7 +136,7 @@ func staysWithObject(call *ir.Instr) bool {
 
 func (r *relevance) closureMatters(made *ir.Instr) bool {
 	if bound := made.Closure.Bound; bound != nil {
-		return r.matters(bound.Implementation(nil))
+		return made.BoundRPC() != nil && r.watched == nil || r.matters(bound.Implementation(nil))
 	}
 	return made.Closure.Entry.Reaches(func(n *ir.Instr) bool { return r.acts(n) || slices.ContainsFunc(r.leadsOn(n), r.matters) }, nil)
 }

@@ -65,6 +65,20 @@ func expect(t *testing.T, text, wanted, unwanted string) {
 	}
 }
 
+func TestABoundRPCIsSentWhenItFires(t *testing.T) {
+	for name, code := range map[string]string{
+		"a timer":       "GetWorldTimerManager().SetTimer(Handle, this, &AHero::MulticastShow, 1.f);",
+		"the next tick": "GetWorldTimerManager().SetTimerForNextTick(this, &AHero::MulticastShow);",
+		"a delegate":    "FSimpleMulticastDelegate Done; Done.AddUObject(this, &AHero::MulticastShow); Done.Broadcast();",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if text := simulate(t, "Run", "Ammo = 7;", "if (HasAuthority()) { "+code+" }"); strings.Count(text, "runs MulticastShow") < 3 {
+				t.Errorf("the server and both clients do not run it:\n%s", text)
+			}
+		})
+	}
+}
+
 func TestAMulticastBodyRunsOnEveryMachine(t *testing.T) {
 	const body = "MulticastShow_Implementation"
 	text := simulate(t, body, "Ammo = 7;", "")

@@ -183,11 +183,23 @@ func (w *walk) enter(caller *frame, n *ir.Instr, body *ir.Func, self *place, way
 	}
 }
 
-// send calls an RPC. The model routes it; the walk prepares what its body does here and at the other end.
+// remoteCall is an RPC as a call, a timer or a delegate sends it.
+type remoteCall struct {
+	rpc   *sym.RPC
+	self  *place
+	class *sym.Class
+	body  *sym.Function // or nil
+}
+
 func (w *walk) send(f *frame, n *ir.Instr, beyond []*ir.Instr) {
-	rpc, onServer, self := n.RPC(), w.machine&reference.Servers != 0, f.place(n.Receiver())
-	at, target := len(w.effects), program.Remote(n)
-	w.effects = append(w.effects, effect{kind: callsRPC, instr: n, rpc: rpc, slot: slot{object: objectAt(self, n.Call.Class)}})
+	w.route(f, n, remoteCall{rpc: n.RPC(), self: f.place(n.Receiver()), class: n.Call.Class, body: program.Remote(n)}, beyond)
+}
+
+// route calls an RPC. The model delivers it; the walk prepares what its body does here and at the other end.
+func (w *walk) route(f *frame, n *ir.Instr, call remoteCall, beyond []*ir.Instr) {
+	rpc, onServer, self := call.rpc, w.machine&reference.Servers != 0, call.self
+	at, target := len(w.effects), call.body
+	w.effects = append(w.effects, effect{kind: callsRPC, instr: n, rpc: rpc, slot: slot{object: objectAt(self, call.class)}})
 	if target == nil || len(beyond) == 0 && !w.relevance().matters(target) {
 		return
 	}

@@ -19,21 +19,18 @@ type closure struct {
 	ran   bool
 }
 
-// close makes a closure. A method is bound to the object that comes before it among its taker's arguments.
+func (c *closure) remoteCall(rpc *sym.RPC) remoteCall {
+	return remoteCall{rpc: rpc, self: c.self, class: rpc.Declaration.Class, body: c.instr.Closure.Bound.Implementation(nil)}
+}
+
+// close makes a closure.
 func (w *walk) close(f *frame, n *ir.Instr) *term {
 	v, made := f.fresh(n), &closure{instr: n, maker: f, self: f.self}
-	if object := f.value(boundObject(n)).Target(); object != nil {
+	if object := f.value(n.BoundObject()).Target(); object != nil {
 		made.self = object
 	}
 	w.closures[v], w.deferred = made, append(w.deferred, made)
 	return v
-}
-
-func boundObject(closure *ir.Instr) *ir.Instr {
-	if taker := closure.Closure.Taker; taker != nil && closure.Closure.Bound != nil {
-		return taker.Arg(slices.Index(taker.Args, closure) - 1)
-	}
-	return nil
 }
 
 // bind notes what an engine function does with a delegate.
@@ -96,7 +93,9 @@ func (w *walk) invoke(f *frame, n *ir.Instr) {
 		if c.ran = true; c.maker == nil {
 			w.assumptions.add(fmt.Sprintf("%s has bound %s.", c.instr.Function().Symbol(), n.Receiver()))
 		}
-		if c.instr.Closure.Bound != nil {
+		if rpc := c.instr.BoundRPC(); rpc != nil {
+			w.route(f, n, c.remoteCall(rpc), nil)
+		} else if c.instr.Closure.Bound != nil {
 			w.enter(f, n, entry.Func, c.self, nil)
 		} else if result := w.runLambda(f.memory, c); result != nil {
 			f.values[n.ID] = result
@@ -130,7 +129,10 @@ func (w *walk) runTimers(m *memory, since int) []effect {
 		}
 		fired[c.instr] = true
 		w.assumptions.add(fmt.Sprintf("What %s leaves for later runs once, and is not cancelled.", where(c.instr.Span())))
-		if bound := c.instr.Closure.Bound; bound != nil {
+		if rpc := c.instr.BoundRPC(); rpc != nil {
+			w.effects = []effect{{later: true, value: "the timer fires"}}
+			w.route(w.newFrame(m, c.instr.Func(), c.self), c.instr, c.remoteCall(rpc), nil)
+		} else if bound := c.instr.Closure.Bound; bound != nil {
 			w.effects = []effect{{later: true, value: "runs " + bound.Name}}
 			w.run(w.newFrame(m, entry.Func, c.self), entry)
 		} else {
@@ -162,7 +164,7 @@ func (r *relevance) listenersOf(field *sym.Field) []*ir.Instr {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(r.program.Delegate(field).Closures), func(made *ir.Instr) bool {
-		object := boundObject(made)
+		object := made.BoundObject()
 		onItself := object == nil || object.Target().IsThis()
 		return !onItself || !isOwnListener(made, field) && (!r.explores || made.Function().Class == nil)
 	})

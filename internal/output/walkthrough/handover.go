@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -15,7 +16,7 @@ import (
 
 // send follows an RPC to the machines that run its body.
 func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
-	rpc, class := n.RPC(), f.receiverOf(n)
+	rpc, class := cmp.Or(n.RPC(), n.BoundRPC()), f.receiverOf(n)
 	d := s.note(f, n, on, sends, rpc.Declaration.Name)
 	d.holder, d.unrouted = class, isUnrouted(s.p, class)
 	if rpc.Direction == sym.ToServer && on&reference.Clients != 0 {
@@ -36,7 +37,9 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 		there &^= reference.OtherClient
 	}
 	if there == 0 {
-		if rpc.Direction != sym.ToServer {
+		if rpc.Direction != sym.ToServer && n.Op == ir.OpClosure {
+			s.runLater(d, byTimer, body.Entry())
+		} else if rpc.Direction != sym.ToServer {
 			s.enter(f, n, body.Entry(), on)
 		}
 		return
@@ -59,7 +62,7 @@ func (s *survey) send(f *frame, n *ir.Instr, on reference.Machines) {
 
 // destination returns the machines that run an RPC because it is sent, or none if no caller can send it.
 func (d *deed) destination() reference.Machines {
-	servers, direction := d.on&reference.Servers, d.instr.RPC().Direction
+	servers, direction := d.on&reference.Servers, d.rpc().Direction
 	switch {
 	case d.selfAddressed:
 		return 0
@@ -87,7 +90,7 @@ func isUnrouted(p *program.Program, class *sym.Class) bool {
 // dropped returns the clients whose call of a Server RPC goes nowhere.
 func (d *deed) dropped() reference.Machines {
 	switch {
-	case d.instr.RPC().Direction != sym.ToServer:
+	case d.rpc().Direction != sym.ToServer:
 		return 0
 	case d.unrouted || replay.IsUnowned(d.holder):
 		return d.on & reference.Clients
@@ -99,7 +102,7 @@ func (d *deed) dropped() reference.Machines {
 
 // needsOwnership reports whether clients other than the owner call a Server RPC on some other object, which they may not own.
 func (d *deed) needsOwnership() bool {
-	return d.instr.RPC().Direction == sym.ToServer && d.on&reference.OtherClient != 0 && !d.frame.local && d.dropped() == 0 &&
+	return d.rpc().Direction == sym.ToServer && d.on&reference.OtherClient != 0 && !d.frame.local && d.dropped() == 0 &&
 		!d.holder.Is("APlayerController")
 }
 
@@ -108,7 +111,18 @@ func (d *deed) mayBeOthers() bool {
 	return !d.isOnOwnObject() && d.holder.Is("AActor") && !d.holder.Is("APawn", "AController", "APlayerState")
 }
 
-func (d *deed) isOnOwnObject() bool { return d.frame.own && d.instr.Receiver().IsThis() }
+func (d *deed) isOnOwnObject() bool { return d.frame.own && objectOf(d.instr).IsThis() }
+
+// rpc returns the RPC that a deed calls, at once or by a timer, or nil.
+func (d *deed) rpc() *sym.RPC { return cmp.Or(d.instr.RPC(), d.instr.BoundRPC()) }
+
+// objectOf returns the receiver of a call, or the object that a closure binds its method to.
+func objectOf(n *ir.Instr) *ir.Path {
+	if n.Is(ir.OpClosure) {
+		return n.BoundObject().Target()
+	}
+	return n.Receiver()
+}
 
 // leave follows a timer or a lambda. A method that is bound to an event has a story of its own.
 func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
@@ -121,6 +135,8 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 	hasStep := func(st *step) bool { return st.root.entry == entry && st.trigger == why }
 	switch bound := n.Closure.Bound; {
 	case n.Closure.Taker.Effect() == reference.Unbinds:
+	case n.BoundRPC() != nil && why == byTimer:
+		s.send(f, n, on)
 	case bound != nil && (entry == nil || why == byDelegate):
 		s.note(f, n, on, kind, bound.Name)
 	case entry != nil && (f.step.isFar() || f.distance() > farthestAdvised) && !slices.ContainsFunc(s.steps, hasStep):
@@ -133,13 +149,33 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 		}
 		s.skim(f, n, on)
 	case entry != nil:
-		d := s.note(f, n, on, kind, nameOf(entry))
-		st := s.stepFor(why, entry, d, entry.Func.Function.Class, on)
-		if f.class.Derives(st.class) {
-			st.class, st.root.class, st.root.own = f.class, f.class, f.own
-		}
-		d.leadsTo = st
+		s.runLater(s.note(f, n, on, kind, nameOf(entry)), why, entry)
 	}
+}
+
+// runLater gives the code of a closure a step on the machines that make it.
+func (s *survey) runLater(d *deed, why trigger, entry *ir.Block) {
+	f, st := d.frame, s.stepFor(why, entry, d, entry.Func.Function.Class, d.on)
+	if f.class.Derives(st.class) {
+		st.class, st.root.class, st.root.own = f.class, f.class, f.own
+	}
+	d.leadsTo = st
+}
+
+// runners returns the machines that run a listener when some machines fire its delegate. An RPC is sent as by any call.
+func (s *survey) runners(f *frame, binding *ir.Instr, firing reference.Machines) reference.Machines {
+	rpc := binding.BoundRPC()
+	if rpc == nil {
+		return firing
+	}
+	call := &deed{instr: binding, frame: &frame{}, on: firing, holding: holding{holder: rpc.Declaration.Class}}
+	if f.class.Derives(call.holder) {
+		call.holder = f.class
+	}
+	if call.unrouted = isUnrouted(s.p, call.holder); rpc.Direction == sym.ToServer {
+		return call.destination()
+	}
+	return call.destination() | firing&reference.Clients
 }
 
 // broadcast runs what the project's C++ binds to a delegate, on the machines that may have bound it.
@@ -177,7 +213,7 @@ func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 		fn := entry.Func.Function
 		eachHasOwn := s.who.Presence(fn)&reference.OtherClient == 0 || replay.IsUnowned(f.class)
 		listener := &frame{local: eachHasOwn && !f.class.Derives(fn.Class) && !s.bindsOwnPlayer(made)}
-		switch listening := on & listener.widen(s.who.Reach(made).Possible&s.who.Presence(fn)); {
+		switch listening := s.runners(f, made, on&listener.widen(s.who.Reach(made).Possible&s.who.Presence(fn))); {
 		case listening == 0:
 		case f.step.isFar() && f.step.trigger != byNotify:
 			s.unfollowed.add(fn.Symbol())
@@ -193,6 +229,9 @@ func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 			}
 			if st.fields.add(field.Name); entry.Closure == nil {
 				st.name = fn.Symbol()
+			}
+			if rpc := made.BoundRPC(); rpc != nil {
+				st.name = rpc.Declaration.Symbol()
 			}
 		}
 	}

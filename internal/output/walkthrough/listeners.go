@@ -18,7 +18,7 @@ func (st *step) bindingProviso() string {
 func (s *survey) bindings() string {
 	var listeners names
 	for _, st := range s.toldSteps() {
-		if st.trigger == byListener && len(st.deeds) > 0 {
+		if st.trigger == byListener && len(st.deeds) > 0 && st.bindings[0].BoundRPC() == nil { // an RPC runs elsewhere
 			listeners.add(st.name)
 		}
 	}

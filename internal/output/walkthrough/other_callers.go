@@ -81,7 +81,7 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 				list.add(d.name)
 			}
 		}
-		switch rpc := d.instr.RPC(); {
+		switch rpc := d.rpc(); {
 		case d.kind == setsReplicated:
 			addIf(onClient, &stays)
 			addIf(onServer, &changes)
@@ -119,7 +119,7 @@ func (a *adviser) othersTraffic() (strays, sent names) {
 // doubledMulticasts returns the multicasts that a client's call runs for itself, and that the server's call sends it as well.
 func (a *adviser) doubledMulticasts() (doubled names) {
 	for _, d := range a.othersDeeds() {
-		isMulticast := d.kind == sends && d.instr.RPC() != nil && d.instr.RPC().Direction == sym.Multicast
+		isMulticast := d.kind == sends && d.rpc() != nil && d.rpc().Direction == sym.Multicast
 		if isMulticast && d.on&reference.Clients != 0 && a.reached[d.instr]&reference.Servers != 0 {
 			doubled.add(d.name)
 		}

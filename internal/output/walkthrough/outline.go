@@ -278,8 +278,18 @@ func (l label) String() string {
 func (s *survey) label(d *deed, on reference.Machines) label {
 	switch d.kind {
 	case sends:
+		if d.instr.Op == ir.OpClosure && setsRepeatingTimer(d) {
+			return label{text: "later, and again until it is cancelled, " + s.routing(d, on)}
+		} else if d.instr.Op == ir.OpClosure {
+			return label{text: "later, unless it is cancelled, " + s.routing(d, on)}
+		}
 		return label{text: s.routing(d, on)}
-	case schedules, binds, passesLambda, unread, marksDirty:
+	case binds:
+		if rpc := d.rpc(); rpc != nil {
+			return label{text: d.name + " (each firing calls it as the " + rpcKinds[rpc.Direction] + " that it is)"}
+		}
+		return label{text: d.name}
+	case schedules, passesLambda, unread, marksDirty:
 		return label{text: d.name}
 	}
 	l := quotation(d.instr, d.name)

@@ -117,7 +117,7 @@ func (s *survey) compare(owner, others names, ofCaller bool) (views names) {
 // isClientsOwn reports whether all that depends on a client's call of the method happens on that client.
 func (s *survey) isClientsOwn() bool {
 	return !s.supposed && s.steps[0].wanted&reference.DedicatedServer != 0 && !slices.ContainsFunc(s.told(sends), func(d *deed) bool {
-		return d.instr.RPC().Direction == sym.ToServer && d.on&reference.Servers == 0
+		return d.rpc().Direction == sym.ToServer && d.on&reference.Servers == 0
 	})
 }
 
@@ -176,7 +176,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	var received receipts
 	var withheld, own, shared, itself, spawns, gets, asks names
 	for _, d := range s.told(sends) {
-		toServer := d.instr.RPC().Direction == sym.ToServer
+		toServer := d.rpc().Direction == sym.ToServer
 		switch asking := toServer && d.on&client&^d.dropped() != 0 && byClient(d); {
 		case asking && d.spawned:
 			asks.add(d.name + " (only on an actor that the server has spawned, and that it owns)")
@@ -186,11 +186,11 @@ func (b *basis) view(client reference.Machines, g grade) names {
 			asks.add(d.name)
 		case toServer || d.destination()&client == 0 || d.leadsTo != nil && (d.leadsTo.addressee != "" || d.leadsTo.wanted&client == 0):
 		case !b.restsAt(g, d, d.on):
-		case !d.instr.RPC().Reliable && s.ending(d) != nil:
+		case !d.rpc().Reliable && s.ending(d) != nil:
 			gets.add(d.name + " (" + s.survival(d) + ", since it is unreliable)")
 		case s.isHostsDoing(d):
 			gets.add(d.name + " (" + s.hostsDoing() + ")")
-		case d.instr.RPC().Direction == sym.ToClient && !d.isOnOwnObject():
+		case d.rpc().Direction == sym.ToClient && !d.isOnOwnObject():
 			gets.add(d.name + " (if it owns that object)")
 		default:
 			gets.add(d.name)

@@ -73,7 +73,7 @@ func (s *survey) pointers() string {
 		if d.kind == setsReplicated && s.receivers(d) != 0 && d.sendsPointer() && replay.UnsentObject(s.p, d.field) != d.instr {
 			sent.add(d.name)
 		} else if d.kind == sends && d.leadsTo != nil && d.leadsTo.crosses {
-			sent.add(pointerArguments(d.instr.RPC(), d))
+			sent.add(pointerArguments(d.rpc(), d))
 		}
 	}
 	if len(sent) == 0 {

@@ -91,7 +91,7 @@ func mayBeDropped(d *deed) bool {
 }
 
 func isLocalMulticast(d *deed) bool {
-	return d.kind == sends && d.instr.RPC().Direction == sym.Multicast && d.on&d.frame.told&reference.Clients != 0
+	return d.kind == sends && d.rpc().Direction == sym.Multicast && d.on&d.frame.told&reference.Clients != 0
 }
 
 const runsTwice = "Where both get to the call, that client runs the multicast twice: once for itself, and once when the server's call arrives."

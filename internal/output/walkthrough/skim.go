@@ -92,7 +92,7 @@ func (s *survey) glimpseLambda(f *frame, closure *ir.Instr, on reference.Machine
 // delegate, or the bodies of an interface's event.
 func (s *survey) alsoRuns(n *ir.Instr) []*sym.Function {
 	switch {
-	case n.Op == ir.OpClosure && machines.Schedules(n) && n.Closure.Bound.RPC() == nil:
+	case n.Op == ir.OpClosure && machines.Schedules(n) && n.BoundRPC() == nil:
 		return program.LeadsTo(n)
 	case n.Effect() == reference.Invokes:
 		return s.p.Listeners(n)
@@ -107,7 +107,7 @@ func (s *survey) skimTraffic(f *frame, n *ir.Instr, on reference.Machines) {
 	switch {
 	case n.RPC() != nil:
 		s.mention(f, n, on, sends, n.RPC().Declaration.Name)
-	case n.Op == ir.OpClosure && machines.Schedules(n) && n.Closure.Bound.RPC() != nil:
+	case n.Op == ir.OpClosure && machines.Schedules(n) && n.BoundRPC() != nil:
 		s.mention(f, n, on, sends, n.Closure.Bound.Declared().Name)
 	case n.Op == ir.OpCall && attributeSetBy(n) != nil:
 		s.mention(f, n, on, setsReplicated, attributeSetBy(n).Name)

@@ -126,6 +126,9 @@ func (s *survey) heading(st *step) string {
 		return fmt.Sprintf("Later, unless it is cancelled, %s runs on %s", st.name, on)
 	case st.trigger == byDelegate:
 		return fmt.Sprintf("If what holds it fires, %s runs on %s", st.name, on)
+	case st.trigger == byListener && st.bindings[0].BoundRPC() != nil:
+		return fmt.Sprintf("The %s %s is called only where it has been bound to that object's %s (at %s), and then runs at most on %s",
+			rpcKinds[st.bindings[0].BoundRPC().Direction], st.name, fields, st.bindingPlaces().list(3, "or"), on)
 	case st.trigger == byListener:
 		return fmt.Sprintf("%s runs only where it has been bound to that object's %s (at %s), which is at most on %s",
 			st.name, fields, st.bindingPlaces().list(3, "or"), on)
@@ -254,10 +257,10 @@ func (d *deed) constant() string {
 // routing says what comes of calling an RPC on each of the machines that do.
 func (s *survey) routing(sent *deed, on reference.Machines) string {
 	d := *sent
-	if d.on = on; len(d.instr.Args) > 0 {
+	if d.on = on; d.instr.Op == ir.OpCall && len(d.instr.Args) > 0 {
 		d.name = quoted(d.instr, d.name)
 	}
-	direction, clients := d.instr.RPC().Direction, d.on&reference.Clients
+	direction, clients := d.rpc().Direction, d.on&reference.Clients
 	switch dropped := d.dropped(); {
 	case d.unrouted:
 		return "calls " + d.name + " (which sends nothing, as " + d.holder.Name + " does not replicate)"

@@ -282,18 +282,20 @@ func (f *frame) widen(on reference.Machines) reference.Machines {
 }
 
 func (f *frame) receiverOf(call *ir.Instr) *sym.Class {
-	if call.Receiver().IsThis() && f.class != nil {
+	if objectOf(call).IsThis() && f.class != nil {
 		return f.class
+	} else if call.Op == ir.OpClosure {
+		return call.Closure.Bound.Class
 	}
 	return call.Call.Class
 }
 
 // actorAt returns the class of the actor whose component a call is made on, if that actor makes the component as it is constructed.
 func (s *survey) actorAt(f *frame, call *ir.Instr) *sym.Class {
-	if call.Receiver().IsThis() {
+	if objectOf(call).IsThis() {
 		return f.actor
 	}
-	held := s.p.Place(call.Receiver()).Pointer()
+	held := s.p.Place(objectOf(call)).Pointer()
 	if f.class.Is("AActor") && held.Is(ir.Field) && held.Parent.IsThis() && held.Field.InProject() && usage.Of(s.p).Construction(held.Field) != nil {
 		return f.class
 	}

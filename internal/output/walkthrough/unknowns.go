@@ -111,7 +111,7 @@ func (a *adviser) doubtObjects() {
 			continue
 		}
 		a.weigh(checklist.Routes(a.p, d.holder), d.holder)
-		direction := d.instr.RPC().Direction
+		direction := d.rpc().Direction
 		if direction == sym.ToClient && d.on&reference.Servers != 0 || direction == sym.ToServer && d.on&reference.Clients != 0 {
 			a.doubtOwner(d.holder)
 		}
