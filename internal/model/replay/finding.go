@@ -43,7 +43,7 @@ func Supports(rule string) bool { return setUps[rule] != nil }
 type Choice uint8
 
 const (
-	// FirstRun is the first that is found. It is for output that has a run for every finding.
+	// FirstRun is the first that a shorter search finds. It is for output that has a run for every finding.
 	FirstRun Choice = iota
 	// PlainestRun is the one that supposes least, among a few dozen rival paths.
 	PlainestRun
@@ -122,7 +122,10 @@ var errNoPath = errors.New("no feasible path to this line was found")
 
 // search returns a run that ends in disagreement: the first, or for PlainestRun one of the next few if that supposes less.
 func (x *experiment) search(choice Choice) (*Timeline, error) {
-	const mostRivals = 32
+	const mostRivals, findingsPerBound = 32, 4
+	if choice == FirstRun {
+		x.sharers = findingsPerBound // or one line that no walk gets to costs more than the whole check
+	}
 	var best *Timeline
 	tried, acted := 0, false
 	for p := range x.paths() {
