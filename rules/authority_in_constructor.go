@@ -56,7 +56,7 @@ func authorityInConstructor(p *lint.Pass) {
 		deciding := conditionsOf(f)
 		for _, n := range f.Instrs {
 			if branch := deciding[n]; branch != nil && !n.InClosure() && who.TestsOwnAuthority(n) {
-				if finding := judgeConstructorTest(who, branch); finding.Severity != 0 {
+				if finding := judgeConstructorTest(who, n, branch); finding.Severity != 0 {
 					route{instr: n, machine: reference.OwningClient, start: f.Function}.report(p, nil, finding)
 				}
 			}
@@ -65,18 +65,19 @@ func authorityInConstructor(p *lint.Pass) {
 }
 
 // judgeConstructorTest goes by what a branch was meant to keep to one side. A finding with no severity is not to be reported.
-func judgeConstructorTest(who *machines.Analysis, branch *ir.Instr) diag.Finding {
+func judgeConstructorTest(who *machines.Analysis, test, branch *ir.Instr) diag.Finding {
 	var binding *ir.Instr
 	var skips, builds bool
 	for _, n := range branch.Func().Instrs[branch.ID+1:] {
 		decided := func(arm *ir.Block) bool { return len(arm.Preds) == 1 && arm.Dominates(n.Block) }
-		if !slices.ContainsFunc(branch.Block.Succs, decided) {
+		arm := slices.IndexFunc(branch.Block.Succs, decided)
+		if arm < 0 {
 			continue
 		}
-		switch passes := who.Passes(n); {
-		case passes&reference.Servers == 0:
+		switch edge, _ := branch.Block.EdgeTo(arm); {
+		case who.Passes(n)&reference.Servers == 0:
 			skips = skips || doesWork(n)
-		case passes&reference.Clients == 0:
+		case who.Admits(edge.Other())&reference.Servers == 0, needsTest(edge, test):
 			creator, _ := reference.LookupCreator(n.Called())
 			builds = builds || creator.Part
 			if binding == nil && n.Op == ir.OpClosure {
@@ -102,6 +103,13 @@ func judgeConstructorTest(who *machines.Analysis, branch *ir.Instr) diag.Finding
 		f.Severity, f.Help = diag.Note, "remove the test, or move what only the server may do to BeginPlay"
 	}
 	return f
+}
+
+// needsTest reports whether an outcome is that of a conjunction, kept in a local, which ends in the test.
+func needsTest(edge ir.Edge, test *ir.Instr) bool {
+	joined := machines.Origin(edge.Cond())
+	isOther := func(v *ir.Instr) bool { return machines.Origin(v) != test && !v.IsZero() }
+	return edge.Holds && joined.Op == ir.OpPhi && test.Op == ir.OpCall && !slices.ContainsFunc(joined.Args, isOther)
 }
 
 // conditionsOf returns the values that a function branches on, also by way of a negation or a local, each with its first branch.

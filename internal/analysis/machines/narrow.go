@@ -188,7 +188,7 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 		return outcomes{False: all}
 	}
 	if test, direct := a.directTest(v); direct {
-		if a.TestsOwnAuthority(v) && a.setting.NeverReplicates(v.Function().Class) {
+		if a.TestsOwnAuthority(v) && (isInConstruction(v) || a.setting.NeverReplicates(v.Function().Class)) {
 			return outcomes{withClients(test.True), withClients(test.False)}
 		}
 		return test
@@ -220,7 +220,9 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 	return found
 }
 
-// withClients is for an actor that does not replicate, and so has authority on whichever machine made it.
+func isInConstruction(n *ir.Instr) bool { return n.Function().IsConstructor() && !n.InClosure() }
+
+// withClients is for an actor that is being constructed or does not replicate, and so has authority on whichever machine made it.
 func withClients(machines Machines) Machines {
 	if machines&reference.Servers != 0 {
 		return all

@@ -220,7 +220,8 @@ func TestReachAcrossFunctions(t *testing.T) {
 			void AHero::Each(TFunctionRef<void()> Work) { if (HasAuthority()) { Helper(); } }`},
 		"lambda beside a helper's test": {"DHOX", begin + `{ Each([this] { Probe(); }); }
 			void AHero::Each(TFunctionRef<void()> Work) { if (HasAuthority()) { Helper(); } auto Copy = Work; Copy(); }`},
-		"guarded call": {"DH", begin + "{ if (HasAuthority()) Helper(); }" + helper},
+		"authority in a constructor": {"dhox", "AProp::AProp() { if (HasAuthority()) { Probe(); } }"},
+		"guarded call":               {"DH", begin + "{ if (HasAuthority()) Helper(); }" + helper},
 		"call in a macro": {"OX", "#define NUDGE(Who) Who->Helper()\nvoid AProp::Poke() { NUDGE(Cast<AHero>(GetOwner())); }" +
 			notify + "{ Cast<AProp>(Target)->Poke(); }" + helper},
 		"foreign callback": {"dhox", begin + "{ Director->Enlist([this] { Probe(); }); }"},
