@@ -83,7 +83,7 @@ func typeOf(path *ir.Path) sym.Type {
 // Tested returns the pointer whose presence a condition asks for, or nil.
 func Tested(p *program.Program, cond *ir.Instr) *ir.Path {
 	path := p.Source(cond)
-	if cond.Callee() == nil && cond.Called() == "IsValid" {
+	if cond.Callee() == nil && reference.LookupCall(cond.Called()).Yields == reference.YieldsValidity {
 		path = cmp.Or(p.Source(cond.Arg(0)), cond.Receiver())
 	}
 	if typeOf(path).Object() == nil {

@@ -186,7 +186,7 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 			if len(t.text) <= longestQuoted && !c.more {
 				h.text = t.text
 			}
-			if h.text != "" && replay.FindsPointer(t.ways[0]) && !strings.ContainsAny(h.text, " !") && !strings.Contains(h.text, "IsValid") {
+			if first := t.ways[0]; h.text != "" && replay.FindsPointer(first) && h.text == first.Cond().Span().Text() { // the bare pointer
 				h.text += " is set"
 			}
 			list = append(list, h)
