@@ -214,6 +214,9 @@ const Invoke = "operator()"
 // Callback is the Text of an OpOut about a lambda that runs during a call.
 const Callback = "callback"
 
+// IsCallbackRound reports whether a value is whether the call Args[0] runs a lambda once more. The value may be nil.
+func (n *Instr) IsCallbackRound() bool { return n.Is(OpOut) && n.Text == Callback && len(n.Args) == 1 }
+
 // Closure is a lambda whose blocks start at Entry, or the method Bound. A lambda's blocks belong to the function around it,
 // and use its values and paths. Lambdas that run at once are no closures: they are lowered where they run.
 type Closure struct {

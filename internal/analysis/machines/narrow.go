@@ -205,7 +205,7 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 	case v.Op == ir.OpPhi && w != nil:
 		absent := all &^ w.passes[v.Block.Index] // of which the phi says nothing
 		found = w.phis[v].or(outcomes{absent, absent})
-	case v.Op == ir.OpOut && v.Text == ir.Callback && len(v.Args) == 1:
+	case v.IsCallbackRound():
 		found.True = a.callingBack(v.Args[0])
 	case isPredicateCall(v):
 		found = a.callOutcomes(v)

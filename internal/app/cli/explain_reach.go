@@ -67,9 +67,9 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	if slices.ContainsFunc(routes, func(r route) bool { return len(r.steps) > 2 }) {
 		say("Each chain of calls is one example. Its tests, or an event that does not fire there, may stop it short of the line.")
 	}
-	if rpc := g.Function.RPC(); isUncalled(u.Program, g.Function) && rpc != nil && rpc.Direction == sym.ToServer {
+	if rpc, uncalled := g.Function.RPC(), isUncalled(u.Program, g.Function); uncalled && rpc != nil && rpc.Direction == sym.ToServer {
 		say("No call of %s is in sight, but a modified client that owns the actor can send it.", g.Function.Declared().Name)
-	} else if isUncalled(u.Program, g.Function) {
+	} else if uncalled {
 		say("No call of %s is in sight. Until something calls it, the line does not run.", g.Function.Declared().Name)
 	}
 	if unknown := reach.Possible &^ shown & present; unknown != 0 {
@@ -97,7 +97,7 @@ func isUncalled(p *program.Program, fn *sym.Function) bool {
 	if rpc == nil {
 		return !machines.Of(p).Start(fn).Outside
 	}
-	return len(p.Senders(rpc))+len(p.Callers(rpc.Declaration).Sites) == 0 && !rpc.Declaration.Reflection().Has("BlueprintCallable", "Exec")
+	return len(p.Senders(rpc)) == 0 && !rpc.Declaration.Reflection().Has("BlueprintCallable", "Exec")
 }
 
 // instrOn returns the function around a line, and the instruction that stands for the line: its own first, or else the next
@@ -166,8 +166,9 @@ func routesTo(a *machines.Analysis, n *ir.Instr, proven reference.Machines) (rou
 		if reason := a.Start(start).Reason; reason != "" {
 			steps[0] += " is " + reason
 		}
+		inCallees := append([]*ir.Instr{n}, calls...)
 		for i, call := range slices.Backward(calls) {
-			callee := append([]*ir.Instr{n}, calls...)[i].Function()
+			callee := inCallees[i].Function()
 			if call.Op == ir.OpClosure && call.Closure.Bound != nil {
 				steps = append(steps, location(call.Span())+": binds "+call.Closure.Bound.Name)
 			} else if call.Call != nil && call.InClosure() {

@@ -9,7 +9,7 @@ func takerOf(loop *ir.Loop) *ir.Instr {
 	if loop == nil || loop.Over != nil || len(loop.Tests) == 0 {
 		return nil
 	}
-	if round := loop.Tests[0].Arg(0); round.Is(ir.OpOut) && round.Text == ir.Callback {
+	if round := loop.Tests[0].Arg(0); round.IsCallbackRound() {
 		return round.Arg(0)
 	}
 	return nil

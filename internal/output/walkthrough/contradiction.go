@@ -44,7 +44,8 @@ func isUnchanged(a, b *ir.Instr) bool {
 	return false
 }
 
-// isSpeltAlike tells apart two operands that are constants of one name in different scopes, which the IR does not.
+// isSpeltAlike tells apart two operands that are constants of one name in different scopes. The IR keeps no scope for the
+// project's own enumerators.
 func isSpeltAlike(a, b *ir.Instr, position int) bool {
 	_, isNumber := a.Arg(position).Number()
 	return !a.Arg(position).Is(ir.OpConst) || isNumber || a.ArgSpan(position).Text() == b.ArgSpan(position).Text()
