@@ -60,7 +60,7 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 		}
 		f := w.finding(diag.Warning, w.start.Name+" replaces it on clients too, after it has arrived: "+
 			newcomer+" sees the starting value until the server changes it again")
-		f.Help = "set it only with authority, or in the constructor"
+		f.Help = "set it only with authority"
 		if !w.staysWrong(p, uses) {
 			f.Severity = diag.Note
 		}

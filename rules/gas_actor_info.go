@@ -63,7 +63,8 @@ func gasActorInfo(p *lint.Pass) {
 				Severity: diag.Warning,
 				Message: "only the server tells the player's ability system about this pawn: a client's is set up when the pawn " +
 					"arrives, and if its controller is linked later than that, predicted abilities may not activate",
-				Help: "make the same call from the pawn's OnRep_PlayerState",
+				Help: "in the pawn's OnRep_PlayerState, if the player state is set, call " + names[0] + " on its ability system too, with " +
+					"the player state and the pawn, and behind no test of authority",
 			})
 		}
 	}
