@@ -40,16 +40,19 @@ type LateActor struct {
 	Holders    []string // the classes that have a pointer of their own to it
 }
 
-// PlayerGetters are the functions that pick a player by position.
+// PlayerGetters are the functions that pick a player by position, or ask whether one is at this machine.
 type PlayerGetters struct {
 	First   string
 	Library string
 	ByIndex []string `toml:"by_index"` // functions of Library, whose second argument is the index
+	// LocalPawn and LocalController are a pawn's and a controller's test of local control.
+	LocalPawn       string `toml:"local_pawn"`
+	LocalController string `toml:"local_controller"`
 }
 
 // OwnerSetters are the ways in which an actor comes to have an owning connection.
 type OwnerSetters struct {
-	Setter          string
+	Setter, Getter  string
 	Overrides       []string
 	SpawnParameters string         `toml:"spawn_parameters"` // the struct that SpawnField is a member of
 	SpawnField      string         `toml:"spawn_field"`

@@ -30,6 +30,10 @@ type MachineFacts struct {
 	// FiredTrigger is the event that the OneShotTriggers, which are classes, fire once for each press.
 	FiredTrigger    string   `toml:"fired_trigger"`
 	OneShotTriggers []string `toml:"one_shot_triggers"`
+	// LoopingTimer sets a timer that repeats if its only truth value says so.
+	LoopingTimer string `toml:"looping_timer"`
+	// SoleInvokers fire a delegate that holds one listener at most.
+	SoleInvokers []string `toml:"sole_invokers"`
 	// ReleaseTriggers holds the events with which an action ends.
 	ReleaseTriggers []string `toml:"release_triggers"`
 	// Roles and NetModes are enumerators, in the order of their values.

@@ -128,10 +128,10 @@ func removalCaution(p *lint.Pass, field *sym.Field) string {
 	}
 	uses := usage.Of(p.Program)
 	if write, proven := uses.ServerWrite(field); write != nil && !proven {
-		return ", but only if the server never runs the write at " + place(write)
+		return ", but only if the server never writes it, as it may at " + place(write)
 	}
 	if read, proven := uses.ClientRead(field); read != nil && !proven {
-		return ", but only if no client runs the read at " + place(read)
+		return ", but only if no client reads it, as one may at " + place(read)
 	}
 	return ""
 }

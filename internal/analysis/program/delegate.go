@@ -18,9 +18,8 @@ type Delegate struct {
 	Escapes bool
 	// Hidden is set if it may hold more than Closures: it escapes, or is given code that is spelt elsewhere, such as a parameter.
 	Hidden bool
-
-	// unspelt holds the bindings that are given such code.
-	unspelt []*ir.Instr
+	// Unspelt holds the bindings that are given such code.
+	Unspelt []*ir.Instr
 }
 
 // Delegate returns what is bound to one of the project's fields, and who runs it.
@@ -44,16 +43,16 @@ func (p *Program) Delegate(field *sym.Field) *Delegate {
 				d.Escapes = true
 			}
 			if boundBy(n).In(field) != nil {
-				d.unspelt = append(d.unspelt, n)
+				d.Unspelt = append(d.Unspelt, n)
 			}
 		}
 	}
-	d.unspelt = slices.DeleteFunc(d.unspelt, func(binding *ir.Instr) bool {
+	d.Unspelt = slices.DeleteFunc(d.Unspelt, func(binding *ir.Instr) bool {
 		return slices.ContainsFunc(d.Closures, func(closure *ir.Instr) bool {
 			return (closure.Closure.Taker == binding || closure.Closure.Taker == binding.Arg(0)) && isInSight(closure)
 		})
 	})
-	d.Hidden = d.Escapes || len(d.unspelt) > 0
+	d.Hidden = d.Escapes || len(d.Unspelt) > 0
 	return d
 }
 
@@ -88,7 +87,7 @@ func (p *Program) Handed(field *sym.Field) (closures []*ir.Instr) {
 		}
 		return false
 	}
-	for _, binding := range p.Delegate(field).unspelt {
+	for _, binding := range p.Delegate(field).Unspelt {
 		binding.Arg(len(binding.Args) - 1).DependsOn(follow)
 	}
 	return closures

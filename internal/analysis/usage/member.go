@@ -33,10 +33,35 @@ func (a *Analysis) IsForwarded(field *sym.Field, w access.Write) bool {
 }
 
 // HiddenWrites reports whether a field may change in ways that Writes does not list: its address escapes, code that names it
-// was not understood, or a Blueprint may set it.
+// was not understood or lacks its header, or a Blueprint may set it.
 func (a *Analysis) HiddenWrites(field *sym.Field) bool {
 	changes := a.access.Changes(field)
-	return !field.InProject() || len(changes.Escapes)+len(changes.Unread) > 0 || a.BlueprintMaySet(field)
+	return !field.InProject() || len(changes.Escapes)+len(changes.Unread) > 0 || a.BlueprintMaySet(field) ||
+		slices.ContainsFunc(a.Namesakes(field), func(n *ir.Instr) bool { return n.Op == ir.OpStore })
+}
+
+// Namesakes returns the uses of a member with a field's name, on an object whose class is unknown because the header of the
+// code's own class is missing. They may be uses of the field.
+func (a *Analysis) Namesakes(field *sym.Field) (uses []*ir.Instr) {
+	isNamesake := func(path *ir.Path) bool {
+		for ; path != nil; path = path.Parent {
+			if path.Is(ir.Field) && path.Field == nil && path.Name == field.Name && !path.Parent.IsThis() {
+				return true
+			}
+		}
+		return false
+	}
+	for _, fn := range a.p.MentionsMember(field.Class, field.Name) {
+		if fn.Class == nil || !fn.Class.Undeclared || a.p.Body(fn) == nil {
+			continue
+		}
+		for _, n := range a.p.Body(fn).Naming(field.Name) {
+			if isNamesake(n.Path) || isNamesake(n.Receiver()) {
+				uses = append(uses, n)
+			}
+		}
+	}
+	return uses
 }
 
 // NeverChanges reports whether a field keeps, on every machine, the value that its class or its level gives it.
@@ -89,7 +114,8 @@ func (a *Analysis) findReads(field *sym.Field) []*ir.Instr {
 
 // HiddenReads reports whether a field may be read in ways that Reads does not list.
 func (a *Analysis) HiddenReads(field *sym.Field) bool {
-	if !field.InProject() || field.IsAttribute() || a.BlueprintMayRead(field) || a.isLookedUp(field) {
+	if !field.InProject() || field.IsAttribute() || a.BlueprintMayRead(field) || a.isLookedUp(field) ||
+		slices.ContainsFunc(a.Namesakes(field), func(n *ir.Instr) bool { return n.Op != ir.OpStore }) {
 		return true
 	}
 	return slices.ContainsFunc(a.p.Bodies(a.p.MentionsMember(field.Class, field.Name)), func(f *ir.Func) bool { return !f.Understood() })

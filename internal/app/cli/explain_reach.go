@@ -193,7 +193,7 @@ func followsLocalControl(a *machines.Analysis, n *ir.Instr) bool {
 	calls, _ := a.PathTo(n, reference.ListenHost)
 	return slices.ContainsFunc(append(calls, n), func(at *ir.Instr) bool {
 		return slices.ContainsFunc(slices.Collect(at.Guards()), func(e ir.Edge) bool {
-			return e.Holds && machines.Origin(e.Cond()).Called() == "IsLocallyControlled"
+			return e.Holds && machines.Origin(e.Cond()).Called() == reference.Authority().Players.LocalPawn
 		})
 	})
 }

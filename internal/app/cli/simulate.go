@@ -219,7 +219,7 @@ func writeAccount(text *strings.Builder, account *walkthrough.Account, runs []*r
 			fmt.Fprintf(text, "     %s- %s\n", strings.Repeat("  ", line.Level), report.Sanitize(line.Text))
 		}
 	}
-	writeList(text, "\nWhat each player sees, where a value really changes and the actor is relevant to them:", account.Players)
+	writeList(text, "\nWhat crosses the network, where a value really changes and the actor is relevant:", account.Players)
 	writeList(text, "\nWhat the model shows, which holds only replicated values and RPCs:", account.Model)
 	for _, t := range runs {
 		writeTimeline(text, t, width)

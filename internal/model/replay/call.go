@@ -168,7 +168,7 @@ func (x *experiment) exploreSlices(o *Outcome) error {
 		}
 	}
 	if len(cutShort) > 0 {
-		o.doubt("What becomes of " + strings.Join(cutShort, " and ") + " on the paths that the model left out to save time.")
+		o.doubt("What becomes of " + strings.Join(cutShort, ", ") + " on the paths that the model left out to save time.")
 	}
 	return nil
 }

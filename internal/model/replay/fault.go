@@ -256,7 +256,7 @@ func (s *stage) lostCalls() (found []fault) {
 			found = append(found, fault{
 				text: fmt.Sprintf("%s runs twice on the %s", name, s.world.Name(call.from)), call: name,
 				cause: cause{"its own call, and then the server's", "every machine gets to this call, so if the tests " +
-					"before it pass on all of them in the game, call a plain function there", Structural},
+					"before it pass on all of them in the game, call a plain function there", StrayCall},
 			})
 		case isGoal || s.explores && !s.serverMakesUpFor(call):
 			found = append(found, fault{text: text, call: name, cause: cause{"only the server can send it", "call it from a Server RPC", StrayCall}})

@@ -250,12 +250,12 @@ func (x *experiment) otherSources(f *sym.Field) (premises []string) {
 			f.Name, route.Start.Symbol(), where(route.Write.Span())))
 	}
 	if write, proven := uses.ServerWrite(f); !proven && write != nil {
-		premises = append(premises, fmt.Sprintf("The server runs the write of %s at %s. Only the machine that runs it is unproven.",
+		premises = append(premises, fmt.Sprintf("The server writes %s, as it may at %s. No caller in sight proves that.",
 			f.Name, where(write.Span())))
 	} else if !proven {
 		premises = append(premises, "The server changes "+f.Name+" in play, which no code in sight proves. If it never does, nothing is missed.")
 	} else if read, proven := uses.ClientRead(f); !proven && f.NotifyName() == "" && read != nil {
-		premises = append(premises, fmt.Sprintf("A client runs the read of %s at %s. Only the machine that runs it is unproven.",
+		premises = append(premises, fmt.Sprintf("A client reads %s, as one may at %s. No caller in sight proves that.",
 			f.Name, where(read.Span())))
 	} else if !proven && f.NotifyName() == "" {
 		premises = append(premises, "Something on a client reads "+f.Name+", which no code in sight proves. If nothing does, no player notices.")

@@ -60,6 +60,7 @@ func (q *propertyInquiry) writtenByServer() Step {
 			q.site(&s, n)
 		}
 	}
+	q.namesakes(&s)
 	const advice = "change it on the server, through a Server RPC if a player asks for it"
 	byClients := reach.Proven&reference.Clients != 0
 	switch {
@@ -112,7 +113,17 @@ func (q *propertyInquiry) leftAloneByClients() Step {
 	for _, n := range proven {
 		q.site(&s, n)
 	}
+	q.namesakes(&s)
 	return s
+}
+
+// namesakes adds the writes that a missing header keeps from being tied to the property.
+func (q *propertyInquiry) namesakes(s *Step) {
+	for _, n := range usage.Of(q.p).Namesakes(q.field) {
+		if n.Op == ir.OpStore {
+			s.at(n, n.Function().Symbol()+" may write it too: the header of its class is missing")
+		}
+	}
 }
 
 // own keeps the obligations that concern the property, or the items of its fast array.

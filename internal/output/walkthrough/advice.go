@@ -218,8 +218,8 @@ func (a *adviser) adviseOnLostValues() {
 		}
 	}
 	if len(lost) > 0 {
-		a.checks.addf("If a player who arrives after %s has changed should keep the server's value, assign it at %s only with authority. "+
-			"A client's BeginPlay leads there after the first values have arrived.", lost.either(), places)
+		a.checks.addf("If a player who arrives after %s has changed should keep the server's value, have BeginPlay assign it (at %s) "+
+			"only with authority. A client runs BeginPlay after the first values have arrived.", lost.either(), places)
 	}
 }
 

@@ -113,7 +113,7 @@ func checkTraffic(t *testing.T, s *survey) (checked int) {
 			if entered[n.Function()] && s.reached[n] == 0 || r.Via != nil && !mayRun(s, r) {
 				return false
 			}
-			if _, property := n.Path.Property(); n.Op == ir.OpStore && property != nil && n.Path.Find(isLeftOutOfStruct) == nil {
+			if _, property := n.Path.Property(); n.Op == ir.OpStore && property != nil && n.Path.Find(s.isLeftOutOfStruct) == nil {
 				name = property.Name
 			} else if n.Op == ir.OpCall && n.RPC() != nil {
 				name = n.RPC().Declaration.Name

@@ -22,7 +22,7 @@ func (f *frame) rulesOut(e ir.Edge) bool {
 // failsCast reports whether a value casts a component's actor to a class that it cannot have.
 func (f *frame) failsCast(v *ir.Instr) bool {
 	actor, to := machines.Origin(v), v.Type().Object()
-	return f.actor != nil && v.Is(ir.OpConvert) && v.Nullable && actor.Called() == "GetOwner" && actor.Receiver().IsThis() &&
+	return f.actor != nil && v.Is(ir.OpConvert) && v.Nullable && actor.Called() == reference.Authority().Ownership.Getter && actor.Receiver().IsThis() &&
 		to.Is("AActor") && !to.Related(f.actor)
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
@@ -201,7 +202,7 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 
 // unsentPart returns the member of a struct that keeps a place from being sent, also if a caller has passed the place in, or nil.
 func (s *survey) unsentPart(f *frame, path *ir.Path) *ir.Path {
-	if part := path.Find(isLeftOutOfStruct); part != nil || f.call.Callee() == nil {
+	if part := path.Find(s.isLeftOutOfStruct); part != nil || f.call.Callee() == nil {
 		return part
 	}
 	if _, property := path.Property(); property == nil {
@@ -213,8 +214,8 @@ func (s *survey) unsentPart(f *frame, path *ir.Path) *ir.Path {
 }
 
 // isLeftOutOfStruct reports whether a field is a struct's, and is not sent with it.
-func isLeftOutOfStruct(f *sym.Field) bool {
-	return f.InProject() && !f.Class.IsObject() && !f.SentInStruct() && !f.Class.HasTrait("WithNetSerializer")
+func (s *survey) isLeftOutOfStruct(f *sym.Field) bool {
+	return f.InProject() && !f.Class.IsObject() && !access.Of(s.p).IsSent([]*ir.Path{{Field: f}})
 }
 
 func (s *survey) change(f *frame, n *ir.Instr, on reference.Machines, h holding) {

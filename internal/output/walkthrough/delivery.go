@@ -115,9 +115,7 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 		delivery = sent.Audience.Owner
 	}
 	if saidAlready := s.doubted&reference.Servers != 0 && s.untried&reference.DedicatedServer != 0; s.isHostsDoing(d) && !saidAlready {
-		list.add(s.hostsDoing() + s.serversOwnChange(d.field))
-	} else if s.isHostsDoing(d) {
-		list.add(strings.TrimPrefix(s.serversOwnChange(d.field), "; "))
+		list.add(s.hostsDoing())
 	}
 	list.add(s.survival(d), s.whileActive(d.holding))
 	switch {
@@ -145,7 +143,7 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if d.holder.InProject() && netmap.DescribeStanding(s.p, d.holder).Replicates == netmap.Maybe {
 		list.add("if " + d.holder.Name + " replicates")
 	}
-	if !slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.field == d.field && other.frame.step.bindingProviso() == "" }) {
+	if !slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.field == d.field && !other.frame.step.needsBinding() }) {
 		list.add("if the listener is bound")
 	}
 	if _, known := checklist.Carriers(s.p, d.holder); !known && d.holder.Is("UActorComponent") {
@@ -153,14 +151,6 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	}
 	if replay.UnsentObject(s.p, d.field) == d.instr {
 		list.add("as null, since nothing replicates the object")
-	} else if d.sendsPointer() {
-		list.add("with null for an object that it lacks")
-	}
-	for _, n := range s.clientsWrites(d, client) {
-		if s.reached[n]&client == 0 && s.clientsSpawn(d.holder) == nil {
-			list.add("no test of the machine keeps a client from setting it too, at " + where(n.Span()))
-			break
-		}
 	}
 	return list
 }

@@ -14,8 +14,8 @@ import (
 // The steps prove what the server sends. What a player ends up with also depends on other code, which this file looks for.
 
 // plainWay returns the calls, nearest first, by which clients get to a function from one that the engine runs there and that fits.
-// Each call is plain, and neither a test of the machine nor a constant on the way keeps clients out, or from the goal if there is one.
-func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym.Function) bool, avoided ...*sym.Function) []*ir.Instr {
+// Each call is plain and admitted, and no constant on the way keeps clients from the next, or from the goal if there is one.
+func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym.Function) bool, admits func(call *ir.Instr) bool) []*ir.Instr {
 	const longest = 4
 	seen := map[*sym.Function]bool{to: true}
 	for queue := [][]*ir.Instr{nil}; len(queue) > 0 && len(queue[0]) < longest; queue = queue[1:] {
@@ -25,7 +25,7 @@ func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym
 		}
 		for _, site := range s.p.Callers(callee).Sites {
 			way, caller := append(slices.Clip(queue[0]), site), site.Function()
-			if seen[caller] || slices.Contains(avoided, caller) || site.InClosure() || !replay.IsPlainCall(site, callee) || !s.letsClientsIn(site) || replay.StopsShort(way[0], way[1:]) {
+			if seen[caller] || site.InClosure() || !replay.IsPlainCall(site, callee) || !admits(site) || replay.StopsShort(way[0], way[1:]) {
 				continue
 			} else if s.who.Start(caller).Machines&reference.Clients != 0 && fits(caller) && (goal == nil || !replay.StopsShort(goal, way)) {
 				return way
@@ -40,57 +40,23 @@ func (s *survey) letsClientsIn(n *ir.Instr) bool {
 	return s.who.Reach(n).Possible&s.meantFor(n.Block)&reference.Clients != 0
 }
 
-// clientsWrites returns the assignments to a deed's property that are written for some clients, or that those plainly get to.
-func (s *survey) clientsWrites(d *deed, clients reference.Machines) (writes []*ir.Instr) {
-	uses := usage.Of(s.p)
-	for _, w := range uses.Writes(d.field) {
-		n, fn, possible := w.Instr, w.Instr.Function(), s.who.Reach(w.Instr).Possible
-		isSiblings := n.Path.RootIs(ir.This) && fn.Class.Derives(d.field.Class) && !fn.Class.Related(d.holder)
-		if !n.Is(ir.OpStore) || n.How != ir.Assign || possible&s.meantFor(n.Block)&clients == 0 || isSiblings || uses.IsForwarded(d.field, w) {
-			continue
-		}
-		if s.who.Start(fn).Phase == reference.PhaseSetUp && fn.Name != reference.Authority().AfterFirstValues {
-			continue // the first values replace it
-		} else if possible&reference.DedicatedServer == 0 || s.who.Start(fn).Machines&clients != 0 || s.plainWay(fn, n, anyStart) != nil {
-			writes = append(writes, n)
-		}
-	}
-	return writes
-}
-
-// otherRoutes names the helpers whose work the steps show on a server alone, and that clients get to without the method.
-func (s *survey) otherRoutes() string {
-	var routes, seen names
-	for _, d := range s.told() {
-		isClients := func(other *deed) bool {
-			return other.instr == d.instr && other.on&other.frame.told&reference.Clients != 0
-		}
-		fn := d.instr.Function()
-		if !d.kind.isFelt() && d.kind != broadcasts && d.kind != callsBlueprint || fn == s.fn || slices.Contains(seen, fn.Name) ||
-			!s.letsClientsIn(d.instr) || slices.ContainsFunc(s.all(d.kind), isClients) {
-			continue
-		}
-		if way := s.plainWay(fn, d.instr, anyStart, s.fn); way != nil {
-			start := way[len(way)-1]
-			seen.add(fn.Name)
-			routes.addf("%s (from %s, %s)", fn.Declared().Name, start.Function().Declared().Name, where(start.Span()))
-		}
-	}
-	if len(routes) == 0 {
-		return ""
-	}
-	return "Clients can also get to " + routes.few() + " for themselves, which the steps leave out. So what that does need not be the server's alone."
-}
+// takesClients is letsClientsIn where no other test stands in the way, unless it is for null.
+func (s *survey) takesClients(n *ir.Instr) bool { return s.letsClientsIn(n) && !s.isBehindTest(n) }
 
 func anyStart(*sym.Function) bool { return true }
 
-// startingWrite returns an assignment that a client's BeginPlay makes to a deed's property, after the first values have arrived, or nil.
+// startingWrite returns an assignment that a client's BeginPlay makes to a deed's property, after the first values have arrived and
+// whatever they are, or nil.
 func (s *survey) startingWrite(d *deed) *ir.Instr {
 	isStart := func(fn *sym.Function) bool {
 		return fn.Name == reference.Authority().AfterFirstValues && (fn.Class.Related(d.holder) || fn.Class.Is("AActor") && d.holder.Is("UActorComponent"))
 	}
-	for _, n := range s.clientsWrites(d, reference.OtherClient) {
-		if !n.InClosure() && n.Path.RootIs(ir.This) && (isStart(n.Function()) || s.plainWay(n.Function(), n, isStart) != nil) {
+	uses := usage.Of(s.p)
+	for _, w := range uses.Writes(d.field) {
+		n, fn := w.Instr, w.Instr.Function()
+		isOwn := n.Is(ir.OpStore) && n.How == ir.Assign && !n.InClosure() && n.Path.RootIs(ir.This) && fn.Class.Related(d.holder)
+		if isOwn && !uses.IsForwarded(d.field, w) && s.takesClients(n) && s.meantFor(n.Block)&reference.OtherClient != 0 &&
+			(isStart(fn) || s.plainWay(fn, n, isStart, s.takesClients) != nil) {
 			return n
 		}
 	}
@@ -123,7 +89,8 @@ func (s *survey) endingAmong(of *deed, tearOffs bool) *ir.Instr {
 		case object.IsThis():
 			ends = d.frame.class.Related(of.holder) && d.frame.own == (of.frame.own && of.isOn(object)) || isPart && of.frame.actor.Derives(d.frame.class)
 		default: // a pointer that is destroyed first goes on to hold another object
-			ends = of.isOn(object) && of.precedes(d) || isPart && of.frame.own && d.frame.own && object.RootValue().Called() == "GetOwner"
+			ends = of.isOn(object) && of.precedes(d) || isPart && of.frame.own && d.frame.own &&
+				object.RootValue().Called() == reference.Authority().Ownership.Getter
 		}
 		if ends && (of.precedes(d) || d.precedes(of)) {
 			return n

@@ -112,19 +112,31 @@ func TestClaimsStopAtWhatTheStepsProve(t *testing.T) {
 		"on another path":                   {run + "{ if (Count) Grain = 1; else Destroy(); }", "the server's Grain", "not if"},
 		"a multicast before the end":        {run + "{ AllWave(); AllBow(); Destroy(); }", "AllWave (not if", "AllBow (not if"},
 
-		"BeginPlay overwrites":       {start + "{ Grain = 5; }", "BeginPlay runs next, and can overwrite it", "Grain."},
-		"through a helper":           {start + "{ Fill(); } void Fill() { if (Mate) Grain = 5; }", "only with authority", "Grain."},
+		"BeginPlay overwrites": {start + "{ Grain = 5; }", "BeginPlay runs next, and can overwrite it", "has in Grain."},
+		"through a helper":     {start + "{ Fill(); } void Fill() { if (Mate) Grain = 5; }", "only with authority", "has in Grain."},
+		"not behind a test":    {start + "{ if (Roll()) Grain = 5; }", "then has in Grain.", "overwrite"},
+		"nor past one":         {start + "{ if (Roll()) Fill(); } void Fill() { Grain = 5; }", "then has in Grain.", "overwrite"},
+		"the write that is certain": {
+			start + "{ if (Roll()) Grain = 4;\n Grain = 5; }",
+			"overwrite it at Farm.cpp:63", "it at Farm.cpp:62",
+		},
 		"not with authority":         {start + "{ if (HasAuthority()) Grain = 5; }", "then has in Grain.", "overwrite"},
 		"not where a constant bars":  {start + "{ Fill(false); } void Fill(bool bAll) { if (bAll) Grain = 5; }", "then has in Grain.", "overwrite"},
-		"a client's write elsewhere": {run + "{ Grain = 1; } " + tick + "{ Grain = 2; }", "no test of the machine keeps a client from setting it too, at Farm.cpp", "overwrite"},
+		"a client's write elsewhere": {run + "{ Grain = 1; } " + tick + "{ Grain = 2; }", "then has in Grain.", "overwrite"},
 
 		"a condition of another engine":   {run + "{ Debt = 1; }", "COND_BankOnly) (Farm.cpp:", "then has in Debt"},
 		"a test that a later one settles": {run + "{ if (!Mate && Count) return; if (Mate) Grain = 1; }", "Grain", "||"},
-		"a write before the first values": {run + "{ Grain = 1; } void PostInitializeComponents() override { Grain = 2; }", "Grain", "setting it too"},
+		"a write before the first values": {run + "{ Grain = 1; } void PostInitializeComponents() override { Grain = 2; }", "then has in Grain.", "overwrite"},
 		"an actor that may have no owner": {
 			"void Save() override { Cast<ABarn>(Find())->ServerOpen(); } " +
 				"void SetupPlayerInputComponent(UInputComponent* In) override { In->BindAction(Key, IE_Pressed, this, &AFarmer::Save); }",
-			"If nothing makes the player the owner of the ABarn", "ServerOpen to the",
+			"Whether the player owns the ABarn", "move its",
+		},
+		"a host's write that far code makes on any server": {
+			"void Save() override { Grain = 1; ServerRun(1); } void ServerRun_Implementation(int32 Count) { A(); } void A() { B(); } void B() { C(); } " +
+				"void C() { D(); } void D() { E(); } void E() { F(); } void F() { Grain = 2; } " +
+				"void SetupPlayerInputComponent(UInputComponent* In) override { In->BindAction(Key, IE_Pressed, this, &AFarmer::Save); }",
+			"is sent the server's Grain", "if a listen host runs this",
 		},
 		"an assertion that holds":    {run + "{ check(HasAuthority()); Grain = 1; }", "{0 changes replicated", "HasAuthority"},
 		"an assertion that may fail": {tick + "{ Save(); } void Save() override { check(HasAuthority()); Grain = 1; }", "Grain", "if HasAuthority():"},
@@ -143,8 +155,8 @@ func TestClaimsStopAtWhatTheStepsProve(t *testing.T) {
 		"also past an RPC":             {run + "{ Grain = 1; Craft->ServerWork(); }", "ServerWork runs", "AllGrind"},
 		"a cast that it passes":        {run + "{ Craft->Sow(); }", "the server's Grain", "AllGrind"},
 		"another actor's component":    {run + "{ Borrowed->Work(); }", "sends AllGrind", "Grain"},
-		"a role that clients may have": {run + "{ Craft->AllMime(); }", "ROLE_AutonomousProxy) (Farm.cpp:", "AllMime; can get a sound"},
-		"a notify's test of its value": {run + "{ Mood = Count; }", "OnRep_Mood [only for some values of Mood", "(OnRep_Mood)"},
+		"a role that clients may have": {run + "{ Craft->AllMime(); }", "ROLE_AutonomousProxy): plays a sound", "only on"},
+		"a notify's test of its value": {run + "{ Mood = Count; }", "if Mood > 3: plays an animation", "can get"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := linttest.New(t, fmt.Sprintf(farm, c.code)).Analyse(t, "missing-registration")

@@ -79,19 +79,15 @@ func (e evidence) and(other evidence) evidence {
 	return e
 }
 
-// testsClause words the tests, or is "".
+// testsClause words the tests, or is "". Several may belong to different deeds, so only the steps can give them.
 func (e evidence) testsClause() string {
-	var places names
-	for _, h := range e.tests {
-		places.add(h.place)
-	}
 	switch {
-	case len(places) == 0:
+	case len(e.tests) == 0:
 		return ""
 	case len(e.tests) == 1 && e.tests[0].text != "":
-		return "if " + e.tests[0].text + " (" + places[0] + ")"
+		return "if " + e.tests[0].text + " (" + e.tests[0].place + ")"
 	}
-	return "as far as the tests at " + places.list(2, "and") + " allow"
+	return "as far as the tests in the steps allow"
 }
 
 // qualify makes a sentence of a conclusion, with what it depends on.
@@ -198,7 +194,7 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 		list = append(list, hurdle{"the loop runs", where(loop.Tests[0].Span())})
 	}
 	if c.more && len(list) == 0 {
-		list = []hurdle{{place: "or before " + where(n.Span())}}
+		list = []hurdle{{place: where(n.Span())}}
 	}
 	s.tested[statementIn{f, n}] = list
 	return list
@@ -230,12 +226,18 @@ func (s *survey) engineRuns(fn *sym.Function, calls int) reference.Machines {
 	}
 	on := s.who.Start(fn).Machines
 	for _, site := range s.p.Callers(fn).Sites {
-		isOpen := func(e ir.Edge) bool { return !s.who.IsDirectTest(e.Cond()) && !replay.FindsPointer(e) }
-		if calls > 0 && replay.IsPlainCall(site, fn) && !site.InClosure() && !slices.ContainsFunc(slices.Collect(site.Guards()), isOpen) {
+		if calls > 0 && replay.IsPlainCall(site, fn) && !site.InClosure() && !s.isBehindTest(site) {
 			on |= s.engineRuns(site.Function(), calls-1) & s.who.Passes(site) & s.who.Clears(site)
 		}
 	}
 	return on
+}
+
+// isBehindTest reports whether an instruction depends on a test that is neither of the machine nor for null.
+func (s *survey) isBehindTest(n *ir.Instr) bool {
+	return slices.ContainsFunc(slices.Collect(n.Guards()), func(e ir.Edge) bool {
+		return !s.who.IsDirectTest(e.Cond()) && !replay.FindsPointer(e)
+	})
 }
 
 // isClientsLead reports whether it is no more than a lead that clients do something.
@@ -263,8 +265,7 @@ func (b *basis) rests(d *deed, by reference.Machines) bool {
 // even start on is left out if it is only a lead.
 func (b *basis) restsAt(g grade, d *deed, by reference.Machines) bool {
 	isBetter := func(other *deed) bool {
-		isAlike := other.name == d.name && !d.kind.isFelt() || d.kind.isFelt() && other.frame.step == d.frame.step
-		return isAlike && other.on&by != 0 && b.evidenceFor(other, by).grade() < g
+		return other.name == d.name && other.on&by != 0 && b.evidenceFor(other, by).grade() < g
 	}
 	e := b.evidenceFor(d, by)
 	if g&ifClientCalls != 0 && b.remote != (by&reference.Servers != 0 || !d.frame.step.isCallersOwn()) {

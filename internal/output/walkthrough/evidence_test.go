@@ -70,15 +70,15 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 	}
 	validator := func(body string) string { return "bool ServerDo_Validate(FName Order, int32 Count) { " + body + " }" }
 	for name, c := range map[string]struct{ code, want, unwanted string }{
-		"nothing in the way":       {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client is sent the server's Wood.", "As far as"},
-		"one test is quoted":       {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client is sent the server's"},
-		"several tests are placed": {onServer + "{ if (Count > 2 && Pace) Wood = 1; }", "As far as the tests at Scout.cpp:", "Every client is sent the server's"},
+		"nothing in the way":            {onServer + "{ if (HasAuthority()) Wood = 1; }", "[Every client is sent the server's Wood.", "As far as"},
+		"one test is quoted":            {onServer + "{ if (Count > 2) Wood = 1; }", "If Count > 2 (Scout.cpp:", "Every client is sent the server's"},
+		"several are left to the steps": {onServer + "{ if (Count > 2 && Pace) Wood = 1; }", "As far as the tests in the steps allow", "Every client is sent the server's"},
 		"a test of the machine that allows for null": {
 			bySelf + "{ if (Mate && HasAuthority()) Wood = 1; else ServerDo(Name, 1); }", "call of Run, the owning client can send ServerDo", "and if (",
 		},
 		"an argument to check":       {onServer + "{ Wood = Count; }", "at will, or with any Count", "any Order"},
 		"the best way counts":        {onServer + "{ if (Count > 2) Wood = 1; Wood++; }", "Every client is sent the server's Wood", "If Count"},
-		"a test carries past an RPC": {onServer + "{ if (Pace) AllShout(); }", "), every client is sent the RPC AllShout; can get an animation", "Every client"},
+		"a test carries past an RPC": {onServer + "{ if (Pace) AllShout(); }", "), every client is sent the RPC AllShout.", "Every client"},
 		"a supposed caller":          {bySelf + "{ Wood = 1; }", "If the server calls Run, every client is sent the server's Wood", "Every client is sent the server's"},
 		"an overlap may not fire":    {onTouch + "{ AllShout(); }", "If a client gets to a call of Run, the server and clients can each call", "each for itself"},
 		"two doubts make a lead":     {onTouch + "{ if (Pace) AllShout(); }", "whichever machine gets to a call", "twice"},
@@ -89,22 +89,22 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"each client's own controller, from an iterator": {
 			onAll + "{ for (auto It = GetWorld()->GetPlayerControllerIterator(); It; ++It) " +
 				"{ AGuide* Guide = Cast<AGuide>(*It); if (Guide && Guide->IsLocalController()) Guide->Ring(); } }",
-			"), every client can get a sound (AllDo).", "he owning client can",
+			"not on a dedicated server, in a loop, if Guide->IsLocalController():", "only on",
 		},
 		"each client's own controller, from the world": {
 			onAll + "{ if (GetWorld()->GetFirstPlayerController()->IsLocalController()) PlayAnimMontage(Shout); }",
-			"Every client can get an animation (AllDo).", "he owning client can",
+			"not on a dedicated server, if GetWorld()", "only on",
 		},
 		"a pawn from a list": {
-			onAll + "{ for (APawn* Beast : Herd) if (Beast->IsLocallyControlled()) PlayAnimMontage(Shout); }", "for some players only", "he owning client can",
+			onAll + "{ for (APawn* Beast : Herd) if (Beast->IsLocallyControlled()) PlayAnimMontage(Shout); }", "for some players only", "only on",
 		},
 		"a pawn from a hit": {
 			onAll + "{ FHitResult Hit; Trace(Hit); if (Cast<APawn>(Hit.GetActor())->IsLocallyControlled()) PlayAnimMontage(Shout); }",
-			"for some players only", "he owning client can",
+			"for some players only", "only on",
 		},
 		"the object's own controller": {
 			onAll + "{ AController* Mine = GetController(); if (Mine && Mine->IsLocalController()) PlayAnimMontage(Shout); }",
-			"owning client can get an animation", "some players",
+			"only on the player's own machine", "some players",
 		},
 
 		"a case that an earlier one takes": {
@@ -150,8 +150,8 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"a branch that only a host can take": {onServer + "{ Wood = 1; if (IsLocallyControlled()) Pace = 1; }", "only on a listen host", "not on a"},
 		"a branch that only clients take":    {onAll + "{ Wood = 1; if (!HasAuthority()) Pace = 1; }", "only on clients", "not on the"},
 
-		"a client's call plays for that client": {
-			onTouch + "{ if (!HasAuthority() && Pace) ServerDo(Name, 1); PlayAnimMontage(Shout); }", "that client can get an animation", "every client can get",
+		"a client's call is that client's": {
+			onTouch + "{ if (!HasAuthority() && Pace) ServerDo(Name, 1); PlayAnimMontage(Shout); }", "that client, if it is the owner, can send", "every client can",
 		},
 
 		"a call through an interface's helper": {
@@ -164,17 +164,17 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"a tear-off on another path": {onServer + "{ if (Count) Wood = 0; else TearOff(); }", "then has in Wood", "torn it off"},
 
 		"a helper that clients run too": {
-			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { PlayAnimMontage(Shout); }", "also get to Cry (from BeginPlay", "no client does",
+			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { UGameplayStatics::SpawnEmitterAttached(Tears); }", "a visual effect", "no client does",
 		},
 		"a helper that clients run by way of another": {
-			onServer + "{ Cry(); } void Tick(float) override { Sob(); } void Sob() { Cry(); } void Cry() { PlayAnimMontage(Shout); }",
-			"also get to Cry (from Tick", "no client does",
+			onServer + "{ Cry(); } void Tick(float) override { Sob(); } void Sob() { Cry(); } void Cry() { UGameplayStatics::SpawnEmitterAttached(Tears); }",
+			"a visual effect", "no client does",
 		},
 		"a helper's part that clients skip": {
-			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { if (HasAuthority()) PlayAnimMontage(Shout); }", "PlayAnimMontage", "also get to",
+			onServer + "{ Cry(); } void BeginPlay() override { Cry(); } void Cry() { if (HasAuthority()) UGameplayStatics::SpawnEmitterAttached(Tears); }", "no client does", "every client",
 		},
 		"a helper that clients skip": {
-			onServer + "{ Cry(); } void BeginPlay() override { if (HasAuthority()) Cry(); } void Cry() { PlayAnimMontage(Shout); }", "PlayAnimMontage", "also get to",
+			onServer + "{ Cry(); } void BeginPlay() override { if (HasAuthority()) Cry(); } void Cry() { UGameplayStatics::SpawnEmitterAttached(Tears); }", "no client does", "every client",
 		},
 
 		"an active override":        {onServer + "{ Wood = 1; }" + preReplication("Wood, Pace > 0"), "Wood (only while PreReplication has it switched on, which goes by `Pace > 0`", "in Wood."},

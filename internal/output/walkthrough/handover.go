@@ -205,7 +205,8 @@ func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 	if d.field = field; !field.InProject() {
 		return
 	}
-	for _, made := range s.p.Delegate(field).Closures {
+	near, far := s.candidates(f, n, field)
+	for _, made := range slices.Concat(near, far) {
 		entry := s.p.Code(made)
 		if entry == nil {
 			continue
@@ -215,7 +216,7 @@ func (s *survey) broadcast(f *frame, n *ir.Instr, on reference.Machines) {
 		listener := &frame{local: eachHasOwn && !f.class.Derives(fn.Class) && !s.bindsOwnPlayer(made)}
 		switch listening := s.runners(f, made, on&listener.widen(s.who.Reach(made).Possible&s.who.Presence(fn))); {
 		case listening == 0:
-		case f.step.isFar() && f.step.trigger != byNotify:
+		case f.step.isFar() && f.step.trigger != byNotify, slices.Contains(far, made):
 			s.unfollowed.add(fn.Symbol())
 			s.glimpse(f, listening, fn)
 		default:

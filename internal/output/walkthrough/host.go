@@ -11,33 +11,17 @@ import (
 	"github.com/replint/replint/reference"
 )
 
+// hostView says how a listen host differs from a client in what it is sent, or is "".
 func (s *survey) hostView() string {
-	var parts names
+	var parts, skipped, called names
 	if first := s.steps[0]; first.isNotify() && first.wanted&reference.ListenHost == 0 {
-		parts.add("does not run the notify")
+		parts.add("does not run the notify (what the server's other code does for it is left out here)")
 	} else if first.isNotify() {
 		parts.add("runs the notify only where the code calls it")
 	}
 	if slices.ContainsFunc(s.told(setsReplicated), func(d *deed) bool { return d.on&reference.ListenHost != 0 }) {
 		parts.add("is the server, so it has the server's changes at once")
 	}
-	onHost := func(d *deed) bool { return d.on&reference.ListenHost != 0 && d.frame.step.addressee == "" }
-	asOwner := s.isForOwner
-	anyway := slices.DeleteFunc(s.told(), func(d *deed) bool { return !onHost(d) || asOwner(d) })
-	isNew := func(d *deed) bool {
-		return !slices.ContainsFunc(anyway, func(told *deed) bool {
-			return told.kind == d.kind && (told.name == d.name && !d.kind.isFelt() || d.kind.isFelt() && told.frame.step == d.frame.step)
-		})
-	}
-	if gains := s.gainsWithTests(reference.ListenHost, func(d *deed) bool { return onHost(d) && !asOwner(d) }); gains != "" && slices.ContainsFunc(anyway, skipsOwner) {
-		parts.add(gains + ", except what the tests skip when its own player is the owner")
-	} else {
-		parts.add(gains)
-	}
-	if gains := s.gainsWithTests(reference.ListenHost, func(d *deed) bool { return onHost(d) && asOwner(d) && isNew(d) }); gains != "" {
-		parts.add(gains + ", where its own player is the owner")
-	}
-	var skipped, called names
 	for _, st := range s.toldSteps() {
 		if st.trigger == byNotify && len(st.deeds) > 0 && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
 			skipped.add(st.name)
@@ -51,23 +35,10 @@ func (s *survey) hostView() string {
 	if len(skipped) > 0 {
 		parts.add("does not run " + skipped.either() + " in these steps")
 	}
-	if len(parts) == 0 && s.keepsOut(reference.ListenHost) {
-		parts.add(keptOut)
+	if len(parts) == 0 || s.present&reference.ListenHost == 0 {
+		return ""
 	}
-	switch parts.add(s.hostsSubstitutes()); {
-	case len(parts) > 0:
-		return strings.Join(parts, "; ")
-	case slices.ContainsFunc(s.steps, func(st *step) bool { return st.wanted&reference.ListenHost != 0 }):
-		return nothingShown
-	}
-	if s.untried&reference.ListenHost != 0 {
-		return "runs the method only if it calls that itself"
-	}
-	return "runs none of the steps"
-}
-
-func skipsOwner(d *deed) bool {
-	return d.kind.isFelt() && d.on&reference.Clients == reference.OtherClient
+	return "A listen host " + strings.Join(parts, "; ") + "."
 }
 
 // isForOwner reports whether a deed is in a player's own code, or behind a test of ownership.
@@ -96,8 +67,8 @@ func (s *survey) runsOnHost(st *step) bool {
 
 // isHostsDoing reports whether the server does something only as a player, so that nothing comes of another player's doing it.
 func (s *survey) isHostsDoing(d *deed) bool {
-	return !slices.ContainsFunc(s.all(d.kind), func(other *deed) bool {
-		if other.name != d.name || other.on&reference.Servers == 0 {
+	return !slices.ContainsFunc(slices.Concat(s.all(d.kind), s.skimmed), func(other *deed) bool {
+		if other.kind != d.kind || other.name != d.name || other.on&reference.Servers == 0 {
 			return false
 		}
 		st := other.frame.step
@@ -119,22 +90,13 @@ func (s *survey) needsHost(st *step) bool {
 		!slices.ContainsFunc(causes, func(d *deed) bool { return !s.isHostsDoing(d) })
 }
 
-// serversOwnChange names a place where any server may change a property.
-func (s *survey) serversOwnChange(field *sym.Field) string {
-	for _, w := range usage.Of(s.p).Writes(field) {
-		if !usage.Of(s.p).IsForwarded(field, w) && s.who.Reach(w.Instr).Possible&s.present&reference.DedicatedServer != 0 {
-			return "; other calls may change it on any server, such as in " + w.Instr.Function().Declared().Name + " at " + where(w.Instr.Span())
-		}
-	}
-	return ""
-}
-
-// hostsDoing qualifies what the server does only as a player, unless a dedicated server may call the method too.
+// hostsDoing qualifies what the server does only as a player, unless a dedicated server may call the method too. It does not
+// say "only": code that is not followed may do the same on any server.
 func (s *survey) hostsDoing() string {
 	if s.untried&reference.DedicatedServer != 0 {
-		return "only when the server itself calls " + s.steps[0].name
+		return "if the server itself calls " + s.steps[0].name
 	}
-	return "only when a listen host runs this"
+	return "if a listen host runs this"
 }
 
 // isForRemotePlayer reports whether a test on the way to a call shows that its object's player sits at another machine.

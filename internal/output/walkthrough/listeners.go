@@ -1,32 +1,37 @@
 package walkthrough
 
-import "github.com/replint/replint/internal/analysis/ir"
+import (
+	"slices"
+
+	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/reference"
+)
 
 // A listener is found by its delegate's declaration, so the object that it is bound to need not be the one that fires.
 
-func (st *step) bindingProviso() string {
-	switch {
-	case st.trigger == byListener:
-		return " [only where it is bound]"
-	case st.via != "":
-		return " [only where " + st.via + " is bound]"
-	}
-	return ""
-}
+func (st *step) needsBinding() bool { return st.trigger == byListener || st.via != "" }
 
-// bindings says what the work of the listeners that are told depends on, or is "".
-func (s *survey) bindings() string {
-	var listeners names
-	for _, st := range s.toldSteps() {
-		if st.trigger == byListener && len(st.deeds) > 0 && st.bindings[0].BoundRPC() == nil { // an RPC runs elsewhere
-			listeners.add(st.name)
+// candidates divides the bindings of a delegate that a call fires. One that holds a single listener, and that a class on the way to
+// the call binds, is taken to hold that one: the rest are most likely bound to other objects.
+func (s *survey) candidates(f *frame, call *ir.Instr, field *sym.Field) (near, far []*ir.Instr) {
+	all := s.p.Delegate(field).Closures
+	for _, made := range all {
+		if f.caller.passesThrough(made.Function().Class) {
+			near = append(near, made)
+		} else {
+			far = append(far, made)
 		}
 	}
-	if len(listeners) == 0 {
-		return ""
+	if len(near) == 0 || f.own || !slices.Contains(reference.AboutMachines().SoleInvokers, call.Called()) {
+		return all, nil
 	}
-	return "What comes of " + listeners.either() + " happens only on a machine that has bound it to the very object that fires the event. " +
-		"That may be all of those named, only one, or none."
+	return near, far
+}
+
+// passesThrough reports whether a frame or one of its callers has an object of a class. The frame may be nil.
+func (f *frame) passesThrough(class *sym.Class) bool {
+	return f != nil && (f.class.Derives(class) || f.caller.passesThrough(class))
 }
 
 func (st *step) bindingPlaces() (places names) {

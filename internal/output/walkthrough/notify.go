@@ -44,7 +44,11 @@ func (s *survey) origins() (sentences names) {
 		sentences.add("Each call in sight is made on a client, so it sends nothing, and that client alone runs step 1. " +
 			"The rest of what follows needs a call by the server, and none is in sight.")
 	}
+	if s.isCalledOnlyByServer() {
+		sentences.add("Each call in sight is made on the server, where it runs at once and sends nothing.")
+	}
 	sentences.add(s.ownSpawns()...)
+	sentences.add(s.ownerNotes()...)
 	for _, field := range s.fn.Notified() {
 		var writers names
 		var seen []*sym.Function

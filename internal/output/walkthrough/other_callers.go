@@ -134,7 +134,7 @@ func (f *frame) isInRPC() bool { return f.call != nil && (f.call.RPC() != nil ||
 func (a *adviser) doubtCallers() {
 	if a.asOthers == nil || a.outcome.On&reference.Clients != 0 {
 		return
-	} else if way := a.plainWay(a.fn, nil, anyStart); way != nil {
+	} else if way := a.plainWay(a.fn, nil, anyStart, a.letsClientsIn); way != nil {
 		var places names
 		for _, call := range slices.Backward(way) {
 			places.add(where(call.Span()))

@@ -215,6 +215,9 @@ func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Li
 
 func (s *survey) rowLines(f *frame, r *row, lead string, level int) []Line {
 	text := s.describe(f, r.statements) + " [" + where(r.statements[0].instr.Span()) + "]"
+	if r.on&reference.Clients != 0 && s.isForStrangers(f, r.statements[0].instr) {
+		lead = strings.TrimPrefix(lead+", for some players only, by who owns that actor", ", ")
+	}
 	if lead != "" {
 		text = lead + ": " + text
 	}

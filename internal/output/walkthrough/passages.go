@@ -13,7 +13,8 @@ var passageTexts = map[reference.Passage]string{
 	reference.PassageView: "%s turns the view on the machine that calls it. A character's moves carry its player's view to the server.",
 	reference.PassagePlacement: "%s changes the caller's own copy. The server's result also reaches clients where the actor or " +
 		"component replicates its movement or attachment.",
-	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners.",
+	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners. " +
+		"The server's tells its own as it makes the change.",
 	reference.PassageAbilities: "The ability system decides where %s takes effect, and what of that it replicates.",
 	reference.PassageTravel:    "If the server gets to %s, that takes it and every connected player to another level.",
 	reference.PassageClientRPC: "The engine sends the server's %s to that controller's player alone.",
@@ -48,7 +49,7 @@ func (s *survey) passages() (lines names) {
 		lines.addf("The server's %s can reach clients only if that component is itself set to replicate.", carried.either())
 	}
 	if slices.ContainsFunc(s.told(changesMovement), func(d *deed) bool { return !s.isHostsDoing(d) }) {
-		lines.add("Movement settings do not replicate, but other players see the character move as the server moves it.")
+		lines.add("A movement setting does not replicate: each machine has what it sets itself. Where the server moves the character does.")
 	}
 	return lines
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/replint/replint/internal/analysis/ir"
-	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
@@ -14,19 +12,8 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-var sights = map[kind]string{
-	playsSound: "a sound", playsParticles: "a visual effect started or stopped", playsAnimation: "an animation", changesLook: "a changed look",
-	changesCollision: "changed collision", changesMovement: "changed movement", changesInterface: "an interface update",
-}
-
-const (
-	nothingShown = "runs its part of the steps"
-	leftOut      = "runs none of this, and the statements above send it none of the project's RPCs or properties"
-	mayRunToo    = "is sent none of the project's RPCs or properties by the statements above, and runs the method only if it calls that itself"
-	keptOut      = "runs the code, but does none of the things above"
-)
-
-// players says what reaches each kind of player.
+// players says what the network carries to and from each kind of player. What they see and hear is left to the steps: a list for each
+// player could not be complete, and its gaps would read as things that the player misses.
 func (s *survey) players() (lines names) {
 	if s.isLoneMulticast() {
 		return append(names{"Only the client that makes the call runs the body. No other machine gets the call."}, s.omissions()...)
@@ -37,18 +24,9 @@ func (s *survey) players() (lines names) {
 	if s.perhaps != 0 {
 		lines.addf("This leaves out %s, which the last step tells.", s.perhapsCall())
 	}
-	lines.add(s.addressed()...)
+	lines.add(s.addressed())
 	lines.add(s.clientsViews()...)
-	if s.present&reference.ListenHost != 0 {
-		lines.add("A listen host " + s.hostView() + ".")
-	}
-	lines.add(s.otherRoutes(), s.bindings())
-	if slices.ContainsFunc(s.told(), s.followsAnotherOwner) {
-		lines.addf(`In another object's code, "owner" means that object's, who need not be the owner of the %s.`, s.class.Name)
-	}
-	if slices.ContainsFunc(s.told(), s.supposesPlayer) {
-		lines.add("The steps take a pawn to be a player's. For one that an AI controls, IsLocallyControlled() is true on the server, and on no client.")
-	}
+	lines.add(s.unserved(), s.hostView())
 	lines.add(s.passages()...)
 	if view := s.joinerView(); view != "" && !usage.Of(s.p).OnlyInTeardown(s.fn) {
 		lines.add("Another player who joins or comes into range later " + view + ".")
@@ -60,36 +38,51 @@ func (s *survey) players() (lines names) {
 	return append(lines, s.omissions()...)
 }
 
-// clientsViews has a sentence for each kind of client and grade of evidence, and then says who is left with nothing.
+// clientsViews has a sentence for each kind of client and grade of evidence.
 func (s *survey) clientsViews() (lines names) {
-	var served reference.Machines
 	for i := range 2 * grades {
 		g, b := i/2, &basis{survey: s, remote: i%2 == 1}
 		if b.remote && g&ifClientCalls == 0 {
 			continue
 		}
 		owner, others := b.view(reference.OwningClient, g), b.view(reference.OtherClient, g)
-		if len(owner) > 0 {
-			served |= reference.OwningClient
-		}
-		if len(others) > 0 {
-			served |= reference.OtherClient
-		}
 		for _, view := range s.compare(owner, others, g&ifClientCalls != 0 && (s.isClientsOwn() || !b.remote && s.doubted&reference.OtherClient != 0)) {
 			lines.add(b.say(view + "."))
 		}
 	}
-	var owner, others names
-	if served&reference.OwningClient == 0 {
-		owner.add(s.emptyView(reference.OwningClient))
-	}
-	if served&reference.OtherClient == 0 {
-		others.add(s.emptyView(reference.OtherClient))
-	}
-	for _, view := range s.compare(owner, others, false) {
-		lines.add(capital(view) + ".")
-	}
 	return lines
+}
+
+// unserved names the clients that are sent nothing, or is "". It is silent where code that is left out is seen to use the network.
+func (s *survey) unserved() string {
+	if len(s.leftOut(setsReplicated))+len(s.leftOut(sends))+len(s.leftOut(undeclared)) > 0 {
+		return ""
+	}
+	left := reference.Clients
+	for _, d := range s.all(setsReplicated, sends) {
+		switch {
+		case d.kind == setsReplicated && d.on&reference.Servers != 0: // its own sentence says who is never sent it
+			return ""
+		case d.kind == sends && d.destination()&reference.Clients != 0 && !d.isOnOwnObject():
+			return ""
+		case d.kind == sends:
+			left &^= d.destination()
+		}
+	}
+	if left == 0 {
+		return ""
+	}
+	whom := map[reference.Machines]string{
+		reference.Clients: "clients", reference.OwningClient: "the owning client", reference.OtherClient: "the other clients",
+	}[left]
+	text := "The statements above send " + whom + " none of the project's RPCs or properties."
+	if rpc := s.fn.RPC(); rpc != nil && rpc.Direction != sym.ToServer {
+		text = "Beyond " + s.steps[0].name + " itself, t" + text[1:]
+	}
+	if len(s.unfollowed)+len(s.undecided)+len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0 {
+		text += " Code that replint has not followed may."
+	}
+	return text
 }
 
 // compare says what all clients get, and then what only some do.
@@ -125,46 +118,18 @@ func (s *survey) isLoneMulticast() bool {
 	return s.steps[0].isMulticast() && s.asked&reference.Clients != 0
 }
 
-// supposesPlayer reports whether a deed is behind a test of local control that a dedicated server gets to.
-func (s *survey) supposesPlayer(d *deed) bool {
-	for f, e := range d.guards {
-		if machines.Origin(e.Cond()).Called() == "IsLocallyControlled" && f.on&reference.DedicatedServer != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// followsAnotherOwner reports whether a deed is kept to some clients by who owns an actor of another class than the method's.
-func (s *survey) followsAnotherOwner(d *deed) bool {
-	clients, class := d.on&reference.Clients, d.frame.class
-	unrelated := class.IsObject() && !class.Related(s.class)
-	return unrelated && clients != 0 && clients != d.frame.on&reference.Clients
-}
-
-// addressed says what a player gets of each Client RPC that is sent by way of some other object, and so may go to anyone.
-func (s *survey) addressed() (lines names) {
-	var plain names
+// addressed names the Client RPCs that are sent by way of some other object, and so may go to anyone.
+func (s *survey) addressed() string {
+	var rpcs names
 	for _, st := range s.steps {
-		if st.addressee == "" || st.trigger != byRPC || !slices.ContainsFunc(st.causes, (*deed).isTold) {
-			continue
-		}
-		gainsOn := func(on reference.Machines) string {
-			return s.gainsWithTests(on, func(d *deed) bool { return d.frame.step.addressee == st.addressee && d.on&on != 0 })
-		}
-		switch gains, hosts := gainsOn(reference.Clients), gainsOn(reference.ListenHost); {
-		case gains == "":
-			plain.add(st.name)
-		case hosts == gains || s.present&reference.ListenHost == 0:
-			lines.addf("Each player that %s is sent to %s.", st.name, gains)
-		default:
-			lines.addf("Each client that %s is sent to %s. A listen host's own player %s.", st.name, gains, cmp.Or(hosts, "does not"))
+		if st.addressee != "" && st.trigger == byRPC && slices.ContainsFunc(st.causes, (*deed).isTold) {
+			rpcs.add(st.name)
 		}
 	}
-	if len(plain) > 0 {
-		lines.addf("Each player that %s is sent to runs it.", plain.either())
+	if len(rpcs) == 0 {
+		return ""
 	}
-	return lines
+	return "The server's call of " + rpcs.either() + " goes only to the player who owns the object that it is called on."
 }
 
 // view says what one kind of client gets of the deeds that have some grade of evidence.
@@ -218,7 +183,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	}
 	for _, d := range s.told(changesShared) {
 		if byClient(d) && d.instr.Effect() == reference.SpawnsActor {
-			spawns.add(d.frame.step.name + s.limits(d))
+			spawns.add(d.frame.step.name)
 		} else if byItself(d) {
 			itself.add(d.name)
 		}
@@ -245,102 +210,8 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	tell("changes its own copy of %s where it runs that code itself", own)
 	tell("can run %s itself, on its own copy", itself)
 	tell("can spawn an actor that it alone has (in %s)", spawns)
-	parts.add(s.gains(func(d *deed) bool {
-		_, lacking := s.awaited(d)
-		hostOwns := client == reference.OwningClient && s.needsHost(d.frame.step) && slices.ContainsFunc(d.frame.step.causes, s.isHostsOwn)
-		return d.frame.step.addressee == "" && !hostOwns && lacking&client == 0 && byClient(d)
-	}))
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
 	return parts
-}
-
-// emptyView says what there is to say of a client that gets nothing, or is "".
-func (s *survey) emptyView(client reference.Machines) string {
-	switch runs := slices.ContainsFunc(s.toldSteps(), func(st *step) bool { return st.wanted&client != 0 && st.addressee == "" }); {
-	case runs && s.doubted&client != 0 && !s.supposed:
-		return "runs step 1 only if it gets to a call of that"
-	case runs && s.keepsOut(client):
-		return keptOut
-	case runs:
-		return nothingShown
-	case len(s.addressed()) > 0:
-		return ""
-	case s.untried&client != 0:
-		return mayRunToo
-	case len(s.passages()) > 0 && len(s.leftOut(setsReplicated))+len(s.leftOut(sends)) == 0:
-		return leftOut + " (but see below for what the engine's own calls do)"
-	case len(s.unfollowed)+len(s.omissions())+len(s.undecided) > 0 || len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0:
-		return leftOut + " (code that replint has not followed may)"
-	}
-	return leftOut
-}
-
-// keepsOut reports whether the steps that a machine runs do something, and only on other machines.
-func (s *survey) keepsOut(client reference.Machines) bool {
-	var doers reference.Machines
-	for _, st := range s.steps {
-		if st.wanted&client != 0 {
-			for _, at := range s.statements(st.root, st.wanted) {
-				if at.call == nil || len(at.call.into.prospects()) == 0 {
-					doers |= at.on
-					continue
-				}
-				for _, d := range at.call.into.prospects() {
-					doers |= at.on & d.on
-				}
-			}
-		}
-	}
-	return doers != 0 && doers&client == 0
-}
-
-// gainsWithTests is gains, followed by the tests that those depend on.
-func (s *survey) gainsWithTests(by reference.Machines, counts func(*deed) bool) string {
-	all, certain := evidence{}, false
-	gains := s.gains(func(d *deed) bool {
-		if !counts(d) {
-			return false
-		}
-		e := s.evidenceFor(d, by)
-		all, certain = all.and(e), certain || len(e.tests) == 0
-		return true
-	})
-	switch clause := all.testsClause(); {
-	case clause == "":
-		return gains
-	case certain:
-		return gains + ", some of it only " + clause
-	default:
-		return gains + ", " + clause
-	}
-}
-
-// gains says what some deeds do for a player, or is "".
-func (s *survey) gains(counts func(*deed) bool) string {
-	var events, gains names
-	sources := map[kind]names{}
-	for _, d := range s.told() {
-		switch list := sources[d.kind]; {
-		case !d.kind.isFelt() && d.kind != callsBlueprint && (d.kind != broadcasts || !s.hasUnseenListeners(d)), !counts(d):
-		case !d.kind.isFelt():
-			events.add(d.name + s.limits(d))
-		default:
-			list.add(s.title(d.frame.step) + s.limits(d))
-			sources[d.kind] = list
-		}
-	}
-	for k := playsSound; k.isFelt(); k++ {
-		if len(sources[k]) > 0 {
-			gains.addf("%s (%s)", sights[k], sources[k])
-		}
-	}
-	if len(events) > 0 {
-		gains.addf("whatever Blueprints or unseen listeners make of %s", events)
-	}
-	if len(gains) == 0 {
-		return ""
-	}
-	return "can get " + prose(gains)
 }
 
 // title names a step, with its class if another step has the same name.
@@ -357,25 +228,6 @@ func (s *survey) property(d *deed) string {
 		return d.field.Class.Name + "::" + d.name
 	}
 	return d.name
-}
-
-// limits words what keeps a deed to some players, some calls or some values.
-func (s *survey) limits(d *deed) string {
-	st := d.frame.step
-	text := st.bindingProviso() + s.strangersProviso(d)
-	if s.needsHost(st) {
-		text += " [" + s.hostsDoing() + "]"
-	}
-	arrived := func(v *ir.Instr) bool {
-		_, property := v.Path.Property()
-		return property != nil && slices.Contains(st.fields, property.Name)
-	}
-	for f, e := range d.guards {
-		if st.trigger == byNotify && !testsLoop(e) && !s.arrivalRulesOut(f, e.Other()) && (st.callback != "" && f == st.root || !replay.FindsPointer(e) && e.Cond().DependsOn(arrived)) {
-			return text + " [only for some values of " + st.fields.either() + ", which this call may never send]"
-		}
-	}
-	return text
 }
 
 // joinerView says what the server sends a late joiner and what it does not, or is "".

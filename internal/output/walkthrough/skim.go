@@ -196,15 +196,6 @@ func (s *survey) omissions() (sentences names) {
 	if len(engines) > 0 {
 		may.addf("call the engine's %s", engines.few())
 	}
-	var felt names
-	for k := playsSound; k.isFelt(); k++ {
-		if len(s.all(k)) > 0 && len(s.told(k)) == 0 {
-			felt.add(sights[k])
-		}
-	}
-	if len(felt) > 0 {
-		may.add("lead to " + felt.either())
-	}
 	if len(may) > 0 {
 		sentences.addf("Not counted above: code that is far off or only summed up may also %s. Its tests may rule that out.", strings.Join(may, ", and "))
 	}

@@ -113,7 +113,7 @@ func (s *survey) heading(st *step) string {
 	if st.trigger == byCall && s.asked == reference.OtherClient {
 		on = "one client that is not the owner"
 	} else if s.needsHost(st) {
-		on += " (" + s.hostsDoing() + ", leaving other causes aside)"
+		on += " (" + s.hostsDoing() + ")"
 	} else if st.addressee != "" {
 		on = "the machine of the player that it is sent to"
 	}
@@ -167,10 +167,10 @@ func (s *survey) heading(st *step) string {
 	return fmt.Sprintf("%s runs on %s%s", st.name, on, st.givens())
 }
 
-// setsRepeatingTimer goes by SetTimer's only truth value.
+// setsRepeatingTimer goes by the call's only truth value.
 func setsRepeatingTimer(d *deed) bool {
 	set := d.instr.Closure.Taker
-	return set.Called() == "SetTimer" && slices.ContainsFunc(set.Args, func(arg *ir.Instr) bool { return d.frame.argument(arg).Constant() == "true" })
+	return set.Called() == reference.AboutMachines().LoopingTimer && slices.ContainsFunc(set.Args, func(arg *ir.Instr) bool { return d.frame.argument(arg).Constant() == "true" })
 }
 
 func (st *step) isNotify() bool { return len(st.fields) > 0 && st.trigger != byListener }

@@ -69,7 +69,7 @@ func isLocalPlayers(call *ir.Instr) bool {
 		return false
 	}
 	root := call.Receiver().RootValue()
-	return call.Call.Class.Is("APlayerController") || call.Called() == "IsLocalController" ||
+	return call.Call.Class.Is("APlayerController") || call.Called() == reference.Authority().Players.LocalController ||
 		root != nil && root.DependsOn(func(v *ir.Instr) bool { return v.Is(ir.OpCall) && v.Type().Object().Is("APlayerController") })
 }
 
@@ -114,12 +114,37 @@ func (s *survey) admitted(f *frame, b *ir.Block) reference.Machines {
 	return f.widen(s.meantFor(b))
 }
 
-// strangersProviso qualifies a deed that only a stranger's owner gets to, or only the others. Otherwise it is "".
-func (s *survey) strangersProviso(d *deed) string {
-	for f, n := range d.way {
-		if s.picksByStranger(f, n.Block) || f.stranger && isOneKindOfClient(s.who.Presence(n.Function())) {
-			return " [for some players only, by who owns the other actor]"
+// isForStrangers reports whether only a stranger's owner gets to a statement of a frame, or only the others.
+func (s *survey) isForStrangers(f *frame, n *ir.Instr) bool {
+	isNews := f.stranger && !f.caller.stranger && !s.picksByStranger(f.caller, f.call.Block)
+	return s.picksByStranger(f, n.Block) || isNews && isOneKindOfClient(s.who.Presence(n.Function()))
+}
+
+// ownerNotes says what the steps mean by an owner, where that may not be what a reader takes it for.
+func (s *survey) ownerNotes() (sentences names) {
+	if slices.ContainsFunc(s.told(), s.followsAnotherOwner) {
+		sentences.addf(`In another object's code, "owner" means that object's, who need not be the owner of the %s.`, s.class.Name)
+	}
+	if slices.ContainsFunc(s.told(), s.supposesPlayer) {
+		sentences.addf("The steps take a pawn to be a player's. For one that an AI controls, %s() is true on the server, and on no client.",
+			reference.Authority().Players.LocalPawn)
+	}
+	return sentences
+}
+
+// supposesPlayer reports whether a deed is behind a test of local control that a dedicated server gets to.
+func (s *survey) supposesPlayer(d *deed) bool {
+	for f, e := range d.guards {
+		if machines.Origin(e.Cond()).Called() == reference.Authority().Players.LocalPawn && f.on&reference.DedicatedServer != 0 {
+			return true
 		}
 	}
-	return ""
+	return false
+}
+
+// followsAnotherOwner reports whether a deed is kept to some clients by who owns an actor of another class than the method's.
+func (s *survey) followsAnotherOwner(d *deed) bool {
+	clients, class := d.on&reference.Clients, d.frame.class
+	unrelated := class.IsObject() && !class.Related(s.class)
+	return unrelated && clients != 0 && clients != d.frame.on&reference.Clients
 }

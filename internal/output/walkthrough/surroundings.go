@@ -10,32 +10,7 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-// The steps leave the method's callers out. These look at them only for what makes up for a difference between machines.
-
-// hostsSubstitutes says how far the code that sets off a notify or a multicast does its work for a listen host that misses it.
-func (s *survey) hostsSubstitutes() string {
-	var places names
-	attribute := false
-	for _, at := range s.statements(s.steps[0].root, s.steps[0].root.told) {
-		if at.on&reference.ListenHost != 0 || s.steps[0].isMulticast() && at.on&reference.OtherClient == 0 {
-			continue
-		}
-		if reference.LookupPassage(at.instr.Called()) == reference.PassageAttribute {
-			attribute = true
-			continue
-		}
-		if n := s.hostsSubstitute(at.instr); n != nil {
-			places.add(quoted(n, n.Call.Name) + " (" + where(n.Span()) + ")")
-		}
-	}
-	switch {
-	case len(places) > 0:
-		return "can get the like from the code that sets this off, which has " + places.few()
-	case attribute:
-		return "does not need it, as the server's ability system tells its own listeners of a change"
-	}
-	return ""
-}
+// The steps leave the method's callers out. These look at them only to hold a claim back, or for what holds of every one.
 
 // hostsSubstitute returns a call like one of the method's that a host makes in a function that sends its RPC or changes its property.
 func (s *survey) hostsSubstitute(call *ir.Instr) *ir.Instr {
@@ -76,5 +51,18 @@ func (s *survey) isCalledOnlyByClients() bool {
 	return len(calls) > 0 && !slices.ContainsFunc(calls, func(n *ir.Instr) bool {
 		on := s.who.Reach(n).Possible
 		return on == 0 || on&reference.Servers != 0
+	})
+}
+
+// isCalledOnlyByServer reports whether the method is a Server RPC, and tests keep clients from each of its calls.
+func (s *survey) isCalledOnlyByServer() bool {
+	rpc := s.fn.RPC()
+	if rpc == nil || rpc.Direction != sym.ToServer || s.p.BlueprintsMayCall(rpc.Declaration) {
+		return false
+	}
+	calls := s.p.Senders(rpc)
+	return len(calls) > 0 && !slices.ContainsFunc(calls, func(n *ir.Instr) bool {
+		on := s.who.Reach(n).Possible
+		return on == 0 || on&reference.Clients != 0
 	})
 }

@@ -57,6 +57,12 @@ func (a *adviser) doubt() {
 	tell("What happens in %s, which replint cannot read.", unread, nil)
 	tell("What Blueprints do in %s. It happens only on the machines that call it.", callsBlueprint, nil)
 	tell("What Blueprints or other unseen code bind to %s. Only listeners on a machine that fires it run.", broadcasts, a.hasUnseenListeners)
+	for _, d := range a.told(broadcasts) {
+		if places := a.unreadBindings(d); len(places) > 0 {
+			a.unknowns.addf("What the listener does that is bound at %s, and may hear %s. replint cannot follow it, so it has no step.",
+				places.either(), d.name)
+		}
+	}
 	tell("What comes of %s, bound here to run on some event. Simulate that on its own.", binds, func(d *deed) bool {
 		work := effect.Of(a.p).At(d.instr)
 		return d.instr.Closure.Bound != nil && (work.Has(effect.Shared|effect.ToServer|effect.ToClients) || d.frame.depth <= 1 && work != 0)
@@ -80,6 +86,21 @@ func (a *adviser) doubt() {
 	}
 }
 
+// unreadBindings places the bindings of a delegate whose code is out of sight.
+func (s *survey) unreadBindings(d *deed) (places names) {
+	if d.field.InProject() {
+		for _, binding := range s.p.Delegate(d.field).Unspelt {
+			places.add(where(binding.Span()))
+		}
+		for _, n := range usage.Of(s.p).Namesakes(d.field) {
+			if n.Effect() == reference.Binds || n.Effect() == reference.BindsOnce {
+				places.add(where(n.Span()))
+			}
+		}
+	}
+	return places
+}
+
 func (s *survey) hasUnseenListeners(d *deed) bool {
 	if !d.field.InProject() || s.p.Delegate(d.field).Hidden || !d.field.Class.IsObject() {
 		return true
@@ -90,10 +111,10 @@ func (s *survey) hasUnseenListeners(d *deed) bool {
 // doubtObjects asks whether the objects that carry the changes and the calls are sent, and owned.
 func (a *adviser) doubtObjects() {
 	if rpc := a.fn.RPC(); rpc != nil {
-		if a.weigh(checklist.Routes(a.p, a.class), a.class); rpc.Direction != sym.Multicast {
-			a.doubtOwner(a.class)
-		} else {
+		if a.weigh(checklist.Routes(a.p, a.class), a.class); rpc.Direction == sym.Multicast {
 			a.doubtCarrier(a.class)
+		} else if !a.isCalledOnlyByServer() {
+			a.doubtOwner(a.class)
 		}
 	}
 	for _, d := range a.told(setsReplicated, sends) {
@@ -131,12 +152,8 @@ func (a *adviser) doubtOwner(class *sym.Class) {
 	a.owners = append(a.owners, class)
 	switch owned := checklist.Owned(a.p, class); {
 	case owned.Standing == checklist.Varies || owned.Standing == checklist.Unclear:
-		a.unknowns.addf("Whether the player owns the %s (%s). If no player does, its Server RPCs are dropped, and its Client RPCs "+
-			"run on the server.", class.Name, owned.Reason)
-		if owned.Standing == checklist.Unclear && class.Is("AActor") && !class.Is("APawn") && !a.reports("rpc-unowned") {
-			a.checks.addf("If nothing makes the player the owner of the %s, as for one placed in the level or shared, move its Server and "+
-				"Client RPCs to an actor that the player owns, such as the controller.", class.Name)
-		}
+		a.unknowns.addf("Whether the player owns the %s (%s). If no player does, a client's call of its Server RPCs is dropped, and its "+
+			"Client RPCs run on the server. The server's own call of a Server RPC needs no owner.", class.Name, owned.Reason)
 	case owned.Standing >= checklist.Breaks && class == a.class && a.fn.RPC() != nil && !a.reports("rpc-unowned"):
 		a.remarks.addf("%s, so this RPC never crosses the network.", capital(owned.Reason))
 		if a.fn.RPC().Direction == sym.ToServer {

@@ -1,8 +1,8 @@
-// Package walkthrough tells what a method does in a networked game: which machine does what, what each player gets of it, and
+// Package walkthrough tells what a method does in a networked game: which machine does what, what crosses the network, and
 // what to change. A run on the model shows the replicated values of one path; this covers every path, and the rest of the code.
 //
 // Four rules keep it from misleading. A statement is told under its own function's tests, or else as something that may happen.
-// What players get is drawn only from the statements that are told, and what they leave out is named. A conclusion is as strong
+// What is sent is drawn only from the statements that are told, and what they leave out is named. A conclusion is as strong
 // as its evidence. Advice comes from a finding or from a run that is shown, or else begins with what it depends on.
 package walkthrough
 
@@ -25,7 +25,7 @@ import (
 type Account struct {
 	Origins []string // of the values that a notify is about
 	Steps   []Step
-	Players []string // what each kind of player gets
+	Players []string // what the network carries to and from each kind of player
 	// Model says what the runs came to. Runs holds one for each thing that goes wrong, and Fails is set unless those are latent.
 	Model []string
 	Runs  []*replay.Timeline

@@ -411,6 +411,42 @@ UCLASS() class AReferee : public AGameModeBase
 	void Punish(AMage* Mage) { Mage->ClientBlind(); }
 	void Whistle() { ClientWhistle(); }
 };
+USTRUCT() struct FGrip
+{
+	GENERATED_BODY()
+	UPROPERTY() float Angle;
+	float Lerp;
+	bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk) { Ar << Angle; return true; }
+};
+template<> struct TStructOpsTypeTraits<FGrip> : TStructOpsTypeTraitsBase2<FGrip> { enum { WithNetSerializer = true }; };
+class FMenu { public: FSimpleDelegate OnBack; FSimpleMulticastDelegate OnShut; void Back() { OnBack.ExecuteIfBound(); } void Shut() { OnShut.Broadcast(); } };
+class FOptions { FMenu* Menu; int32 Gamma; void Open() { Menu->OnBack.BindRaw(this, &FOptions::Undo); Menu->OnShut.AddRaw(this, &FOptions::Undo); } void Undo() { Gamma = 1; } };
+UCLASS() class ACrane : public AActor
+{
+	GENERATED_BODY()
+public:
+	ACrane() { bReplicates = true; }
+	UPROPERTY(Replicated) FGrip Grip;
+	FSimpleMulticastDelegate OnDrop;
+	FMenu* Menu;
+	int32 Page;
+	void Ease() { Grip.Lerp = 1; }
+	void Twist() { Grip.Angle = 1; }
+	void Drop() { OnDrop.Broadcast(); }
+	void Open() { Menu->OnBack.BindUObject(this, &ACrane::Turn); Menu->OnShut.AddUObject(this, &ACrane::Turn); }
+	void Turn() { Page = 0; }
+	void Leave() { Menu->Back(); }
+	void Close() { Menu->Shut(); }
+	UFUNCTION(Server, Reliable) void ServerLift();
+	void ServerLift_Implementation() {}
+	void BeginPlay() override { if (HasAuthority()) ServerLift(); }
+	UFUNCTION(NetMulticast, Reliable) void AllSwing();
+	void AllSwing_Implementation() { Page = 1; AllCreak(); }
+	UFUNCTION(NetMulticast, Reliable) void AllCreak();
+	void AllCreak_Implementation() {}
+};
+void ACrane::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const { DOREPLIFETIME(ACrane, Grip); }
+void UGait::Listen() { Crane->OnDrop.AddUObject(this, &UGait::Duck); }
 `
 
 func TestAccounts(t *testing.T) {
@@ -426,22 +462,22 @@ func TestAccounts(t *testing.T) {
 		},
 		"a lambda's RPC is followed": {
 			press: "GetWorldTimerManager().SetTimerForNextTick([this] { ServerUse(); });", use: "AllWave();",
-			want: "Later, unless it is cancelled|The Server RPC ServerUse runs on the server|an animation (AllWave)",
+			want: "Later, unless it is cancelled|The Server RPC ServerUse runs on the server|AllWave runs on the server and every client",
 		},
 		"a timer's method is followed": {
 			method: "AHero::ServerUse_Implementation", use: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f);",
 			want: "Refill runs on the server|the server's Ammo",
 		},
 		"only a host's write is sent": {
-			press: "Stance = 1;", fails: true, want: "the server's Stance (only when a listen host runs this; other calls may change it on any server",
+			press: "Stance = 1;", fails: true, want: "the server's Stance (if a listen host runs this)",
 		},
 		"only a host's multicast is sent": {
-			press: "AllWave();", fails: true, want: "an animation (AllWave [only when a listen host runs this])",
+			press: "AllWave();", fails: true, want: "is sent the RPC AllWave (if a listen host runs this)",
 		},
 		"a prediction is no defect": {
 			press: "Stance = 1; ServerUse();", use: "if (Shown > 0) Stance = 1;", want: "is sent the server's Stance|changes its own copy of Stance", unwanted: "listen host runs this",
 		},
-		"a player's own animation is private": {press: "PlayAnimMontage(Wave);", want: "owning client can get an animation|Every client but the owner runs none"},
+		"a player's own animation is private": {press: "PlayAnimMontage(Wave);", want: "Press runs on the player's own machine|send clients none of"},
 		"movement input reaches the others":   {press: "AddMovementInput(Forward);", want: "other players see the server's result"},
 		"an unlisted call is owned up to": {
 			press: "Friend->Frobnicate(this);", want: "cannot follow them: Frobnicate|or what is unknown",
@@ -457,7 +493,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "Stance = 2; OnStance.Broadcast();", want: "fires `OnStance.Broadcast()`|he server fires OnStance",
 		},
 		"an empty RPC still runs":               {method: "AHero::ServerUse_Implementation", use: "ClientPing();", want: "The owning client is sent the RPC ClientPing"},
-		"a host misses what needs no authority": {method: "AHero::AllBow_Implementation", want: "A listen host runs the code, but does none|Only clients run PlayAnimMontage"},
+		"a host misses what needs no authority": {method: "AHero::AllBow_Implementation", want: "only on clients, if !HasAuthority():|Only clients run PlayAnimMontage"},
 		"a fast array's callback is followed": {
 			method: "AHero::ServerUse_Implementation", use: "Bag.MarkItemDirty(Bag.Rows.Add_GetRef(FRow()));",
 			want: "If a new item of Bag arrives, FRow::PostReplicatedAdd runs on every client|a sound", unwanted: "PreReplicatedRemove",
@@ -468,7 +504,7 @@ func TestAccounts(t *testing.T) {
 		},
 		"an object's Broadcast is no delegate's": {
 			method: "AHero::ServerUse_Implementation", use: "GetWorld()->GetAuthGameMode<AGameMode>()->Broadcast(this, Text);",
-			want: "cannot follow them: Broadcast|code that replint has not followed may",
+			want: "cannot follow them: Broadcast|Code that replint has not followed may",
 		},
 		"a deep helper's RPC is only named": {press: "Dig1();", use: "AllWave();", want: "it may call the RPC ServerUse|only summed up may also call the RPC ServerUse", unwanted: "AllWave"},
 		"a constant decides a helper's helper": {
@@ -491,7 +527,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (!IsLocallyControlled() && Ammo && Coins && Rank && Shown && Hops && Streak && Heading && Coins > 1 && Rank > 1) Stance = 1;",
 			want: "if !IsLocallyControlled() && Coins && Rank && Shown && Hops && Streak && Heading && Coins > 1 && Rank > 1 && ...",
 		},
-		"and before a helper's details":      {method: "AHero::AllHop_Implementation", want: "!= ROLE_AutonomousProxy: calls `Hop1()`|owning client runs the code, but does none"},
+		"and before a helper's details":      {method: "AHero::AllHop_Implementation", want: "!= ROLE_AutonomousProxy: calls `Hop1()`|only on the server and every client but the owner"},
 		"a caller's test decides a helper's": {method: "AHero::AllMime_Implementation", want: "an animation", unwanted: "sound"},
 		"a helper stands for its test": {
 			method: "AHero::ServerUse_Implementation", use: "if (!Serves()) Ammo = 1; else Stance = 1;", want: "if Serves(): changes", unwanted: "Ammo",
@@ -502,10 +538,10 @@ func TestAccounts(t *testing.T) {
 		"a method that forwards a client's call is followed from both sides": {method: "AHero::Spend", want: "not on the server, if !HasAuthority(): sends ServerSpend"},
 		"a client's own branch is told":                                      {method: "AWell::Splash", want: "a branch of its own|Depth = 3"},
 		"a test that is repeated needs no line":                              {method: "AHero::ServerUse_Implementation", use: "if (Hops > 1) Stance = 1; Shown = 2; if (Hops > 1) Ammo = 1;", want: "if Hops > 1:", unwanted: "at line"},
-		"a server's guarded caller is not left out for a player's":           {method: "AHero::Dash", want: "If a dedicated server or a client that is not the owner calls Dash|the server's change to Heading goes to", unwanted: "only when a listen host"},
+		"a server's guarded caller is not left out for a player's":           {method: "AHero::Dash", want: "If a dedicated server or a client that is not the owner calls Dash|the server's change to Heading goes to", unwanted: "if a listen host runs"},
 		"an event beside a change in another helper":                         {method: "AHero::ServerUse_Implementation", use: "SetStance(); Announce();", want: "he server fires OnNews"},
 		"a host gets a Client RPC only as the owner": {
-			method: "AHero::ServerUse_Implementation", use: "ClientShow();", want: "A listen host can get an interface update (ClientShow), where its own",
+			method: "AHero::ServerUse_Implementation", use: "ClientShow();", want: "ClientShow runs on the player's own machine|send the other clients none",
 		},
 		"a struct's unsent member is not replicated": {
 			method: "AHero::ServerUse_Implementation", use: "Bag.Serial++;", want: "changes unreplicated", unwanted: "the server's Bag",
@@ -535,7 +571,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "Cast<IRules>(Find())->Begin(this);", want: "Which Begin|follow none|may also call the RPCs", unwanted: "sends AllBow",
 		},
 		"a sender's own change is not the host's alone": {
-			method: "AHero::ClientTurn_Implementation", want: "other calls may change it on any server, such as in Turn",
+			method: "AHero::ClientTurn_Implementation", want: "Heading (if a listen host runs this)", unwanted: "only when",
 		},
 		"either of two tests leads on": {
 			method: "AHero::ServerUse_Implementation", use: "if (Shown || Hops) Stance = 1;", want: "if (Shown || Hops): changes",
@@ -572,11 +608,11 @@ func TestAccounts(t *testing.T) {
 		"but one in play does":                 {method: "AHero::Refill", want: "the server's Ammo", unwanted: "torn down"},
 		"a timer is told once":                 {press: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f);", fails: true, want: "run later", unwanted: "SetTimer"},
 		"the engine's own RPC is not denied": {
-			method: "AHero::ServerUse_Implementation", use: "Cast<ASeat>(Find())->ClientTravel(Map, Kind);", want: "see below for what the engine's own calls",
+			method: "AHero::ServerUse_Implementation", use: "Cast<ASeat>(Find())->ClientTravel(Map, Kind);", want: "The engine sends the server's ClientTravel",
 		},
 		"a supposed machine qualifies the verdict":       {method: "AHero::Lunge", want: "If a dedicated server or a client that is not the owner calls Lunge"},
 		"a proven one does not":                          {press: "ServerUse();", want: "no rule warns", unwanted: "--on"},
-		"a notify does not say that a host goes without": {method: "AChest::OnRep_Loot", want: "does not run the notify; can get the like from the code that sets this off, which has `Glow(Loot)`"},
+		"a notify does not say that a host goes without": {method: "AChest::OnRep_Loot", want: "does not run the notify (what the server's other code does for it is left out", unwanted: "can get"},
 		"a write's finding is not its notify's":          {method: "AChest::OnRep_Loot", want: "no rule warns of the method's own code", unwanted: "dormant-write"},
 		"a quotation leaves out comments":                {press: "Strike( // a pose\n Shown);", fails: true, want: "`Strike( Shown)`"},
 		"a client's call does not hide the server's":     {method: "AWell::Ripple", want: "only on the server, if HasAuthority(): changes", unwanted: "runs none"},
@@ -705,42 +741,42 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (Hops) Stance = 1; else Destroy();", want: "the server's Stance", unwanted: "loses the object",
 		},
 		"an effect in a helper that is summed up is not left out": {
-			method: "AHero::ServerUse_Implementation", use: "Jig0();", want: "only summed up may also lead to an animation",
+			method: "AHero::ServerUse_Implementation", use: "Jig0();", want: "it may change unreplicated Hops; call PlayAnimMontage",
 		},
 		"paths that are not worded are kept apart": {
 			method: "AHero::ServerUse_Implementation", use: "switch (Hops) { case 1: Shown = 1; case 2: Stance = 1; case 3: Ammo = 1; }",
 			want: "`Stance = 1` [",
 		},
-		"another pawn's player is not the owner":                        {method: "AHero::AllHit_Implementation", want: "Every client can get an animation", unwanted: "owning client"},
+		"another pawn's player is not the owner":                        {method: "AHero::AllHit_Implementation", want: "By->IsLocallyControlled(), for some players only", unwanted: "owning client"},
 		"what a client's own branch does too is not the server's alone": {method: "AWell::Sound", want: "a branch of its own", unwanted: "only the server changes"},
 		"several calls take a verb that agrees": {
 			press: "SetActorLocation(At); SetActorRotation(To);", want: "SetActorLocation or SetActorRotation changes",
 		},
-		"a pointer arrives only where its object is": {method: "ACard::Paint", want: "Face (with null for an object that it lacks)|does not bring its object"},
+		"a pointer arrives only where its object is": {method: "ACard::Paint", want: "A pointer in Face does not bring its object"},
 		"and so does one in a struct":                {method: "ACard::Adopt", want: "A pointer in Crest"},
 		"null, a class and a number always arrive":   {method: "ACard::Wipe", want: "the server's Face, Crest and Kind", unwanted: "A pointer in"},
 		"a listener runs only where it is bound": {
-			method: "UDial::OnRep_Turns", want: "UGauge::Show runs only where it has been bound|UGauge::Show [only where it is bound]|the very object",
+			method: "UDial::OnRep_Turns", want: "UGauge::Show runs only where it has been bound",
 		},
 		"a controller hears only its own player state": {
-			method: "ACard::OnRep_Team", want: "at most on the owning client|The owning client can get an interface update", unwanted: "Every client can get",
+			method: "ACard::OnRep_Team", want: "at most on the owning client|updates the interface",
 		},
 		"a host reads what only a notify sets": {
 			method: "ACard::OnRep_Clock", want: "no C++ in sight sets that on a listen host|can read it at|If the game supports listen hosts",
 		},
 		"a host that sets the member itself misses nothing": {method: "ACard::OnRep_Lap", want: "does not run the notify", unwanted: "If the game supports"},
 		"a plugin's sound is one effect": {
-			method: "ADrummer::AllBeat_Implementation", want: "posts an audio event|Every client can get a sound|runs the multicast twice|move its body to a plain function", unwanted: "bPosted",
+			method: "ADrummer::AllBeat_Implementation", want: "posts an audio event|runs the multicast twice|move its body to a plain function", unwanted: "bPosted",
 		},
 		"a Client RPC that skips the local player does not run on a host": {
-			method: "ADrummer::ClientCue_Implementation", want: "ClientCue runs on the owning client", unwanted: "host can get",
+			method: "ADrummer::ClientCue_Implementation", want: "ClientCue runs on the owning client", unwanted: "own machine",
 		},
-		"nor does it when its sender is told":           {method: "ADrummer::ServerCue_Implementation", want: "The owning client is sent", unwanted: "host can get"},
-		"a test of another pawn does not skip the host": {method: "ADrummer::ClientNod_Implementation", want: "A listen host can get a sound"},
-		"a host needs no attribute's notify":            {method: "UVitals::OnRep_Vigour", want: "does not need it", unwanted: "from other code"},
+		"nor does it when its sender is told":           {method: "ADrummer::ServerCue_Implementation", want: "The owning client is sent", unwanted: "own machine"},
+		"a test of another pawn does not skip the host": {method: "ADrummer::ClientNod_Implementation", want: "ClientNod runs on the player's own machine|Beyond ClientNod itself"},
+		"a host needs no attribute's notify":            {method: "UVitals::OnRep_Vigour", want: "The server's tells its own", unwanted: "does not need"},
 		"a host runs a notify only by a call":           {method: "AHero::OnRep_Luck", use: "OnRep_Luck();", want: "runs the notify only where the code calls it"},
 		"a multicast's body that the server calls stays there": {
-			method: "AHero::ServerUse_Implementation", use: "AllWave_Implementation();", want: "directly, which sends nothing|Every client runs none of this",
+			method: "AHero::ServerUse_Implementation", use: "AllWave_Implementation();", want: "directly, which sends nothing|send clients none of",
 		},
 		"a Server RPC that nobody owns gets advice": {method: "ABoard::ServerVote_Implementation", want: "move it to an actor which that client owns"},
 		"a client's multicast stays with it": {
@@ -750,7 +786,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::AllWave_Implementation", on: reference.OtherClient, want: "runs on one client|No other machine gets", unwanted: "very other",
 		},
 		"a client's own spawn runs its Server RPCs": {
-			method: "ASpark::Touch", want: "A client can spawn its own ASpark|on a client's own spawn it runs on that client|that the server has spawned", unwanted: "is dropped",
+			method: "ASpark::Touch", want: "A client can spawn its own ASpark|on a client's own spawn it runs on that client|that the server has spawned", unwanted: "the call is dropped",
 		},
 		"an actor that no client spawns has no such note": {method: "AWell::Dig", want: "Dig runs", unwanted: "spawn"},
 		"a name decides an RPC's body, whatever its case": {
@@ -782,9 +818,9 @@ func TestAccounts(t *testing.T) {
 		},
 		"an object that is never sent carries no RPC": {method: "AReferee::Whistle", fails: true, want: "sends nothing, as AReferee does not replicate"},
 		"another pawn's controller is on any client": {
-			method: "AMage::AllHurt_Implementation", want: "Every client can get a sound (AllHurt [for some players only", unwanted: "owning client",
+			method: "AMage::AllHurt_Implementation", want: "if Seat, for some players only|{2 plays a sound", unwanted: "owning client",
 		},
-		"its own pawn's is on the owner": {method: "AMage::AllHeal_Implementation", want: "The owning client can get a sound", unwanted: "some players"},
+		"its own pawn's is on the owner": {method: "AMage::AllHeal_Implementation", want: "only on the server and the owning client, if Seat:", unwanted: "some players"},
 		"a client that calls an RPC does not run its body": {
 			method: "AMage::ServerRest_Implementation", want: "calls ServerRest_Implementation directly, and so sends nothing|This leaves out a direct call",
 		},
@@ -794,7 +830,7 @@ func TestAccounts(t *testing.T) {
 			want: "again until it is cancelled",
 		},
 		"a constant settles one of two tests":        {method: "AMage::Force", want: "{1 changes replicated", unwanted: "bForced"},
-		"a deep effect is told if there is room":     {method: "AHero::ServerUse_Implementation", use: "Jig1();", want: "A listen host can get an animation"},
+		"a deep effect is told if there is room":     {method: "AHero::ServerUse_Implementation", use: "Jig1();", want: "{3 plays an animation"},
 		"and so is that of a pawn that it points to": {method: "AMage::AllFall_Implementation", want: "for some players only", unwanted: "owning client"},
 		"a pointer that a helper looks up may be set on some machines only": {
 			method: "AMage::AllShine_Implementation", want: "Found|Whether Badges is ever set",
@@ -806,10 +842,10 @@ func TestAccounts(t *testing.T) {
 			method: "AMage::AllWink_Implementation", want: "that client alone runs step 1|have the server call it", unwanted: "Nothing, as far",
 		},
 		"one that the server may call has no such note":           {method: "AMage::AllSpark_Implementation", want: "AllSpark runs", unwanted: "Each call in sight"},
-		"a host's player may miss what an addressee gets":         {method: "AReferee::Punish", want: "Each client that ClientBlind|A listen host's own player does not"},
+		"a host's player may miss what an addressee gets":         {method: "AReferee::Punish", want: "ClientBlind goes only to the player who owns|only on the owning client, if GetLocalRole()"},
 		"a delegate that is handed its listeners has unseen ones": {method: "AMage::Ready", want: "unseen code bind to OnReady"},
 		"one that is bound in sight has none":                     {method: "UDial::Spin", want: "UGauge::Show", unwanted: "unseen"},
-		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "runs on that player's machine, and sends nothing|can get an interface", unwanted: "is sent"},
+		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "runs on that player's machine, and sends nothing|updates the interface", unwanted: "is sent"},
 		"a change arrives only if its object replicates":          {method: "UDial::Wind", want: "Turns (if UDial replicates"},
 		"the server's call is not advised where it sends nothing": {
 			method: "AMage::Shield", fails: true, want: "is never sent Ward", unwanted: "have the server call it",
@@ -819,6 +855,14 @@ func TestAccounts(t *testing.T) {
 			use: "if (Hops == 1) Rest(); else if (Hops == 2) Rest(); else if (Hops == 3) Rest(); else if (Hops == 4) Rest(); else if (Hops == 5) Rest(); " +
 				"else if (Hops == 6) Rest(); else if (Hops == 7) Rest(); else if (Hops == 8) Rest(); else if (Hops == 9) Rest(); else if (Hops == 10) Stance = 1;",
 		},
+		"what a serializer skips is not replicated":             {method: "ACrane::Ease", want: "changes unreplicated", unwanted: "the server's Grip"},
+		"what it writes is":                                     {method: "ACrane::Twist", want: "the server's Grip", unwanted: "unreplicated"},
+		"a listener in a class with no header is named":         {method: "ACrane::Drop", want: "What the listener does that is bound at Hero.cpp:|may hear OnDrop"},
+		"a delegate with one listener has its caller's":         {method: "ACrane::Leave", want: "ACrane::Turn runs|no step above: FOptions::Undo", unwanted: "Gamma"},
+		"one with many has them all":                            {method: "ACrane::Close", want: "ACrane::Turn runs|FOptions::Undo runs"},
+		"the server's own Server RPC needs no owner":            {method: "ACrane::ServerLift_Implementation", want: "made on the server, where it runs at once", unwanted: "dropped"},
+		"a repeated multicast that no rule confirms has no run": {method: "ACrane::AllSwing_Implementation", want: "runs the multicast twice|If the server and clients all", unwanted: "On the model"},
+		"no client is said to go without where far code sends":  {method: "AHero::ServerUse_Implementation", use: "Crouch2();", want: "Not counted above", unwanted: "none of the project's"},
 		"a change may wait for a pointer that only clients set": {method: "AMage::ServerShare_Implementation", want: "Whether Twin is ever set"},
 	} {
 		t.Run(name, func(t *testing.T) {
