@@ -121,7 +121,7 @@ func unregistered(p *lint.Pass, field *sym.Field, lifetime *registration.Lifetim
 	return f
 }
 
-// removalCaution names a write or read that needs the property to replicate, and whose machine alone is unproven, or is "".
+// removalCaution says when the specifier can go. It names a write or read that may need the property to replicate, if its machine is unproven.
 func removalCaution(p *lint.Pass, field *sym.Field) string {
 	place := func(n *ir.Instr) string {
 		return fmt.Sprintf("%s:%d", path.Base(n.Span().File.Path), n.Span().From().Line)
@@ -133,7 +133,7 @@ func removalCaution(p *lint.Pass, field *sym.Field) string {
 	if read, proven := uses.ClientRead(field); read != nil && !proven {
 		return ", but only if no client reads it, as one may at " + place(read)
 	}
-	return ""
+	return " if no client needs it"
 }
 
 // registrationOf spells the macro. An attribute's notify must also run when a client has predicted the value.

@@ -78,6 +78,7 @@ func checkOvertaking(p *lint.Pass, send *ir.Instr, seen oncePerFunction) {
 			continue
 		}
 		if f := overtaken(p, write, send, property); f.Severity > gravest.Severity {
+			f.Related[0].Span = writeOfPart(read, write, send).Span()
 			gravest, about = f, lint.About{Field: property, Instr: read}
 		}
 		if gravest.Severity == diag.Warning {
@@ -89,10 +90,20 @@ func checkOvertaking(p *lint.Pass, send *ir.Instr, seen oncePerFunction) {
 	}
 }
 
+// writeOfPart returns the write before an RPC of the very member of a struct that is read, or else the first write.
+func writeOfPart(read, first, send *ir.Instr) *ir.Instr {
+	for _, n := range send.Func().Instrs[first.ID:send.ID] {
+		if n.Op == ir.OpStore && read.Path.Part() != nil && n.Path.Part() == read.Path.Part() && n.Path.Parent == first.Path.Parent && precedes(n, send) {
+			return n
+		}
+	}
+	return first
+}
+
 func overtaken(p *lint.Pass, write, send *ir.Instr, property *sym.Field) diag.Finding {
 	f := diag.Finding{
 		Severity: diag.Warning, Subject: property.Name,
-		Help: "pass the value as an argument, or do the work in the property's notify",
+		Help: "pass the value as an argument, or have clients do the work in the property's notify",
 		Message: send.Called() + " arrives before the " + property.Name + " that was written just before it: " +
 			"clients use the previous value",
 		Related: []diag.Related{{Span: write.Span(), Message: "written here"}, {Span: send.Span(), Message: "sent here"}},
