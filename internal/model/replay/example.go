@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/program"
@@ -38,13 +39,26 @@ func (t *Timeline) Suppositions() string {
 
 // readsReplicated reports whether a test may depend on a replicated property other than the one that is watched.
 func (x *experiment) readsReplicated(e ir.Edge) bool {
-	reads := func(n *ir.Instr) (found bool) {
-		n.EachField(func(f *sym.Field) { found = found || f.Replicated() && f != x.watched })
-		return found
-	}
-	mayRead := x.program.May(reads, program.Targets)
-	return e.Cond().DependsOn(func(v *ir.Instr) bool { return reads(v) || slices.ContainsFunc(program.Targets(v), mayRead) })
+	return e.Cond().DependsOn(func(v *ir.Instr) bool {
+		return namesReplicated(v, x.watched) || slices.ContainsFunc(program.Targets(v), replicatedNamesOf(x.program).except(x.watched))
+	})
 }
+
+func namesReplicated(n *ir.Instr, except *sym.Field) (found bool) {
+	n.EachField(func(f *sym.Field) { found = found || f.Replicated() && f != except })
+	return found
+}
+
+// replicatedNames has namesReplicated for a function and what it calls.
+type replicatedNames struct {
+	except func(*sym.Field) func(*sym.Function) bool
+}
+
+var replicatedNamesOf = program.Analysis(func(p *program.Program) *replicatedNames {
+	return &replicatedNames{dataflow.Memo(func(except *sym.Field) func(*sym.Function) bool {
+		return p.May(func(n *ir.Instr) bool { return namesReplicated(n, except) }, program.Targets)
+	})}
+})
 
 // doubtArrivals owns up to the tests that the server's other changes can turn, where those arrive before the client runs the code.
 func (s *stage) doubtArrivals() {

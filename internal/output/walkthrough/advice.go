@@ -176,6 +176,9 @@ func (a *adviser) verdict() string {
 	if len(a.remarks) > 0 {
 		open[0] = "whether the differences between machines above are meant (one that is not is a bug)"
 	}
+	if skipped := a.skippedOnHost(); len(skipped) > 0 {
+		open.add("whether a listen host needs the work of " + skipped.few() + " and gets it elsewhere")
+	}
 	if len(a.requests()) > 0 {
 		open.add("what a cheater gains")
 	}

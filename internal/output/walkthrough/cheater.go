@@ -25,7 +25,7 @@ func (s *survey) cheatersCalls() (calls names) {
 		if len(st.rpc.Declaration.Params()) > 0 {
 			text += " with any arguments"
 		}
-		if netmap.DescribeRPC(s.p, st.class, st.rpc).Validation == netmap.CheckedValidation {
+		if s.described(st).Validation == netmap.CheckedValidation {
 			text += " (its _Validate may refuse the call)"
 		} else if decided := s.decidedBy(st); len(decided) > 0 {
 			text += " (replint sees no check of them on the way to " + decided.few() + ")"
@@ -37,7 +37,7 @@ func (s *survey) cheatersCalls() (calls names) {
 
 // decidedBy names the members, indexes, classes and damage that a Server RPC's arguments get to with no check.
 func (s *survey) decidedBy(st *step) (targets names) {
-	for _, argument := range netmap.DescribeRPC(s.p, st.class, st.rpc).Arguments {
+	for _, argument := range s.described(st).Arguments {
 		for _, reach := range argument.Reaches {
 			if len(argument.Checks) == 0 && !slices.Contains([]netmap.ReachKind{netmap.ReachesRPC, netmap.ReachesCall, netmap.ReachesUnknown}, reach.Kind) {
 				targets.add(reach.Target)
@@ -50,7 +50,7 @@ func (s *survey) decidedBy(st *step) (targets names) {
 // adviseOnRequests names what to check in the method's own Server RPC, and in one that the server has a client send back.
 func (a *adviser) adviseOnRequests() {
 	for _, st := range a.requests() {
-		described := netmap.DescribeRPC(a.p, st.class, st.rpc)
+		described := a.described(st)
 		if described.Validation == netmap.CheckedValidation || a.reports("rpc-unvalidated") {
 			continue
 		}
@@ -72,7 +72,7 @@ func (a *adviser) adviseOnRequests() {
 
 // validation ends the heading of a Server RPC with what its validator does.
 func (s *survey) validation(st *step) string {
-	switch netmap.DescribeRPC(s.p, st.class, st.rpc).Validation {
+	switch s.described(st).Validation {
 	case netmap.TrivialValidation:
 		return ", and its _Validate accepts every call"
 	case netmap.CheckedValidation:

@@ -190,14 +190,15 @@ func (s *survey) changesBetween(earlier, branch *ir.Instr) bool {
 		}
 		return false
 	})
-	changes := func(n *ir.Instr) bool {
-		return n.Op == ir.OpStore && n.Path.Part() != nil && slices.Contains(tested, n.Path.Part())
-	}
-	mayChange := s.p.May(changes, program.Targets)
 	return slices.ContainsFunc(branch.Func().Instrs[earlier.ID:branch.ID], func(n *ir.Instr) bool {
-		return (changes(n) || slices.ContainsFunc(program.Targets(n), mayChange)) && n.Reaches(func(to *ir.Instr) bool { return to == branch }, nil)
+		changes := func(field *sym.Field) bool {
+			return field != nil && (stores(n, field) || slices.ContainsFunc(program.Targets(n), s.mayStore(field)))
+		}
+		return slices.ContainsFunc(tested, changes) && n.Reaches(func(to *ir.Instr) bool { return to == branch }, nil)
 	})
 }
+
+func stores(n *ir.Instr, field *sym.Field) bool { return n.Op == ir.OpStore && n.Path.Part() == field }
 
 // isSameValue reports whether two values come of the same code, once locals are replaced by what they were given.
 func isSameValue(a, b *ir.Instr) bool {

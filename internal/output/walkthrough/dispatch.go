@@ -128,7 +128,7 @@ func (s *survey) leaveUndecided(f *frame, n *ir.Instr, on reference.Machines, bo
 		s.note(f, n, on, unsettled, name)
 	}
 	s.undecided = append(s.undecided, choice{f, name, fmt.Sprintf("Which %s the call at %s runs, as that depends on the object's class. The steps "+
-		"follow %s in %s.", name, where(n.Span()), told, others)})
+		"follow %s in %s: simulate those.", name, where(n.Span()), told, others)})
 }
 
 // overriders names the classes whose objects run another body than a step's.

@@ -13,7 +13,7 @@ import (
 
 // hostView says how a listen host differs from a client in what it is sent, or is "".
 func (s *survey) hostView() string {
-	var parts, skipped, called names
+	var parts, called names
 	if first := s.steps[0]; first.isNotify() && first.wanted&reference.ListenHost == 0 {
 		parts.add("does not run the notify (what the server's other code does for it is left out here)")
 	} else if first.isNotify() {
@@ -23,22 +23,31 @@ func (s *survey) hostView() string {
 		parts.add("is the server, so it has the server's changes at once")
 	}
 	for _, st := range s.toldSteps() {
-		if st.trigger == byNotify && len(st.deeds) > 0 && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
-			skipped.add(st.name)
-		} else if st.trigger == byNotify && len(st.deeds) > 0 && s.runsOnHost(st) {
+		if st.trigger == byNotify && len(st.deeds) > 0 && s.runsOnHost(st) {
 			called.add(st.name)
 		}
 	}
 	if len(called) > 0 {
 		parts.add("runs " + called.String() + " where the code calls that")
 	}
-	if len(skipped) > 0 {
+	if skipped := s.skippedOnHost(); len(skipped) > 0 && !s.steps[0].isNotify() {
 		parts.add("does not run " + skipped.either() + " in these steps")
 	}
 	if len(parts) == 0 || s.present&reference.ListenHost == 0 {
 		return ""
 	}
 	return "A listen host " + strings.Join(parts, "; ") + "."
+}
+
+// skippedOnHost names the notifies whose work the steps do not show a listen host doing.
+func (s *survey) skippedOnHost() (notifies names) {
+	isWork := func(d *deed) bool { return reference.LookupPassage(d.name) != reference.PassageAttribute }
+	for _, st := range s.toldSteps() {
+		if s.present&reference.ListenHost != 0 && st.isNotify() && slices.ContainsFunc(st.deeds, isWork) && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
+			notifies.add(st.name)
+		}
+	}
+	return notifies
 }
 
 // isForOwner reports whether a deed is in a player's own code, or behind a test of ownership.

@@ -14,7 +14,7 @@ var passageTexts = map[reference.Passage]string{
 	reference.PassagePlacement: "%s changes the caller's own copy. The server's result also reaches clients where the actor or " +
 		"component replicates its movement or attachment.",
 	reference.PassageAttribute: "%s hands the new value to that client's ability system, which tells its listeners. " +
-		"The server's tells its own as it makes the change.",
+		"The server's does not depend on a notify.",
 	reference.PassageAbilities: "The ability system decides where %s takes effect, and what of that it replicates.",
 	reference.PassageTravel:    "If the server gets to %s, that takes it and every connected player to another level.",
 	reference.PassageClientRPC: "The engine sends the server's %s to that controller's player alone.",
@@ -49,7 +49,7 @@ func (s *survey) passages() (lines names) {
 		lines.addf("The server's %s can reach clients only if that component is itself set to replicate.", carried.either())
 	}
 	if slices.ContainsFunc(s.told(changesMovement), func(d *deed) bool { return !s.isHostsDoing(d) }) {
-		lines.add("A movement setting does not replicate: each machine has what it sets itself. Where the server moves the character does.")
+		lines.add("A movement setting does not replicate: each machine has what it sets itself. The character's position does.")
 	}
 	return lines
 }

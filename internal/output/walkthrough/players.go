@@ -53,9 +53,10 @@ func (s *survey) clientsViews() (lines names) {
 	return lines
 }
 
-// unserved names the clients that are sent nothing, or is "". It is silent where code that is left out is seen to use the network.
+// unserved names the clients that are sent nothing, or is "". It is silent of a notify, and where code that is left out is seen to
+// use the network.
 func (s *survey) unserved() string {
-	if len(s.leftOut(setsReplicated))+len(s.leftOut(sends))+len(s.leftOut(undeclared)) > 0 {
+	if s.steps[0].isNotify() || len(s.leftOut(setsReplicated))+len(s.leftOut(sends))+len(s.leftOut(undeclared)) > 0 {
 		return ""
 	}
 	left := reference.Clients
@@ -79,7 +80,15 @@ func (s *survey) unserved() string {
 	if rpc := s.fn.RPC(); rpc != nil && rpc.Direction != sym.ToServer {
 		text = "Beyond " + s.steps[0].name + " itself, t" + text[1:]
 	}
-	if len(s.unfollowed)+len(s.undecided)+len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0 {
+	var unseen names
+	for _, d := range s.told(callsEngine, unread, callsBlueprint, unsettled) {
+		if d.on&reference.DedicatedServer != 0 {
+			unseen.add(d.name)
+		}
+	}
+	if len(unseen) > 0 {
+		text += " replint has not followed the server into " + unseen.list(3, "or") + ", so it cannot tell whether that sends any."
+	} else if len(s.unfollowed)+len(s.undecided)+len(s.told(callsEngine, setsUnknown, unread, callsBlueprint, broadcasts)) > 0 {
 		text += " Code that replint has not followed may."
 	}
 	return text

@@ -72,7 +72,9 @@ func (a *adviser) isRepaired(d *deed) bool {
 var strayRules = []string{"rpc-wrong-side", "rpc-unowned"}
 
 func (a *adviser) isClientsWrite(d *deed) bool {
-	if d.kind != setsReplicated || a.sending(d).Audience.Others == netmap.Initially || a.clientsSpawn(d.holder) != nil {
+	if d.kind != setsReplicated {
+		return false
+	} else if others := a.sending(d).Audience.Others; others == netmap.Initially || others == netmap.Unknown || a.clientsSpawn(d.holder) != nil {
 		return false // no later change of the server's need arrive
 	}
 	return d.on&d.frame.told&audienceOf(a.sending(d)) != 0 && !usage.Of(a.p).Unnoticed(d.instr)

@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -149,6 +150,9 @@ func (s *survey) heading(st *step) string {
 		if st.rpc.Direction != sym.ToServer && st.wanted&reference.Clients == 0 {
 			return heading + " alone: no client can receive it"
 		}
+		if s.mayStayOnServer(st) {
+			heading += ", or on the server if no player owns the object"
+		}
 		if !st.rpc.Reliable && st.crosses && (st.isMulticast() || !replay.IsUnowned(st.class)) {
 			heading += " (it is unreliable, so a call can be lost)"
 		}
@@ -165,6 +169,11 @@ func (s *survey) heading(st *step) string {
 		return fmt.Sprintf("%s runs on %s, each for itself when it gets to the call%s", st.name, on, st.givens())
 	}
 	return fmt.Sprintf("%s runs on %s%s", st.name, on, st.givens())
+}
+
+// mayStayOnServer reports whether a step is a Client RPC of an object that is not known to have an owner.
+func (s *survey) mayStayOnServer(st *step) bool {
+	return st.rpc != nil && st.rpc.Direction == sym.ToClient && s.asked == 0 && st.class.InProject() && isOwnerInDoubt(checklist.Owned(s.p, st.class))
 }
 
 // setsRepeatingTimer goes by the call's only truth value.
@@ -208,7 +217,11 @@ func (s *survey) conditionProviso(st *step) string {
 // would be untrue of the code, so it names the ones that are kept out.
 func (s *survey) restriction(r *row, among reference.Machines) string {
 	on, n := r.on, r.statements[0].instr
-	if s.who.Reach(n).Possible&s.meantFor(n.Block)&s.present&^among != 0 {
+	possible := s.who.Reach(n).Possible
+	if s.mayStayOnServer(s.steps[0]) {
+		possible |= reference.Servers
+	}
+	if possible&s.meantFor(n.Block)&s.present&^among != 0 {
 		clients := strings.NewReplacer("every client but the owner", "the other clients", "every client", "clients", " and ", " or ")
 		return "not on " + clients.Replace(s.machinesText(among&^on))
 	}
@@ -265,7 +278,7 @@ func (s *survey) routing(sent *deed, on reference.Machines) string {
 	case d.unrouted:
 		return "calls " + d.name + " (which sends nothing, as " + d.holder.Name + " does not replicate)"
 	case d.selfAddressed && clients != d.on:
-		return "calls " + d.name + " (which runs on that player's machine, and sends nothing)"
+		return "calls " + d.name + " (which goes to the owning player: where that is the caller, it runs at once)"
 	case d.spawned:
 		return "calls " + d.name + " (on a client's own spawn it runs on that client; on the server's actor only the owner's call is sent)"
 	case dropped != 0 && replay.IsUnowned(d.holder):

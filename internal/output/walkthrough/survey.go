@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
@@ -112,6 +113,8 @@ type survey struct {
 	lookalikes map[*ir.Func]map[*ir.Instr]bool
 	ways       map[stepOn]evidence
 	tested     map[statementIn][]hurdle
+	described  func(*step) netmap.RPC
+	mayStore   func(*sym.Field) func(*sym.Function) bool // itself or through its calls
 	// unfollowed names the steps that are too far off.
 	unfollowed names
 	// undecided holds the calls whose body is not settled.
@@ -142,6 +145,10 @@ func surveyGiven(
 		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{}, lastWords: map[*ir.Instr]bool{},
 		ways: map[stepOn]evidence{}, tested: map[statementIn][]hurdle{},
 	}
+	s.described = dataflow.Memo(func(st *step) netmap.RPC { return netmap.DescribeRPC(p, st.class, st.rpc) })
+	s.mayStore = dataflow.Memo(func(field *sym.Field) func(*sym.Function) bool {
+		return p.May(func(n *ir.Instr) bool { return stores(n, field) }, program.Targets)
+	})
 	if topology := p.Project.Topology; !topology.HasListen() {
 		s.present &^= reference.ListenHost
 	} else if !topology.HasDedicated() {

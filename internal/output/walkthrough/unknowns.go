@@ -151,7 +151,7 @@ func (a *adviser) doubtOwner(class *sym.Class) {
 	}
 	a.owners = append(a.owners, class)
 	switch owned := checklist.Owned(a.p, class); {
-	case owned.Standing == checklist.Varies || owned.Standing == checklist.Unclear:
+	case isOwnerInDoubt(owned):
 		a.unknowns.addf("Whether the player owns the %s (%s). If no player does, a client's call of its Server RPCs is dropped, and its "+
 			"Client RPCs run on the server. The server's own call of a Server RPC needs no owner.", class.Name, owned.Reason)
 	case owned.Standing >= checklist.Breaks && class == a.class && a.fn.RPC() != nil && !a.reports("rpc-unowned"):
@@ -161,6 +161,10 @@ func (a *adviser) doubtOwner(class *sym.Class) {
 				"If only the server calls it, nothing is needed.", a.steps[0].name)
 		}
 	}
+}
+
+func isOwnerInDoubt(owned checklist.Step) bool {
+	return owned.Standing == checklist.Varies || owned.Standing == checklist.Unclear
 }
 
 func (a *adviser) weigh(step checklist.Step, class *sym.Class) {

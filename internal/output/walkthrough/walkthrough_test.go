@@ -444,6 +444,8 @@ public:
 	void AllSwing_Implementation() { Page = 1; AllCreak(); }
 	UFUNCTION(NetMulticast, Reliable) void AllCreak();
 	void AllCreak_Implementation() {}
+	UFUNCTION(Client, Reliable) void ClientGuide();
+	void ClientGuide_Implementation() { Page = 2; if (HasAuthority()) Menu = nullptr; }
 };
 void ACrane::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const { DOREPLIFETIME(ACrane, Grip); }
 void UGait::Listen() { Crane->OnDrop.AddUObject(this, &UGait::Duck); }
@@ -504,7 +506,7 @@ func TestAccounts(t *testing.T) {
 		},
 		"an object's Broadcast is no delegate's": {
 			method: "AHero::ServerUse_Implementation", use: "GetWorld()->GetAuthGameMode<AGameMode>()->Broadcast(this, Text);",
-			want: "cannot follow them: Broadcast|Code that replint has not followed may",
+			want: "cannot follow them: Broadcast|not followed the server into Broadcast",
 		},
 		"a deep helper's RPC is only named": {press: "Dig1();", use: "AllWave();", want: "it may call the RPC ServerUse|only summed up may also call the RPC ServerUse", unwanted: "AllWave"},
 		"a constant decides a helper's helper": {
@@ -617,7 +619,7 @@ func TestAccounts(t *testing.T) {
 		"a quotation leaves out comments":                {press: "Strike( // a pose\n Shown);", fails: true, want: "`Strike( Shown)`"},
 		"a client's call does not hide the server's":     {method: "AWell::Ripple", want: "only on the server, if HasAuthority(): changes", unwanted: "runs none"},
 		"a pointer to one of two changes either": {
-			method: "AHero::ServerUse_Implementation", use: "int32* At = Shown ? &Stance : &Ammo; *At = 1;", want: " or ", unwanted: "), ",
+			method: "AHero::ServerUse_Implementation", use: "int32* At = Shown ? &Stance : &Ammo; *At = 1;", want: "Ammo or Stance (`*At = 1`) [", unwanted: "`), ",
 		},
 		"a call that writes its argument is told": {
 			method: "AHero::ServerUse_Implementation", use: "FMemory::Memcpy(Find(), From, 4);", want: "`FMemory::Memcpy(Find(), From, 4)`",
@@ -773,7 +775,7 @@ func TestAccounts(t *testing.T) {
 		},
 		"nor does it when its sender is told":           {method: "ADrummer::ServerCue_Implementation", want: "The owning client is sent", unwanted: "own machine"},
 		"a test of another pawn does not skip the host": {method: "ADrummer::ClientNod_Implementation", want: "ClientNod runs on the player's own machine|Beyond ClientNod itself"},
-		"a host needs no attribute's notify":            {method: "UVitals::OnRep_Vigour", want: "The server's tells its own", unwanted: "does not need"},
+		"a host needs no attribute's notify":            {method: "UVitals::OnRep_Vigour", want: "The server's does not depend on a notify", unwanted: "does not need"},
 		"a host runs a notify only by a call":           {method: "AHero::OnRep_Luck", use: "OnRep_Luck();", want: "runs the notify only where the code calls it"},
 		"a multicast's body that the server calls stays there": {
 			method: "AHero::ServerUse_Implementation", use: "AllWave_Implementation();", want: "directly, which sends nothing|send clients none of",
@@ -845,7 +847,7 @@ func TestAccounts(t *testing.T) {
 		"a host's player may miss what an addressee gets":         {method: "AReferee::Punish", want: "ClientBlind goes only to the player who owns|only on the owning client, if GetLocalRole()"},
 		"a delegate that is handed its listeners has unseen ones": {method: "AMage::Ready", want: "unseen code bind to OnReady"},
 		"one that is bound in sight has none":                     {method: "UDial::Spin", want: "UGauge::Show", unwanted: "unseen"},
-		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "runs on that player's machine, and sends nothing|updates the interface", unwanted: "is sent"},
+		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "where that is the caller, it runs at once|updates the interface", unwanted: "is sent"},
 		"a change arrives only if its object replicates":          {method: "UDial::Wind", want: "Turns (if UDial replicates"},
 		"the server's call is not advised where it sends nothing": {
 			method: "AMage::Shield", fails: true, want: "is never sent Ward", unwanted: "have the server call it",
@@ -855,7 +857,15 @@ func TestAccounts(t *testing.T) {
 			use: "if (Hops == 1) Rest(); else if (Hops == 2) Rest(); else if (Hops == 3) Rest(); else if (Hops == 4) Rest(); else if (Hops == 5) Rest(); " +
 				"else if (Hops == 6) Rest(); else if (Hops == 7) Rest(); else if (Hops == 8) Rest(); else if (Hops == 9) Rest(); else if (Hops == 10) Stance = 1;",
 		},
-		"what a serializer skips is not replicated":             {method: "ACrane::Ease", want: "changes unreplicated", unwanted: "the server's Grip"},
+		"what a serializer skips is not replicated": {method: "ACrane::Ease", want: "changes unreplicated", unwanted: "the server's Grip"},
+		"a Client RPC with no owner stays on the server": {
+			method: "ACrane::ClientGuide_Implementation", want: "or on the server if no player owns the object|not on the owning client", unwanted: "only on a listen host",
+		},
+		"a pawn's is its player's":               {method: "AHero::ClientShow_Implementation", want: "own machine", unwanted: "if no player owns"},
+		"the verdict leaves a host's needs open": {method: "AHero::OnRep_Ammo", want: "whether a listen host needs the work of OnRep_Ammo", unwanted: "send clients none"},
+		"unless the host runs the notify": {
+			method: "AHero::ServerUse_Implementation", use: "Ammo = 1; OnRep_Ammo();", want: "no rule warns", unwanted: "whether a listen host",
+		},
 		"what it writes is":                                     {method: "ACrane::Twist", want: "the server's Grip", unwanted: "unreplicated"},
 		"a listener in a class with no header is named":         {method: "ACrane::Drop", want: "What the listener does that is bound at Hero.cpp:|may hear OnDrop"},
 		"a delegate with one listener has its caller's":         {method: "ACrane::Leave", want: "ACrane::Turn runs|no step above: FOptions::Undo", unwanted: "Gamma"},
