@@ -12,6 +12,8 @@ type MachineFacts struct {
 	AuthoredSpecifiers []string `toml:"authored_specifiers"`
 	// PlayEvents come only once an actor is in play.
 	PlayEvents []string `toml:"play_events"`
+	// Worlds are the getter and the globals that are null only where no game runs.
+	Worlds []string
 	// TickSwitches turn a tick on or off, or slow it.
 	TickSwitches []string `toml:"tick_switches"`
 	// PredictingClasses run on a client ahead of the server by design.

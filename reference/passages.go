@@ -22,11 +22,12 @@ const (
 	PassageLocal             // it does not
 	PassageCamera            // the server tells the controller's player what to look through
 	PassageTearOff           // the actor stops replicating, and clients keep their copies
+	PassageLeaving           // the caller leaves its game, and takes nobody along
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Passage) UnmarshalText(text []byte) error {
-	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel client-rpc steering local camera tear-off"), text)
+	return parseEnum(p, strings.Fields("unlisted predicted view placement abilities attribute travel client-rpc steering local camera tear-off leaving"), text)
 }
 
 type passageGroup struct {

@@ -188,7 +188,7 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 		return outcomes{False: all}
 	}
 	if test, direct := a.directTest(v); direct {
-		if a.TestsOwnAuthority(v) && (isInConstruction(v) || a.setting.NeverReplicates(v.Function().Class)) {
+		if a.TestsOwnAuthority(v) && (isInConstruction(v) || a.isEachMachinesOwn(v.Function().Class)) {
 			return outcomes{withClients(test.True), withClients(test.False)}
 		}
 		return test
@@ -221,6 +221,12 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 }
 
 func isInConstruction(n *ir.Instr) bool { return n.Function().IsConstructor() && !n.InClosure() }
+
+// isEachMachinesOwn reports whether an actor is made by whichever machine has it, as a HUD or a gameplay cue is.
+func (a *Analysis) isEachMachinesOwn(class *sym.Class) bool {
+	engine := class.EngineBase()
+	return a.setting.NeverReplicates(class) || engine != nil && engine.Presence == reference.PresenceLocal && !a.setting.MeantToReplicate(class)
+}
 
 // withClients is for an actor that is being constructed or does not replicate, and so has authority on whichever machine made it.
 func withClients(machines Machines) Machines {
@@ -277,13 +283,21 @@ func (a *Analysis) returned(f *ir.Func, w *narrowing) (found outcomes) {
 	return found
 }
 
-// lacksWorld reports whether an instruction runs only for an object that is in no world, and so in no game.
+// lacksWorld reports whether an instruction runs only where there is no world, and so no game.
 // See assume.FormalNullTest.
 func lacksWorld(n *ir.Instr) bool {
 	for guard := range n.Guards() {
-		if tested := Origin(guard.Cond()); !guard.Holds && tested.Called() == "GetWorld" && tested.Receiver().IsThis() {
+		if findsNoWorld(guard) {
 			return true
 		}
 	}
-	return false
+	return len(n.Block.Preds) > 0 && !slices.ContainsFunc(n.Block.Preds, func(pred *ir.Block) bool {
+		return !pred.Last().Is(ir.OpIf) || !findsNoWorld(ir.Edge{If: pred.Last(), Holds: pred.Succs[0] == n.Block})
+	})
+}
+
+func findsNoWorld(e ir.Edge) bool {
+	tested := Origin(e.Cond())
+	isOwn := tested.Receiver().IsThis() || tested.Called() == "" && tested.Source().Local() == nil
+	return !e.Holds && isOwn && slices.Contains(reference.AboutMachines().Worlds, nameOf(tested))
 }

@@ -348,3 +348,26 @@ func BenchmarkReach(b *testing.B) {
 		}
 	}
 }
+
+func TestAPredicateThatAllowsForNoWorld(t *testing.T) {
+	for _, c := range [][2]string{
+		{"OX", "if (GEngine != nullptr && GWorld != nullptr) { return GEngine->GetNetMode(GWorld) < NM_Client; } return false;"},
+		{"OX", "if (!GEngine || !GetWorld()) return false; return GetNetMode() != NM_Client;"},
+		{"OX", "if (GWorld) return GWorld->GetNetMode() < NM_Client; return false;"},
+		{"DHOX", "if (GEngine && bShared) return GetNetMode() < NM_Client; return false;"},
+	} {
+		t.Run(c[1], func(t *testing.T) {
+			checkReach(t, "bool AHero::IsBoss() const { "+c[1]+" } void AHero::BeginPlay() { if (!IsBoss()) Probe(); }", "", c[0])
+		})
+	}
+}
+
+func TestALocalActorHasAuthorityOnClients(t *testing.T) {
+	for parent, want := range map[string]bool{"AGameplayCueNotify_Actor": true, "AHUD": true, "APawn": false} {
+		p, probe := probeOf(t, "UCLASS() class AGlow : public "+parent+
+			" { GENERATED_BODY() void BeginPlay() override { if (HasAuthority()) Probe(); } };", "")
+		if got := machines.Of(p).Reach(probe).Possible&reference.Clients != 0; got != want {
+			t.Errorf("%s: clients pass the test: %v, want %v", parent, got, want)
+		}
+	}
+}

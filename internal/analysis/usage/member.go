@@ -90,10 +90,12 @@ func (a *Analysis) WrittenOn(field *sym.Field) (reach machines.Reach) {
 	return reach
 }
 
-// ServerWrite returns a write of a field that a server may run, or nil, and whether one is proven to.
+// ServerWrite returns a write of a field that a server may run in play, or nil, and whether one is proven to.
 func (a *Analysis) ServerWrite(field *sym.Field) (write *ir.Instr, proven bool) {
+	constructs := a.OnlyInConstruction(field.Class)
 	for _, w := range a.Writes(field) {
 		switch reach := a.machines.Reach(w.Instr); {
+		case !w.Instr.InClosure() && constructs(w.Instr.Function()):
 		case reach.Proven&reference.Servers != 0:
 			return w.Instr, true
 		case reach.Possible&reference.Servers != 0 && write == nil:

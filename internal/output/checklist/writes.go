@@ -9,7 +9,6 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/obligation"
-	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/output/netmap"
@@ -18,11 +17,7 @@ import (
 
 // writes returns the code that changes the property in a game, without that of unrelated subclasses.
 func (q *propertyInquiry) writes() (instrs []*ir.Instr) {
-	constructs := q.p.OnlyFrom(
-		func(fn *sym.Function) bool { return fn.IsConstructor() && fn.Class.Derives(q.field.Class) },
-		func(fn *sym.Function) bool {
-			return machines.Of(q.p).Start(fn).Outside || len(q.p.Callers(fn).Sites) == 0
-		})
+	constructs := usage.Of(q.p).OnlyInConstruction(q.field.Class)
 	for _, w := range usage.Of(q.p).Writes(q.field) {
 		if fn := w.Instr.Function(); !usage.Of(q.p).IsForwarded(q.field, w) && (w.Path.Member() != q.field || q.class.Related(fn.Class) && !constructs(fn)) {
 			instrs = append(instrs, w.Instr)
@@ -60,7 +55,7 @@ func (q *propertyInquiry) writtenByServer() Step {
 			q.site(&s, n)
 		}
 	}
-	q.namesakes(&s)
+	q.namesakes(&s, reference.Servers)
 	const advice = "change it on the server, through a Server RPC if a player asks for it"
 	byClients := reach.Proven&reference.Clients != 0
 	switch {
@@ -104,7 +99,7 @@ func (q *propertyInquiry) leftAloneByClients() Step {
 	case len(proven) > 0:
 		s = s.is(Lacks, reason, "unless it is prediction or repeats what the server does, write it only with authority")
 	case len(possible) > 0:
-		proven, s = possible, s.is(Varies, "nothing keeps a client out of these writes, and not all of their callers are known", "")
+		proven, s = possible, s.is(Varies, "replint cannot tell whether a client gets to these writes", "")
 	case q.hiddenWriter() != "":
 		s = s.is(Varies, "no C++ in sight writes it on a client, but "+q.hiddenWriter()+" may", "")
 	default:
@@ -113,14 +108,14 @@ func (q *propertyInquiry) leftAloneByClients() Step {
 	for _, n := range proven {
 		q.site(&s, n)
 	}
-	q.namesakes(&s)
+	q.namesakes(&s, reference.Clients)
 	return s
 }
 
-// namesakes adds the writes that a missing header keeps from being tied to the property.
-func (q *propertyInquiry) namesakes(s *Step) {
+// namesakes adds the writes that a missing header keeps from being tied to the property, if some machines may run them.
+func (q *propertyInquiry) namesakes(s *Step, among reference.Machines) {
 	for _, n := range usage.Of(q.p).Namesakes(q.field) {
-		if n.Op == ir.OpStore {
+		if n.Op == ir.OpStore && machines.Of(q.p).ReachAmong(n, among).Possible != 0 {
 			s.at(n, n.Function().Symbol()+" may write it too: the header of its class is missing")
 		}
 	}

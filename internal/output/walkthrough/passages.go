@@ -24,11 +24,13 @@ var passageTexts = map[reference.Passage]string{
 		"that client, which must have the target.",
 	reference.PassageTearOff: "The server's %s ends that actor's replication. Clients that have it get a last update, and then keep it " +
 		"as their own, with authority. Nothing later reaches them.",
+	reference.PassageLeaving: "%s takes the machine that calls it to another level or address, and nobody along: a client leaves its " +
+		"server, and a server drops its clients.",
 }
 
 // passages says how what the engine is asked to do gets to other players.
 func (s *survey) passages() (lines names) {
-	for passage := reference.PassagePredicted; passage <= reference.PassageTearOff; passage++ {
+	for passage := reference.PassagePredicted; passage <= reference.PassageLeaving; passage++ {
 		var calls names
 		for _, d := range s.told(drivesEngine) {
 			if reference.LookupPassage(d.name) == passage {
