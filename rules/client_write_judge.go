@@ -34,7 +34,10 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 		return diag.Finding{}
 	case w.repeatsServersStep(uses):
 		f := w.finding(diag.Warning, "a multicast changes it on every machine: "+
-			"if the new value overtakes the multicast, as it can when a packet is lost, that client applies it twice")
+			"a client that gets the new value before it runs the multicast applies it twice")
+		if call := w.clientsOwnCall(p); call != nil {
+			f.Related = []diag.Related{{Span: call.Span(), Message: "clients also call the multicast here, and run it for themselves"}}
+		}
 		f.Help = "change it on the server only, and move what clients do with the new value into its notify: " +
 			"they may not have it yet when the multicast runs"
 		return f
@@ -81,7 +84,21 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 	if w.field.NotifyName() != "" && !registration.Of(p.Program).Replication(w.field.Class, w.field).NotifyAlways {
 		harm += ", and " + w.field.NotifyName() + " is skipped if the two are equal"
 	}
-	return w.finding(diag.Note, harm)
+	f := w.finding(diag.Note, harm)
+	if mayRun(p, w.Instr, reference.DedicatedServer) {
+		f.Help = "if the server alone should decide it, write it only with authority; if every machine comes to the same value, leave it"
+	}
+	return f
+}
+
+// clientsOwnCall returns a call that clients are proven to make of the multicast in which the write starts, or nil.
+func (w propertyWrite) clientsOwnCall(p *lint.Pass) *ir.Instr {
+	for _, call := range rpcCalls(p, w.start.RPC()) {
+		if machines.Of(p.Program).ReachAmong(call, reference.Clients).Proven != 0 {
+			return call
+		}
+	}
+	return nil
 }
 
 // repeatsServersStep reports whether a multicast has clients count, toggle or append as the server has. That is never prediction.

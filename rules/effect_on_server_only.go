@@ -183,7 +183,7 @@ func (s serverEffects) changesClientsObject(r route) bool {
 	if effect.Engine(n).Kind == reference.EffectCollision && (isTrigger(n) || r.phase(s.Pass) == reference.PhaseSetUp) {
 		return false
 	}
-	return !isDestroyedAfter(n) && !isCarriedByComponent(s.Pass, n)
+	return !isDestroyedAfter(n) && !effect.Of(s.Program).IsCarriedByComponent(n)
 }
 
 func isDestroyedAfter(n *ir.Instr) bool { return n.Reaches(destroysItself, nil) }

@@ -26,23 +26,6 @@ func isTrigger(n *ir.Instr) bool {
 	return effect.Engine(n).Kind == reference.EffectCollision && n.Call.Class.Is("UShapeComponent") && !isBody
 }
 
-// isCarriedByComponent reports whether an effect changes something that its component sends, and that component may replicate.
-func isCarriedByComponent(p *lint.Pass, n *ir.Instr) bool {
-	if effect.Engine(n).Carrier != reference.ReplicatedComponent {
-		return false
-	}
-	settings, member := setting.Of(p.Program), effect.Of(p.Program).Subject(n)
-	changes, complete := settings.Changes(setting.ComponentReplicates)
-	if !complete || !member.InProject() || settings.ReplicatesByDefault(member.Type().Object()) {
-		return true
-	}
-	return slices.ContainsFunc(changes, func(change setting.Change) bool {
-		held := change.Object.Pointer().LastField()
-		inSameClass := change.Instr.Function().Class == member.Class && !change.Object.IsThis()
-		return change.MayBeOn() && (held == member || held == nil && inSameClass)
-	})
-}
-
 // admitsAll reports whether each of some machines passes the tests before an instruction and the calls that lead to it.
 func admitsAll(p *lint.Pass, n *ir.Instr, calls []*ir.Instr, among reference.Machines) bool {
 	keepsOut := func(step *ir.Instr) bool { return machines.Of(p.Program).Passes(step)&among != among }

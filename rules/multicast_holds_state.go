@@ -83,7 +83,7 @@ func switchesPartForGood(p *lint.Pass, n *ir.Instr) bool {
 	if kind != reference.EffectVisibility && kind != reference.EffectCollision || !guardsAdmit(p, n, reference.OtherClient) {
 		return false
 	}
-	if isTrigger(n) || isCarriedByComponent(p, n) {
+	if isTrigger(n) || effect.Of(p.Program).IsCarriedByComponent(n) {
 		return false
 	}
 	return !slices.ContainsFunc(effect.Of(p.Program).Alike(n), func(other *ir.Instr) bool {

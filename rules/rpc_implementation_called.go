@@ -113,10 +113,12 @@ func effectsAt(p *lint.Pass, n *ir.Instr) effect.Set { return effect.Of(p.Progra
 func reportDirectCall(p *lint.Pass, rpc *sym.RPC, r route, harm string, machineKnown bool) {
 	f := diag.Finding{
 		Severity: diag.Note, Subject: rpc.Declaration.Name, Help: "call " + rpc.Declaration.Name + " instead",
-		Message: r.instr.Call.Name + " is called directly, so nothing is sent: " + harm,
+		Message: r.instr.Call.Name + " is called directly, so the RPC is not sent: " + harm,
 	}
 	if machineKnown {
 		f.Severity = diag.Warning
+	} else if rpc.Direction == sym.ToServer {
+		f.Help = "if a client that owns the actor is asking the server, " + f.Help + "; if each machine is meant to run it for itself, leave it"
 	}
 	r.report(p, nil, f)
 }

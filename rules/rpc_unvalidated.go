@@ -156,7 +156,7 @@ func reportUnvalidated(p *lint.Pass, body *sym.Function, trusted trustedArgument
 		harm = "is the class that the server spawns, unchecked: a modified client can spawn any class that fits the type"
 		f.Help = "choose the class on the server, or test it against those that this player may have"
 	case taint.Damage:
-		harm = "is the amount given to " + sink.Target + ", with no upper limit: a modified client deals as much damage as it likes"
+		harm = "is the amount given to " + sink.Target + ", with no upper limit on the way: a modified client chooses that amount"
 		f.Help = "work the amount out on the server, or limit it there at both ends: a negative amount can heal"
 	default:
 		harm, f.Related = trusted.gain.harm, trusted.gain.evidence

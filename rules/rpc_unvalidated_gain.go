@@ -80,7 +80,7 @@ func gainFromUse(p *lint.Pass, member *sym.Field) gain {
 			if setting := effect.MovementSetting(n); setting != "" && n.Stored().DependsOn(isRead) {
 				harm = setting + movesFreely
 			} else if position, deals := reference.AboutTrust().Damage.Arguments[n.Called()]; deals && n.Arg(position).DependsOn(isRead) {
-				harm = "the amount given to " + n.Called() + ": a modified client deals as much damage as it likes"
+				harm = "the amount given to " + n.Called() + ": a modified client chooses that amount"
 			}
 			if harm != "" && mayRun(p, n, reference.DedicatedServer) && !isTestedOrLimited(n, read) {
 				return gain{harm: "decides " + member.Name + " unchecked, and so " + harm, evidence: []diag.Related{{Span: n.Span(), Message: "the server uses it here"}}}

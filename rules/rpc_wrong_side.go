@@ -33,6 +33,7 @@ another actor that is relevant to its owner alone, is a note: the other players 
 		Silent: []string{
 			"The server can run the call as well.",
 			"The call shares a path with a Server RPC, so the local run is prediction.",
+			"A client makes the call while it ends its own copy of the object, as in EndPlay.",
 			"A client calls a Client RPC on its own object or on one that is no player's, which runs where it would have anyway.",
 		},
 		Bad: `
@@ -69,7 +70,7 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	}
 	r, proven := clientRoute(p, n)
 	inWidget := !proven && mayBeClientsWidget(p, n)
-	if !inWidget && !r.onPlayersSide(p) || r.predicts(p) {
+	if !inWidget && !r.onPlayersSide(p) || r.predicts(p) || r.phase(p) == reference.PhaseTearDown {
 		return
 	}
 	called := rpc.Declaration.Name + " is a " + rpc.Direction.String() + " RPC but is called "

@@ -22,6 +22,8 @@ import (
 	"github.com/replint/replint/reference"
 )
 
+const mostCallersShown = 3
+
 // writeReach answers "who runs this?" for a line, or for the statement on it that a finding is about.
 func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int, findings []lint.Finding) {
 	text.WriteString("Who runs this line?\n")
@@ -74,9 +76,20 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	}
 	if unknown := reach.Possible &^ shown & present; unknown != 0 {
 		say("May run on: %s (that depends on callers or tests that replint cannot follow, such as a Blueprint's)", unknown)
+		if sites := u.Program.Callers(g.Function).Sites; len(routes) == 0 {
+			for _, site := range sites[:min(len(sites), mostCallersShown)] {
+				say("  %s: %s can lead to %s, as far as its tests allow", location(site.Span()), replay.Surrounding(site), g.Function.Declared().Name)
+			}
+		}
 	}
 	if never := present &^ reach.Possible; never != 0 {
 		say("Never runs on: %s", never)
+		for e := range n.Guards() {
+			if a.Admits(e)&never == 0 {
+				say("  %s: this test keeps them out", location(e.If.Span()))
+				break
+			}
+		}
 		if never&reference.DedicatedServer != 0 && shown&reference.ListenHost != 0 && followsLocalControl(a, n) {
 			say("That is for a player's pawn. One that an AI controls is locally controlled on any server.")
 		}

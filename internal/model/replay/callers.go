@@ -68,7 +68,7 @@ func (x *experiment) callers(fn *sym.Function) string {
 	}
 	var called, bypassed, bound, ways notes
 	for _, site := range sites[:min(len(sites), mostShown)] {
-		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), where(site.Span()), x.runnersOf(site, fn))
+		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), where(site.Span()), x.sideOf(site))
 		if site.Op == ir.OpCall && site.RPC() == nil && !IsPlainCall(site, fn) {
 			use += " for some objects or arguments"
 		}
@@ -121,13 +121,10 @@ func Surrounding(n *ir.Instr) string {
 	}
 }
 
-// runnersOf returns a clause on the machines that get to a use of a method, or "" if any may.
-func (x *experiment) runnersOf(site *ir.Instr, fn *sym.Function) string {
+// sideOf returns a clause on the one side of the network that can get to a use of a method, or "". It lists no machines: a test
+// that replint does not understand may keep some of those out.
+func (x *experiment) sideOf(site *ir.Instr) string {
 	switch reach := x.machinesOf.Reach(site); {
-	case fn.RPC() != nil && reach.Proven != 0 && !reach.Known():
-		return ", which can run on: " + reach.Proven.String() + ", and perhaps on: " + (reach.Possible &^ reach.Proven).String()
-	case fn.RPC() != nil && reach.Proven != 0:
-		return ", which can run on: " + reach.Proven.String()
 	case site.Op == ir.OpClosure || reach.Possible == 0:
 	case reach.Possible&reference.Clients == 0:
 		return ", only on the server"

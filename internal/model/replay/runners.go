@@ -47,10 +47,7 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		}
 		return possible & reference.Clients
 	case len(x.among(proven)) > 0:
-		o.On, o.Where = proven, "It can run on: "+proven.String()+"."
-		if fn.RPC() == nil && proven&^x.machinesOf.Start(fn).Machines != 0 && len(x.program.Callers(fn).Sites) > 0 {
-			o.Where += " That goes by its callers' tests of the machine, and not by their other tests or by where events fire."
-		}
+		o.On = proven
 		if proven&reference.OtherClient != 0 { // the owner that a caller tells apart may be another object's
 			o.On |= possible & reference.OwningClient
 		}
@@ -59,8 +56,11 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		} else if proven&reference.Clients == 0 && x.forwards(fn) {
 			o.On |= possible & reference.OwningClient
 		}
-		if o.Possible = possible; o.On != proven {
-			o.Where += " The steps also take in, unproven: " + (o.On &^ proven).String() + "."
+		if o.Possible, o.Where = possible, "It can run on: "+o.On.String()+"."; o.On != proven {
+			o.Where = "It may run on: " + o.On.String() + "."
+		}
+		if fn.RPC() == nil && o.On&^x.machinesOf.Start(fn).Machines != 0 && len(x.program.Callers(fn).Sites) > 0 {
+			o.Where += " That goes by its callers' tests of the machine, and not by their other tests or by where events fire."
 		}
 		if possible&^o.On != 0 {
 			o.Where += " replint cannot rule out: " + (possible &^ o.On).String() + "."

@@ -150,6 +150,7 @@ func (a *adviser) adviseOnClientsCall() {
 		a.checks.addf("If other machines should run %s, have the server call it. If only the calling client should, make it a plain function.",
 			a.steps[0].name)
 	}
+	a.adviseOnBarredRequest()
 	if a.asOthers == nil || !a.outcome.Supposed || a.outcome.On&reference.Clients != 0 || a.fn.OverridesForeign() {
 		return
 	} else if start := a.clientsStart(); start != nil && a.who.Start(start).Machines&reference.Servers != 0 {
@@ -162,6 +163,20 @@ func (a *adviser) adviseOnClientsCall() {
 	if doubled := a.doubledMulticasts(); len(doubled) > 0 {
 		a.checks.addf("If the server and a client both call %s for one event, such as a hit on an actor that both have, and both get to "+
 			"%s, call that only with authority.", a.steps[0].name, doubled.either())
+	}
+}
+
+// adviseOnBarredRequest is for a method that only calls a Server RPC, and keeps clients from that.
+func (a *adviser) adviseOnBarredRequest() {
+	if a.perhaps&reference.OwningClient == 0 || !a.outcome.Supposed || a.reports("rpc-wrong-side", "client-write") {
+		return
+	}
+	for _, d := range a.told(sends) {
+		if d.frame == a.steps[0].root && len(d.frame.deeds) == 1 && d.rpc().Direction == sym.ToServer && d.isOnOwnObject() && !replay.IsUnowned(d.holder) &&
+			a.who.Passes(d.instr)&reference.Clients == 0 && !a.clientsMayCall(d.rpc()) {
+			a.checks.addf("If a player's own machine is meant to call %s, let it through to %s (%s). A test keeps clients from that call, and "+
+				"none in sight sends the RPC. If only the server calls %[1]s, nothing is needed.", a.steps[0].name, d.name, where(d.instr.Span()))
+		}
 	}
 }
 

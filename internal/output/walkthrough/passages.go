@@ -42,8 +42,11 @@ func (s *survey) passages() (lines names) {
 		}
 	}
 	var carried names
-	for _, d := range s.told(playsParticles, changesLook) {
-		if effect.Engine(d.instr).Carrier != reference.NoCarrier && d.on&reference.Servers != 0 && s.doers(d)&reference.Clients == 0 {
+	for _, d := range s.leftToComponents() {
+		if s.isUncarried(d) {
+			lines.addf("The server's %s (%s) reaches clients only if %s replicates. No C++ in sight switches that on, so unless a Blueprint "+
+				"does, a client has only what it sets itself.", d.name, where(d.instr.Span()), effect.Of(s.p).Subject(d.instr).Name)
+		} else {
 			carried.add(d.name)
 		}
 	}
@@ -54,4 +57,16 @@ func (s *survey) passages() (lines names) {
 		lines.add("A movement setting does not replicate: each machine has what it sets itself. The character's position does.")
 	}
 	return lines
+}
+
+// leftToComponents returns the changes that only the server makes, and that a component sends if it replicates.
+func (s *survey) leftToComponents() []*deed {
+	return slices.DeleteFunc(s.told(playsParticles, changesLook), func(d *deed) bool {
+		return effect.Engine(d.instr).Carrier == reference.NoCarrier || d.on&reference.Servers == 0 || s.doers(d)&reference.Clients != 0
+	})
+}
+
+// isUncarried reports whether no C++ has the component of such a change replicate.
+func (s *survey) isUncarried(d *deed) bool {
+	return effect.Engine(d.instr).Carrier == reference.ReplicatedComponent && !effect.Of(s.p).IsCarriedByComponent(d.instr)
 }

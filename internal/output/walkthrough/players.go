@@ -26,6 +26,9 @@ func (s *survey) players() (lines names) {
 	}
 	lines.add(s.addressed())
 	lines.add(s.clientsViews()...)
+	if changes := s.clientsChanges(s.isClientsLead); len(changes) > 0 {
+		lines.addf("If a client gets to the change to %s, that stays in its own copy until it is next sent a value.", changes.either())
+	}
 	lines.add(s.unserved(), s.hostView())
 	lines.add(s.passages()...)
 	if view := s.joinerView(); view != "" && !usage.Of(s.p).OnlyInTeardown(s.fn) {
@@ -36,6 +39,18 @@ func (s *survey) players() (lines names) {
 		lines.addf("A cheater who owns the object can call, at any time, %s.", strings.Join(requests, "; and "))
 	}
 	return append(lines, s.omissions()...)
+}
+
+// clientsChanges names the replicated properties that the method, or a helper of it, can change on a client. A notify is left out:
+// it mostly stores what has just arrived.
+func (s *survey) clientsChanges(counts func(*deed) bool) (changed names) {
+	for _, d := range s.told(setsReplicated) {
+		st := d.frame.step
+		if st.trigger == byCall && !st.isNotify() && d.frame.depth <= 1 && d.on&d.frame.told&audienceOf(s.sending(d)) != 0 && counts(d) {
+			changed.add(d.name)
+		}
+	}
+	return changed
 }
 
 // clientsViews has a sentence for each kind of client and grade of evidence.
@@ -81,8 +96,9 @@ func (s *survey) unserved() string {
 		text = "Beyond " + s.steps[0].name + " itself, t" + text[1:]
 	}
 	var unseen names
-	for _, d := range s.told(callsEngine, unread, callsBlueprint, unsettled) {
-		if d.on&reference.DedicatedServer != 0 {
+	for _, d := range s.told(callsEngine, unread, callsBlueprint, unsettled, changesShared, drivesEngine) {
+		leadsOn := d.kind != drivesEngine || reference.LookupPassage(d.name) == reference.PassageAbilities
+		if d.on&reference.DedicatedServer != 0 && leadsOn {
 			unseen.add(d.name)
 		}
 	}
@@ -148,7 +164,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	byServer := func(d *deed) bool { return d.on&reference.Servers != 0 && b.restsAt(g, d, reference.Servers) }
 	byItself := func(d *deed) bool { return !s.isClientsLead(d) && byClient(d) }
 	var received receipts
-	var withheld, own, shared, itself, spawns, gets, asks names
+	var withheld, own, shared, gets, asks names
 	for _, d := range s.told(sends) {
 		toServer := d.rpc().Direction == sym.ToServer
 		switch asking := toServer && d.on&client&^d.dropped() != 0 && byClient(d); {
@@ -191,11 +207,6 @@ func (b *basis) view(client reference.Machines, g grade) names {
 		}
 	}
 	for _, d := range s.told(changesShared) {
-		if byClient(d) && d.instr.Effect() == reference.SpawnsActor {
-			spawns.add(d.frame.step.name)
-		} else if byItself(d) {
-			itself.add(d.name)
-		}
 		if byServer(d) && s.isHostsDoing(d) {
 			shared.add(d.name + " (" + s.hostsDoing() + ")")
 		} else if byServer(d) {
@@ -217,8 +228,6 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	tell("is sent "+gets.number("the RPC", "the RPCs")+" %s", gets)
 	tell("can send %s to the server", asks)
 	tell("changes its own copy of %s where it runs that code itself", own)
-	tell("can run %s itself, on its own copy", itself)
-	tell("can spawn an actor that it alone has (in %s)", spawns)
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
 	return parts
 }

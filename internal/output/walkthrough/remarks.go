@@ -8,9 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
-	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
 
@@ -28,8 +26,6 @@ func (a *adviser) remark() {
 		applies func(*deed) bool
 		rules   []string // that would have said it
 	}{
-		{"a client's own change to %or does not replicate. It replaces what that client has been sent, until the server next sends a value.",
-			clients, func(d *deed) bool { return a.isClientsWrite(d) && !a.isRepeatedByServer(d) }, []string{"client-write"}},
 		{"the engine drops a client's call of %or, as no client owns the actor.", clients, isNeverSent, strayRules},
 		{"the engine drops the call of %or on a client that gets to it and does not own the object.", clients, mayBeDropped, strayRules},
 		{"a client that gets to the call of %or runs it for itself and sends nothing. A call by the server runs it there again.",
@@ -56,11 +52,16 @@ func (a *adviser) remark() {
 		}
 	}
 	a.remarkOnUnsetMembers()
+	var repeated, places names
 	for _, d := range a.told(sends) {
 		if a.isCalledByBoth(d) && d.frame.step.isMulticast() && !a.isReported(d, "rpc-wrong-side", "duplicated-effect") && !a.isRepaired(d) &&
 			a.evidenceFor(d, clients).strength() != lead {
-			a.adviseOnRepeat(d.name, names{where(d.instr.Span())})
+			repeated.add(d.name)
+			places.add(where(d.instr.Span()))
 		}
+	}
+	if len(repeated) > 0 {
+		a.adviseOnRepeat(repeated.list(3, "or"), places)
 	}
 }
 
@@ -70,19 +71,6 @@ func (a *adviser) isRepaired(d *deed) bool {
 }
 
 var strayRules = []string{"rpc-wrong-side", "rpc-unowned"}
-
-func (a *adviser) isClientsWrite(d *deed) bool {
-	if d.kind != setsReplicated {
-		return false
-	} else if others := a.sending(d).Audience.Others; others == netmap.Initially || others == netmap.Unknown || a.clientsSpawn(d.holder) != nil {
-		return false // no later change of the server's need arrive
-	}
-	return d.on&d.frame.told&audienceOf(a.sending(d)) != 0 && !usage.Of(a.p).Unnoticed(d.instr)
-}
-
-func (a *adviser) isRepeatedByServer(d *deed) bool {
-	return a.doers(d)&reference.Servers != 0 && !a.isHostsDoing(d)
-}
 
 func isNeverSent(d *deed) bool {
 	return d.kind == sends && d.dropped() != 0 && replay.IsUnowned(d.holder) && !d.spawned && !d.unrouted
@@ -105,7 +93,7 @@ func (s *survey) isCalledByBoth(d *deed) bool {
 
 func (a *adviser) adviseOnRepeat(multicast string, places names) {
 	a.checks.addf("If the server and clients all get to the call at %s, and each should run %s once, move its body to a plain function "+
-		"and call that there.", places, multicast)
+		"and call that there.", places.list(3, "or"), multicast)
 }
 
 // isServersAlone reports whether any server does something, and no client does the like, in the steps or by calling the method itself.

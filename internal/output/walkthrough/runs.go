@@ -68,7 +68,7 @@ func (a *adviser) stands(f replay.Fault) bool {
 		a.excuseLapse(f)
 	case replay.Unexplained:
 		a.unknowns.addf("Whether %s ends up the same everywhere. On some path of the model it does not, for no cause that replint can name.", f.Name())
-	default: // a remark tells of a stray call or a client's change, and only the rule can tell whether a notify would repeat itself in the game
+	default: // the account tells of a stray call or a client's change, and only the rule can tell whether a notify would repeat itself in the game
 	}
 	return false
 }

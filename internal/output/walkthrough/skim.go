@@ -194,7 +194,7 @@ func (s *survey) omissions() (sentences names) {
 		}
 	}
 	if len(engines) > 0 {
-		may.addf("call the engine's %s", engines.few())
+		may.addf("call %s", engines.few())
 	}
 	if len(may) > 0 {
 		sentences.addf("Not counted above: code that is far off or only summed up may also %s. Its tests may rule that out.", strings.Join(may, ", and "))

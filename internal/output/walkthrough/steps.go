@@ -128,11 +128,11 @@ func (s *survey) heading(st *step) string {
 	case st.trigger == byDelegate:
 		return fmt.Sprintf("If what holds it fires, %s runs on %s", st.name, on)
 	case st.trigger == byListener && st.bindings[0].BoundRPC() != nil:
-		return fmt.Sprintf("The %s %s is called only where it has been bound to that object's %s (at %s), and then runs at most on %s",
-			rpcKinds[st.bindings[0].BoundRPC().Direction], st.name, fields, st.bindingPlaces().list(3, "or"), on)
+		return fmt.Sprintf("When these steps fire %s, the %s %s runs on %s, if the machine that fires it has bound that to the same object (at %s)",
+			fields, rpcKinds[st.bindings[0].BoundRPC().Direction], st.name, on, st.bindingPlaces().list(3, "or"))
 	case st.trigger == byListener:
-		return fmt.Sprintf("%s runs only where it has been bound to that object's %s (at %s), which is at most on %s",
-			st.name, fields, st.bindingPlaces().list(3, "or"), on)
+		return fmt.Sprintf("When these steps fire %s, %s runs on %s, if it has been bound there to the same object (at %s)",
+			fields, st.name, on, st.bindingPlaces().list(3, "or"))
 	case st.callback != "":
 		return fmt.Sprintf("If %s of %s arrives, %s runs on %s", callbacks[st.callback], fields, st.name, on)
 	case st.isNotify() && st.trigger == byCall && s.asked == 0 && recipients(s.p, st.class, s.fn) != 0 && len(s.p.Callers(s.fn).Sites) > 0:
@@ -145,7 +145,8 @@ func (s *survey) heading(st *step) string {
 	case st.rpc != nil:
 		heading := fmt.Sprintf("The %s %s runs on %s", rpcKinds[st.rpc.Direction], st.name, on+st.givens())
 		if st.rpc.Direction == sym.ToServer && st.wanted&reference.Clients != 0 && s.asked == 0 {
-			return heading + ". A client runs it only by calling the _Implementation directly, which sends nothing"
+			return fmt.Sprintf("The Server RPC %s runs on the server%s. A client runs it only by calling the _Implementation directly, which sends nothing",
+				st.name, st.givens())
 		}
 		if st.rpc.Direction != sym.ToServer && st.wanted&reference.Clients == 0 {
 			return heading + " alone: no client can receive it"
@@ -155,6 +156,9 @@ func (s *survey) heading(st *step) string {
 		}
 		if !st.rpc.Reliable && st.crosses && (st.isMulticast() || !replay.IsUnowned(st.class)) {
 			heading += " (it is unreliable, so a call can be lost)"
+		}
+		if st.trigger == byCall && st.isMulticast() && s.asked == 0 && s.clientsMayCall(st.rpc) {
+			heading += ", if the server calls it. A client's call runs on that client alone"
 		}
 		if st.rpc.Direction == sym.ToServer && st.crosses && st.class.InProject() {
 			heading += s.validation(st)

@@ -66,3 +66,9 @@ func (s *survey) isCalledOnlyByServer() bool {
 		return on == 0 || on&reference.Clients != 0
 	})
 }
+
+// clientsMayCall reports whether anything in sight lets a client call an RPC.
+func (s *survey) clientsMayCall(rpc *sym.RPC) bool {
+	return s.p.BlueprintsMayCall(rpc.Declaration) ||
+		slices.ContainsFunc(s.p.Senders(rpc), func(n *ir.Instr) bool { return s.who.MayRun(n, reference.Clients) != 0 })
+}

@@ -758,10 +758,10 @@ func TestAccounts(t *testing.T) {
 		"and so does one in a struct":                {method: "ACard::Adopt", want: "A pointer in Crest"},
 		"null, a class and a number always arrive":   {method: "ACard::Wipe", want: "the server's Face, Crest and Kind", unwanted: "A pointer in"},
 		"a listener runs only where it is bound": {
-			method: "UDial::OnRep_Turns", want: "UGauge::Show runs only where it has been bound",
+			method: "UDial::OnRep_Turns", want: "UGauge::Show runs on a listen host, if it has been bound there",
 		},
 		"a controller hears only its own player state": {
-			method: "ACard::OnRep_Team", want: "at most on the owning client|updates the interface",
+			method: "ACard::OnRep_Team", want: "runs on the owning client, if it has been bound|updates the interface",
 		},
 		"a host reads what only a notify sets": {
 			method: "ACard::OnRep_Clock", want: "no C++ in sight sets that on a listen host|can read it at|If the game supports listen hosts",
@@ -862,7 +862,7 @@ func TestAccounts(t *testing.T) {
 			method: "ACrane::ClientGuide_Implementation", want: "or on the server if no player owns the object|not on the owning client", unwanted: "only on a listen host",
 		},
 		"a pawn's is its player's":               {method: "AHero::ClientShow_Implementation", want: "own machine", unwanted: "if no player owns"},
-		"the verdict leaves a host's needs open": {method: "AHero::OnRep_Ammo", want: "whether a listen host needs the work of OnRep_Ammo", unwanted: "send clients none"},
+		"the verdict leaves a host's needs open": {method: "AHero::OnRep_Ammo", want: "whether the server or a listen host needs the work of OnRep_Ammo", unwanted: "send clients none"},
 		"unless the host runs the notify": {
 			method: "AHero::ServerUse_Implementation", use: "Ammo = 1; OnRep_Ammo();", want: "no rule warns", unwanted: "whether a listen host",
 		},
