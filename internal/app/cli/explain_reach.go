@@ -22,8 +22,6 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-const mostCallersShown = 3
-
 // writeReach answers "who runs this?" for a line, or for the statement on it that a finding is about.
 func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int, findings []lint.Finding) {
 	text.WriteString("Who runs this line?\n")
@@ -76,9 +74,9 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	}
 	if unknown := reach.Possible &^ shown & present; unknown != 0 {
 		say("May run on: %s (that depends on callers or tests that replint cannot follow, such as a Blueprint's)", unknown)
-		if sites := u.Program.Callers(g.Function).Sites; len(routes) == 0 {
-			for _, site := range sites[:min(len(sites), mostCallersShown)] {
-				say("  %s: %s can lead to %s, as far as its tests allow", location(site.Span()), replay.Surrounding(site), g.Function.Declared().Name)
+		if len(routes) == 0 {
+			for _, use := range usesOn(u.Program, g.Function, unknown) {
+				say("  %s", use)
 			}
 		}
 	}
@@ -99,6 +97,23 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 			}
 		}
 	}
+}
+
+// usesOn words the first few calls and bindings of a function that some machines may get to.
+func usesOn(p *program.Program, fn *sym.Function, on reference.Machines) (uses []string) {
+	const mostShown = 3
+	for _, site := range p.Callers(fn).Sites {
+		verb := "may call"
+		if site.Op == ir.OpClosure && site.Closure.Taker.Effect() == reference.Unbinds {
+			continue
+		} else if site.Op == ir.OpClosure {
+			verb = "binds"
+		}
+		if len(uses) < mostShown && machines.Of(p).MayRun(site, on) != 0 {
+			uses = append(uses, fmt.Sprintf("%s: %s %s %s", location(site.Span()), replay.Surrounding(site), verb, fn.Declared().Name))
+		}
+	}
+	return uses
 }
 
 // isUncalled reports whether neither the engine, a Blueprint nor any code in sight calls a function, or sends its RPC.

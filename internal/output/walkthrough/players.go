@@ -110,6 +110,8 @@ func (s *survey) unserved() string {
 	return text
 }
 
+const neverSent = "is never sent "
+
 // compare says what all clients get, and then what only some do.
 func (s *survey) compare(owner, others names, ofCaller bool) (views names) {
 	all, theOwner, theOthers := "every client", "the owning client", "every client but the owner"
@@ -119,7 +121,9 @@ func (s *survey) compare(owner, others names, ofCaller bool) (views names) {
 		theOthers = "any other client, where it is the one that runs this or is sent something,"
 	}
 	common := slices.DeleteFunc(slices.Clone(owner), func(part string) bool { return !slices.Contains(others, part) })
-	if len(common) > 0 {
+	if withheld, only := strings.CutPrefix(strings.Join(common, "; "), neverSent); only && len(common) == 1 && !ofCaller {
+		views.add("no client is ever sent " + withheld)
+	} else if len(common) > 0 {
 		views.add(all + " " + strings.Join(common, "; "))
 	}
 	tell := func(who string, view names) {
@@ -223,7 +227,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 		parts.addf("is sent the server's %s", received)
 	}
 	if len(withheld) > 0 {
-		parts.add("is never sent " + withheld.either())
+		parts.add(neverSent + withheld.either())
 	}
 	tell("is sent "+gets.number("the RPC", "the RPCs")+" %s", gets)
 	tell("can send %s to the server", asks)

@@ -114,7 +114,13 @@ func (a *adviser) skipsHost(d *deed) bool {
 }
 
 func (a *adviser) isServersEvent(d *deed) bool {
-	if d.kind != broadcasts || !d.field.Reflection().Has("BlueprintAssignable") || !isOnClientsToo(d.field.Class) || !a.isServersAlone(d) {
+	if d.kind != broadcasts || d.field == nil || !isOnClientsToo(d.field.Class) || !a.isServersAlone(d) {
+		return false
+	}
+	isWidgets := func(st *step) bool {
+		return st.trigger == byListener && st.class.Is("UWidget") && slices.Contains(st.causes, d)
+	}
+	if !d.field.Reflection().Has("BlueprintAssignable") && !slices.ContainsFunc(a.steps, isWidgets) {
 		return false
 	}
 	return !slices.ContainsFunc(a.p.Delegate(d.field).Invocations, func(n *ir.Instr) bool {

@@ -850,7 +850,7 @@ func TestAccounts(t *testing.T) {
 		"a player's own Client RPC goes nowhere":                  {press: "ClientShow();", want: "where that is the caller, it runs at once|updates the interface", unwanted: "is sent"},
 		"a change arrives only if its object replicates":          {method: "UDial::Wind", want: "Turns (if UDial replicates"},
 		"the server's call is not advised where it sends nothing": {
-			method: "AMage::Shield", fails: true, want: "is never sent Ward", unwanted: "have the server call it",
+			method: "AMage::Shield", fails: true, want: "No client is ever sent Ward", unwanted: "have the server call it",
 		},
 		"a long chain of alternatives keeps the test that decides": {
 			method: "AHero::ServerUse_Implementation", want: "{0 if Hops == 10: changes", unwanted: "...",
