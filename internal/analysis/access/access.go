@@ -169,7 +169,8 @@ func (a *Analysis) ChangesIn(field *sym.Field, bodies []*ir.Func) *Changes {
 // fieldUsers holds the functions that may change the fields of one name.
 type fieldUsers struct {
 	anyObject []*sym.Function                // not read yet
-	ownObject map[*sym.Class][]*sym.Function // not read yet; they can only mean their own object's
+	ownObject map[*sym.Class][]*sym.Function // they can only mean their own object's
+	read      map[*sym.Class]bool            // of ownObject
 	byField   map[*sym.Field][]*ir.Func
 	unread    []*ir.Func
 
@@ -181,7 +182,7 @@ func (a *Analysis) usersOf(name string) *fieldUsers {
 	if a.users[name] == nil {
 		anyObject, ownObject := a.p.MayChange(name)
 		users := &fieldUsers{
-			anyObject: anyObject, ownObject: ownObject, byField: map[*sym.Field][]*ir.Func{},
+			anyObject: anyObject, ownObject: ownObject, read: map[*sym.Class]bool{}, byField: map[*sym.Field][]*ir.Func{},
 			setByOthers: len(anyObject) > 0, setInClass: map[*sym.Class]bool{},
 		}
 		for c, functions := range ownObject {
@@ -199,8 +200,9 @@ func (a *Analysis) changing(field *sym.Field) []*ir.Func {
 	functions := users.anyObject
 	users.anyObject = nil
 	for _, c := range append(field.Class.Descendants(), field.Class) {
-		functions = append(functions, users.ownObject[c]...)
-		delete(users.ownObject, c)
+		if own := users.ownObject[c]; own != nil && !users.read[c] {
+			functions, users.read[c] = append(functions, own...), true
+		}
 	}
 	for _, f := range a.p.Bodies(functions) {
 		if !f.Understood() {

@@ -24,7 +24,8 @@ type Func struct {
 	Enumerators map[string]*sym.Enumerator
 
 	pathLock  sync.Mutex
-	roots     *Path
+	this      *Path
+	roots     *Path             // the variables, globals and constants
 	paths     map[pathKey]*Path // see mostSiblings
 	constants map[string]*Instr
 	namesOnce sync.Once
@@ -100,6 +101,7 @@ type Block struct {
 	guard       *Block // the nearest block among this and its dominators that only one edge of an OpIf leads to
 	enter, exit int    // the block's interval in a walk of the dominator tree
 	building    *buildState
+	results     *Path // those that are its values as storage
 }
 
 // Last returns the block's last instruction, or nil.

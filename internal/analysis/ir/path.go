@@ -68,10 +68,7 @@ const mostSiblings = 24
 func (f *Func) intern(key pathKey) *Path {
 	f.pathLock.Lock()
 	defer f.pathLock.Unlock()
-	link := &f.roots
-	if key.parent != nil {
-		link = &key.parent.longer
-	}
+	link := f.listOf(&key)
 	for range mostSiblings {
 		if *link == nil {
 			*link = f.newPath(key)
@@ -89,6 +86,19 @@ func (f *Func) intern(key pathKey) *Path {
 		f.paths[key] = f.newPath(key)
 	}
 	return f.paths[key]
+}
+
+// listOf returns the head of the list in which a path belongs.
+func (f *Func) listOf(key *pathKey) **Path {
+	switch {
+	case key.parent != nil:
+		return &key.parent.longer
+	case key.kind == This:
+		return &f.this
+	case key.kind == Result && key.value != nil && key.value.Block != nil && key.value.Block.Func == f:
+		return &key.value.Block.results
+	}
+	return &f.roots
 }
 
 func (p *Path) has(key *pathKey) bool {

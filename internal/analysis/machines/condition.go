@@ -193,13 +193,11 @@ func existsAs(t sym.Type, pointer *ir.Instr) Machines {
 
 // MentionsMachineTest reports, by names alone, whether a function can test the machine, itself or through predicates.
 func (a *Analysis) MentionsMachineTest(fn *sym.Function) bool {
-	if fn.InBlueprint() {
-		return true // telling would take decoding every graph that may
-	}
-	if a.testers != nil {
-		return a.testers[fn]
-	}
-	a.testers = map[*sym.Function]bool{}
+	return fn.InBlueprint() || a.testers()[fn] // telling would take decoding every graph that may
+}
+
+func (a *Analysis) findTesters() map[*sym.Function]bool {
+	testers := map[*sym.Function]bool{}
 	facts := reference.AboutMachines()
 	names := slices.Concat(reference.MachineTestNames(), facts.Roles, facts.NetModes, []string{"GetAuthGameMode"})
 	for _, name := range a.p.Config.AuthorityTests() {
@@ -212,8 +210,8 @@ func (a *Analysis) MentionsMachineTest(fn *sym.Function) bool {
 			if name := other.Declared().Name; !asked[name] && returnsBool(other) {
 				asked[name], names = true, append(names, name)
 			}
-			a.testers[other] = true
+			testers[other] = true
 		}
 	}
-	return a.testers[fn]
+	return testers
 }

@@ -6,6 +6,8 @@
 package machines
 
 import (
+	"sync"
+
 	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -31,6 +33,9 @@ type Analysis struct {
 	starts     func(*sym.Function) Start
 	fields     func(*sym.Field) *Field
 	flags      func(*sym.Field) bool
+	testers    func() map[*sym.Function]bool
+	recorded   *sync.Map // *ir.Func to *recording, for all forks
+	recording  *recording
 	sends      func(*ir.Func) *serverSends
 	narrowings *dataflow.Solver[subject, *narrowing]
 	mirrored   *dataflow.Solver[*sym.Function, bool]
@@ -39,8 +44,13 @@ type Analysis struct {
 	flagBounds map[*sym.Field]outcomes
 
 	servers, clients *group
-	testers          map[*sym.Function]bool
 	tickSwitches     map[*sym.Class]bool
+}
+
+// common is what the forks of a program work out only once.
+type common struct {
+	testers  func() map[*sym.Function]bool
+	recorded sync.Map
 }
 
 // Of returns a program's analysis.
@@ -51,6 +61,8 @@ func New(p *program.Program) *Analysis {
 	a := &Analysis{p: p, access: access.Of(p), setting: setting.Of(p), flagBounds: map[*sym.Field]outcomes{}}
 	a.starts, a.fields = dataflow.Memo(a.classify), dataflow.Memo(a.summariseField)
 	a.flags, a.sends = dataflow.Memo(a.mayHoldTest), dataflow.Memo(a.findServerSends)
+	common := program.Common(p, func() *common { return &common{testers: sync.OnceValue(a.findTesters)} })
+	a.testers, a.recorded = common.testers, &common.recorded
 	a.narrowings = dataflow.NewSolverFunc(a.narrow, (*narrowing).equal)
 	a.mirrored, a.playStarts = dataflow.NewSolver(a.isMirrored), dataflow.NewSolver(a.findPlayStart)
 	a.tells = dataflow.NewSolver(a.tellsServer)

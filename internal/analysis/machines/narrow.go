@@ -79,21 +79,27 @@ func (a *Analysis) Test(cond *ir.Instr) (reference.MachineTest, bool) {
 	return reference.MachineTest(found), found != anyOutcome
 }
 
-// narrow propagates each machine through a function as a conditional constant.
 func (a *Analysis) narrow(s subject) *narrowing {
-	if s.flag != nil {
+	outer := a.recording
+	defer func() { a.recording = outer }()
+	if a.recording = nil; s.flag != nil {
 		return &narrowing{result: a.flagOutcomes(s.flag)}
 	}
-	size := len(s.f.Blocks)
+	return a.replayOrPropagate(s.f)
+}
+
+// propagate takes each machine through a function as a conditional constant. Whatever it needs from an analysis goes through ask.
+func (a *Analysis) propagate(f *ir.Func) *narrowing {
+	size := len(f.Blocks)
 	w := &narrowing{passes: make([]Machines, size), branches: make([]outcomes, size), phis: map[*ir.Instr]outcomes{}}
-	loops := slices.ContainsFunc(s.f.Blocks, func(b *ir.Block) bool { return b.Loop != nil })
+	loops := slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Loop != nil })
 	for again := true; again; {
 		again = false
-		for _, b := range s.f.Blocks {
+		for _, b := range f.Blocks {
 			again = a.narrowBlock(b, w) && loops || again
 		}
 	}
-	w.result = a.returned(s.f, w)
+	w.result = a.returned(f, w)
 	return w
 }
 
@@ -188,7 +194,7 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 		return outcomes{False: all}
 	}
 	if test, direct := a.directTest(v); direct {
-		if a.TestsOwnAuthority(v) && (isInConstruction(v) || a.isEachMachinesOwn(v.Function().Class)) {
+		if a.TestsOwnAuthority(v) && (isInConstruction(v) || ask(a, (*Analysis).isEachMachinesOwn, v.Function().Class)) {
 			return outcomes{withClients(test.True), withClients(test.False)}
 		}
 		return test
@@ -206,13 +212,13 @@ func (a *Analysis) evaluate(v *ir.Instr, w *narrowing) outcomes {
 		absent := all &^ w.passes[v.Block.Index] // of which the phi says nothing
 		found = w.phis[v].or(outcomes{absent, absent})
 	case v.IsCallbackRound():
-		found.True = a.callingBack(v.Args[0])
+		found.True = ask(a, (*Analysis).callingBack, v.Args[0])
 	case isPredicateCall(v):
 		found = a.callOutcomes(v)
 	case v.Callee() != nil && a.givesPointerByMachine(v.Callee()):
 		found.True = a.callOutcomes(v).True // any machine may get null for other reasons
 	case v.Op == ir.OpLoad && a.flags(v.Path.Field):
-		found = a.resultOf(subject{flag: v.Path.Field})
+		found = ask(a, (*Analysis).resultOf, subject{flag: v.Path.Field})
 	}
 	if v.Op != ir.OpBinary {
 		found.True &= ExistsOn(v)
@@ -255,7 +261,7 @@ func (a *Analysis) callOutcomes(call *ir.Instr) (found outcomes) {
 		if !mayGetFlag && !a.MentionsMachineTest(fn) || fn.Reflection().Has("BlueprintNativeEvent") {
 			return anyOutcome
 		}
-		if found = found.or(a.resultOf(subject{f: a.p.Body(fn)})); found == anyOutcome {
+		if found = found.or(ask(a, (*Analysis).resultOf, subject{f: a.p.Body(fn)})); found == anyOutcome {
 			break
 		}
 	}

@@ -55,6 +55,7 @@ type Program struct {
 	shared   *sync.Map // see Shared
 	analyses map[any]any
 	wanted   []*ir.Func
+	changers func(name string) changers
 
 	defaults  map[parameter]*ir.Func
 	delegates map[*sym.Field]*Delegate
@@ -70,13 +71,15 @@ func New(table *sym.Table, p *project.Project, cfg *config.Config, workers *para
 		delegates: map[*sym.Field]*Delegate{}, resolved: map[*ir.Path][]*ir.Path{},
 	}
 	made.results = dataflow.NewSolverFunc(made.findReferents, referents.equal)
+	made.changers = Shared(made, made.findChangers)
 	return made
 }
 
 // Fork returns a program for another goroutine. It shares the symbols, the bodies and who calls them, and has analyses of its own.
 func (p *Program) Fork() *Program {
 	fork := New(p.Table, p.Project, p.Config, p.Workers, p.fronts...)
-	fork.bodies, fork.callers, fork.shared, fork.Focus, fork.Interrupt = p.bodies, p.callers, p.shared, p.Focus, p.Interrupt
+	fork.bodies, fork.callers, fork.shared, fork.changers = p.bodies, p.callers, p.shared, p.changers
+	fork.Focus, fork.Interrupt = p.Focus, p.Interrupt
 	return fork
 }
 
@@ -92,8 +95,14 @@ func Analysis[T any](create func(*Program) *T) func(*Program) *T {
 	}
 }
 
-// Shared remembers the results of a function for all forks of a program; its type identifies it. It must ask nothing of a program
-// or an analysis, since the order of a fork's questions would then depend on which fork came first.
+// Common returns the one value of a type that all forks of a program have, which create makes.
+func Common[T any](p *Program, create func() *T) *T {
+	value, _ := p.shared.LoadOrStore((*T)(nil), create())
+	return value.(*T)
+}
+
+// Shared remembers the results of a function for all forks of a program; its type identifies it. It may ask the front ends
+// what functions spell, but nothing of an analysis, since the order of a fork's questions would then depend on which fork came first.
 func Shared[K comparable, V any](p *Program, compute func(K) V) func(K) V {
 	table, _ := p.shared.LoadOrStore((*func(K) V)(nil), &sync.Map{})
 	results := table.(*sync.Map)
@@ -180,16 +189,29 @@ func (p *Program) FamiliesMentioning(identifiers ...string) func(*sym.Class) boo
 }
 
 // MayChange is FrontEnd.MayChange for all source text. GraphsChanging gives the Blueprints.
+// The caller must not change the results.
 func (p *Program) MayChange(name string) (anyObject []*sym.Function, ownObject map[*sym.Class][]*sym.Function) {
-	ownObject = map[*sym.Class][]*sym.Function{}
+	found := p.changers(name)
+	return slices.Clip(found.anyObject), found.ownObject
+}
+
+type changers struct {
+	anyObject []*sym.Function
+	ownObject map[*sym.Class][]*sym.Function
+}
+
+func (p *Program) findChangers(name string) (found changers) {
 	for _, front := range p.fronts {
 		others, own := front.MayChange(name)
-		anyObject = append(anyObject, others...)
+		if found.anyObject = append(found.anyObject, others...); found.ownObject == nil {
+			found.ownObject = own
+			continue
+		}
 		for class, functions := range own {
-			ownObject[class] = append(ownObject[class], functions...)
+			found.ownObject[class] = append(found.ownObject[class], functions...)
 		}
 	}
-	return anyObject, ownObject
+	return found
 }
 
 // Mentioning returns the bodies of the functions that may spell any of the identifiers.
