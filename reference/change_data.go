@@ -127,11 +127,6 @@ func (c *Change) validate(found *problems) {
 	}
 }
 
-var (
-	argumentPlaceholder = regexp.MustCompile(`^\{(args|\d)\}$`)
-	valuePlaceholder    = regexp.MustCompile(`^\{value\}$`)
-)
-
 func (c *Change) validateReplacement(r Replacement, check func(wrong bool, what string)) {
 	check(r.Advice == "", "has no advice")
 	forFields := slices.AppendSeq([]Rewrite{r.Read, r.Write, r.ConstructorWrite, r.MemberWrite, r.MutableUse}, maps.Values(r.Methods))
@@ -152,6 +147,6 @@ func (c *Change) validateReplacement(r Replacement, check func(wrong bool, what 
 		}
 	}
 	allow(nil, r.Read, r.MemberWrite, r.MutableUse)
-	allow(valuePlaceholder, r.Write, r.ConstructorWrite)
-	allow(argumentPlaceholder, slices.AppendSeq([]Rewrite{r.Replace}, maps.Values(r.Methods))...)
+	allow(regexp.MustCompile(`^\{value\}$`), r.Write, r.ConstructorWrite)
+	allow(regexp.MustCompile(`^\{(args|\d)\}$`), slices.AppendSeq([]Rewrite{r.Replace}, maps.Values(r.Methods))...)
 }

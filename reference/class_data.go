@@ -56,13 +56,19 @@ func buildClasses(file classFile, replicated replicatedFile, members map[string]
 			class.setSending(&found, own.Unsent, Unsent)
 		}
 	}
+	return byName, found.err()
+}
+
+// checkClasses validates what buildClasses made. Only the tests do, since every run would wait for it.
+func checkClasses(byName map[string]*Class) error {
+	var found problems
 	for _, class := range byName {
 		class.validate(&found)
 		for _, m := range class.Members {
 			found.addIf(m.Returns != "" && !leadsToField(byName, class, m.Returns), class.Name+"::"+m.Name, "returns no known field")
 		}
 	}
-	return byName, found.err()
+	return found.err()
 }
 
 func (row classRow) class(name string, parent *Class) *Class {

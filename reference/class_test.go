@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -129,9 +130,12 @@ func TestBadClassesAreRejected(t *testing.T) {
 		{classes: one, replicated: `A.properties = [{name = "X"}]`, want: "not a field"},
 		{classes: one, replicated: `A.notifies = [{name = "OnRep_X", doeswork = true}]`, want: "work together"},
 	} {
-		_, err := buildClasses(decoded[classFile](t, c.classes), decoded[replicatedFile](t, c.replicated),
+		built, err := buildClasses(decoded[classFile](t, c.classes), decoded[replicatedFile](t, c.replicated),
 			decoded[memberFile](t, c.members).Classes)
-		wantError(t, err, c.want)
+		wantError(t, errors.Join(err, checkClasses(built)), c.want)
+	}
+	if err := checkClasses(classes()); err != nil {
+		t.Error(err)
 	}
 	_, err := buildFunctions([]Member{{Name: "X", Type: "int"}})
 	wantError(t, err, "not a function")

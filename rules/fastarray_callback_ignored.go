@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/front/cpp"
 )
 
@@ -37,7 +37,7 @@ const receiveCallback = "PostReplicatedReceive"
 
 var (
 	fastArrayCallbacks = []string{"PreReplicatedRemove", "PostReplicatedAdd", "PostReplicatedChange", receiveCallback}
-	callbackLike       = regexp.MustCompile(`(?i)^(?:pre|post|on)_?rep[a-z]{0,8}?_?(remov|add|chang|rec[ei]{2}v)(?:e|ed|es|s)?$`)
+	callbackLike       = lazy.Regexp(`(?i)^(?:pre|post|on)_?rep[a-z]{0,8}?_?(remov|add|chang|rec[ei]{2}v)(?:e|ed|es|s)?$`)
 )
 
 func fastArrayCallbackIgnored(p *lint.Pass) {
@@ -62,7 +62,7 @@ func fastArrayCallbackIgnored(p *lint.Pass) {
 
 func callbackFault(fn *sym.Function) (fault, help string) {
 	const signature = "declare it in the serializer as public void PostReplicatedReceive(const FPostReplicatedReceiveParameters&)"
-	switch params, match := fn.Params(), callbackLike.FindStringSubmatch(fn.Name); {
+	switch params, match := fn.Params(), callbackLike().FindStringSubmatch(fn.Name); {
 	case match == nil || !fn.InClassBody || fn.Virtual:
 	case !slices.Contains(fastArrayCallbacks, fn.Name):
 		meant := fastArrayCallbacks[slices.Index([]string{"rem", "add", "cha", "rec"}, strings.ToLower(match[1][:3]))]

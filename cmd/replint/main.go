@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/replint/replint/internal/app/cli"
+	_ "github.com/replint/replint/internal/base/hugepages" // for its effect
 )
 
 var run = cli.Main

@@ -30,7 +30,6 @@ var errFindings = errors.New("findings remain")
 // Main runs the command line of the process and returns its exit status.
 func Main() int {
 	gcpace.Set(gcpace.Batch)
-	gcpace.UseHugePages()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error, not sudden death
 	return run(arguments(), os.Stdout, os.Stderr)
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/reference"
 )
@@ -19,7 +19,7 @@ import (
 const lfsPointer = "version https://git-lfs.github.com/spec/"
 
 // reflectedName is the form that Unreal requires of the name of an actor or an object.
-var reflectedName = regexp.MustCompile(`^[AU][A-Z].*[a-z]`)
+var reflectedName = lazy.Regexp(`^[AU][A-Z].*[a-z]`)
 
 // findMissingHeaders lists as not understood each class that has methods in a reported file, and no declaration.
 func (u *Unit) findMissingHeaders(files []parsedFile) {
@@ -68,7 +68,7 @@ func declaredTypes(files []parsedFile) map[string]bool {
 // namespace, and for a plain C++ class that an engine macro or a library may declare.
 func whyUndeclared(owner string, file *parsedFile, files []parsedFile) string {
 	fault := headerFault(owner, file, files)
-	if fault == "" && reflectedName.MatchString(owner) && !namedByMacro(owner, file) {
+	if fault == "" && reflectedName().MatchString(owner) && !namedByMacro(owner, file) {
 		fault = "no header that was read declares it"
 	}
 	if fault == "" || isNamespace(owner, files) {

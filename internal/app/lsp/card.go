@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 )
@@ -23,7 +23,7 @@ type card struct {
 }
 
 // markup matches what Markdown would act on. An underscore inside a word is harmless, and common in Unreal's names.
-var markup = regexp.MustCompile("[\\\\`*\\[\\]<>&~|$]|\\b_|_\\b")
+var markup = lazy.Regexp("[\\\\`*\\[\\]<>&~|$]|\\b_|_\\b")
 
 func (c card) render(markdown bool) *protocol.MarkupContent {
 	const mostSites = 8
@@ -47,7 +47,7 @@ func (c card) render(markdown bool) *protocol.MarkupContent {
 		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: declaration + "\n\n" + body.String()}
 	}
 	return &protocol.MarkupContent{
-		Kind: protocol.MarkupKindMarkdown, Value: "```cpp\n" + declaration + "\n```\n\n" + markup.ReplaceAllString(body.String(), `\$0`),
+		Kind: protocol.MarkupKindMarkdown, Value: "```cpp\n" + declaration + "\n```\n\n" + markup().ReplaceAllString(body.String(), `\$0`),
 	}
 }
 

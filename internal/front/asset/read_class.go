@@ -3,9 +3,10 @@ package asset
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/replint/replint/internal/base/lazy"
 )
 
 const (
@@ -239,7 +240,7 @@ func (f *file) readComponents(blueprint tags, defaults object) (components []Com
 }
 
 // nativeClassPath matches the end of a value such as /Script/CoreUObject.Class'/Script/Game.Door'.
-var nativeClassPath = regexp.MustCompile(`(/Script/\w+)\.(\w+)["']*$`)
+var nativeClassPath = lazy.Regexp(`(/Script/\w+)\.(\w+)["']*$`)
 
 // recordedNative returns the C++ ancestor that the editor noted for its asset browser at the last save.
 func (f *file) recordedNative() Ref {
@@ -249,7 +250,7 @@ func (f *file) recordedNative() Ref {
 		return Ref{}
 	}
 	c := cursor{f, value}
-	if match := nativeClassPath.FindStringSubmatch(c.string()); match != nil {
+	if match := nativeClassPath().FindStringSubmatch(c.string()); match != nil {
 		return f.renames.object(Ref{match[1], match[2]})
 	}
 	return Ref{}

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/reference"
 )
@@ -148,7 +147,7 @@ func (c *Config) parsePath(text string) (string, error) {
 	return filepath.Join(filepath.Dir(c.path), path), nil
 }
 
-var qualifiedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN_]*(::[\pL_][\pL\pN_]*)*$`) })
+var qualifiedName = lazy.Regexp(`^[\pL_][\pL\pN_]*(::[\pL_][\pL\pN_]*)*$`)
 
 func parseName(text string) (string, error) {
 	if !qualifiedName().MatchString(text) {

@@ -1,9 +1,9 @@
 package project
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/front/asset"
 )
 
@@ -63,7 +63,7 @@ var (
 		"functionredirects": asset.FunctionRedirect, "propertyredirects": asset.PropertyRedirect,
 		"packageredirects": asset.PackageRedirect, moduleRedirects: asset.PackageRedirect,
 	}
-	redirectField = regexp.MustCompile(`(\w+)\s*=\s*(?:"([^"]*)"|([^\s,()"]+))`)
+	redirectField = lazy.Regexp(`(\w+)\s*=\s*(?:"([^"]*)"|([^\s,()"]+))`)
 )
 
 func parseRedirect(e iniEntry) (r asset.Redirect, ok bool) {
@@ -71,7 +71,7 @@ func parseRedirect(e iniEntry) (r asset.Redirect, ok bool) {
 	if r.Kind, ok = redirectKinds[key]; !ok || e.operator == '-' {
 		return r, false
 	}
-	for _, field := range redirectField.FindAllStringSubmatch(e.value, -1) {
+	for _, field := range redirectField().FindAllStringSubmatch(e.value, -1) {
 		value := field[2] + field[3]
 		if key == moduleRedirects && !strings.HasPrefix(value, "/") {
 			value = "/Script/" + value

@@ -3,8 +3,8 @@ package project
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/reference"
 )
 
@@ -98,9 +98,9 @@ func (d *discovery) engineFiles(lead *unit) (files []File) {
 }
 
 var (
-	majorVersion  = regexp.MustCompile(`"MajorVersion"\s*:\s*(\d+)`)
-	minorVersion  = regexp.MustCompile(`"MinorVersion"\s*:\s*(\d+)`)
-	versionPrefix = regexp.MustCompile(`^\s*(?i:UE[_-]?)?([4-9]\.\d+)`)
+	majorVersion  = lazy.Regexp(`"MajorVersion"\s*:\s*(\d+)`)
+	minorVersion  = lazy.Regexp(`"MinorVersion"\s*:\s*(\d+)`)
+	versionPrefix = lazy.Regexp(`^\s*(?i:UE[_-]?)?([4-9]\.\d+)`)
 )
 
 // builtVersion returns the version of the engine whose source tree is at root, or zero.
@@ -109,7 +109,7 @@ func (d *discovery) builtVersion(root string) reference.Version {
 	if err != nil {
 		return reference.Version{}
 	}
-	major, minor := majorVersion.FindStringSubmatch(file.Text), minorVersion.FindStringSubmatch(file.Text)
+	major, minor := majorVersion().FindStringSubmatch(file.Text), minorVersion().FindStringSubmatch(file.Text)
 	if major == nil || minor == nil {
 		return reference.Version{}
 	}
@@ -118,7 +118,7 @@ func (d *discovery) builtVersion(root string) reference.Version {
 
 // leadingVersion reads "5.4", "5.4.0" and "5.4-Studio", and returns zero for anything else.
 func leadingVersion(text string) (version reference.Version) {
-	if match := versionPrefix.FindStringSubmatch(text); match != nil {
+	if match := versionPrefix().FindStringSubmatch(text); match != nil {
 		version, _ = reference.ParseVersion(match[1])
 	}
 	return version

@@ -1,10 +1,10 @@
 package project
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 )
 
@@ -68,11 +68,11 @@ func withoutComment(line string) string {
 	return line
 }
 
-var quotedValue = regexp.MustCompile(`^"((?:[^"\\]|\\.)*)"`)
+var quotedValue = lazy.Regexp(`^"((?:[^"\\]|\\.)*)"`)
 
 func iniValue(text string) string {
 	text = strings.TrimSpace(text)
-	if match := quotedValue.FindStringSubmatch(text); match != nil {
+	if match := quotedValue().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	return text
@@ -121,10 +121,10 @@ func (p *Project) ClassSwitch(class, key string) (Switch, bool) {
 	return e.asSwitch(), ok
 }
 
-var startsNonZero = regexp.MustCompile(`^[-+]?0*[1-9]`)
+var startsNonZero = lazy.Regexp(`^[-+]?0*[1-9]`)
 
 // IsTrue reports whether an ini value switches something on. The engine matches a word whole and reads a number from
 // the start, so "True ; why" is off while "1 ; why" is on.
 func IsTrue(value string) bool {
-	return oneOf(value, "True", "Yes", "On") || startsNonZero.MatchString(value)
+	return oneOf(value, "True", "Yes", "On") || startsNonZero().MatchString(value)
 }

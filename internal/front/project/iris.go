@@ -1,11 +1,11 @@
 package project
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/reference"
 )
@@ -79,11 +79,11 @@ type IniLine struct {
 
 func (e iniEntry) asLine() IniLine { return IniLine{e.value, e.file.Line(e.line)} }
 
-var structMember = regexp.MustCompile(`(\w+)\s*=\s*"?([^",()]*)`)
+var structMember = lazy.Regexp(`(\w+)\s*=\s*"?([^",()]*)`)
 
 // Member returns one member of a value such as (Name=A, Size=2), or "".
 func (l IniLine) Member(name string) string {
-	for _, match := range structMember.FindAllStringSubmatch(l.Value, -1) {
+	for _, match := range structMember().FindAllStringSubmatch(l.Value, -1) {
 		if strings.EqualFold(match[1], name) {
 			return strings.TrimSpace(match[2])
 		}

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 )
 
@@ -108,7 +108,7 @@ func (p *parser) line(line string) error {
 	return nil
 }
 
-var fingerprintForm = regexp.MustCompile(`^[0-9a-f]+:[0-9]+$`)
+var fingerprintForm = lazy.Regexp(`^[0-9a-f]+:[0-9]+$`)
 
 // entry reads a line of either version, since a merge or a run on part of a project leaves both in one file.
 func (p *parser) entry(fields []string) (e Entry, ok bool) {
@@ -123,7 +123,7 @@ func (p *parser) entry(fields []string) (e Entry, ok bool) {
 	if e.Symbol == noSymbol {
 		e.Symbol = ""
 	}
-	return e, p.version == 1 || fingerprintForm.MatchString(e.Fingerprint)
+	return e, p.version == 1 || fingerprintForm().MatchString(e.Fingerprint)
 }
 
 // isConflictMarker knows git's markers of seven characters and Perforce's of four.

@@ -3,12 +3,12 @@ package suppress
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/base/suggest"
 )
@@ -53,7 +53,7 @@ type ruleAt struct {
 const wholeFile = 0
 
 // A suppression follows the comment's opening at once. After a second opening, it has been commented out.
-var opening = regexp.MustCompile(`^(?://[/!]?|/\*[*!\s]*)\s*` + marker + `\s*`)
+var opening = lazy.Regexp(`^(?://[/!]?|/\*[*!\s]*)\s*` + marker + `\s*`)
 
 // Read finds a file's suppressions. Skipped, which may be nil, reports whether an offset lies in code that is not compiled.
 func Read(file *source.File, skipped func(offset int) bool) *Set {
@@ -72,7 +72,7 @@ func Read(file *source.File, skipped func(offset int) bool) *Set {
 			next++
 			continue
 		}
-		start := opening.FindString(t.Text)
+		start := opening().FindString(t.Text)
 		if start == "" || !strings.HasPrefix(t.Text[len(start):], lineForm) {
 			continue
 		}

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/model/sim"
 )
 
@@ -139,9 +138,7 @@ func (c context) splitObject(word string) (*sim.Object, string, error) {
 	return o, rest, err
 }
 
-var placePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + namePattern + `)(?:\[(\d{1,6}|item)\])?(?:\.(` + namePattern + `))?$`)
-})
+var placePattern = lazy.Regexp(`^(` + namePattern + `)(?:\[(\d{1,6}|item)\])?(?:\.(` + namePattern + `))?$`)
 
 func (c context) findPlace(word string) (sim.Place, error) {
 	o, rest, err := c.splitObject(word)

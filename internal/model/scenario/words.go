@@ -3,12 +3,11 @@ package scenario
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/model/sim"
 	"github.com/replint/replint/reference"
 )
@@ -16,7 +15,7 @@ import (
 const namePattern = `[\pL_][\pL\pN_]*`
 
 // Classes of letters are slow to compile, and most commands never need them.
-var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + namePattern + `$`) })
+var validName = lazy.Regexp(`^` + namePattern + `$`)
 
 func checkName(name string) error {
 	if !validName().MatchString(name) {

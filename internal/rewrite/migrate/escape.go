@@ -1,12 +1,12 @@
 package migrate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/reference"
 )
@@ -93,10 +93,10 @@ const (
 
 // The engine's functions are not all known, but those with out-arguments tend to say so in their names.
 var (
-	fillsArgument = regexp.MustCompile(`^(Get(Float|Double|Int|Bool|String|Vector|Rotator)$|(Net)?Serialize|` +
+	fillsArgument = lazy.Regexp(`^(Get(Float|Double|Int|Bool|String|Vector|Rotator)$|(Net)?Serialize|` +
 		`Lex(From|Try)|Value$|Bool$|Tie$|Ref$|TGuardValue|SA_(VALUE|ATTRIBUTE))`)
-	mayFillArgument = regexp.MustCompile(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp|Break|Deproject)`)
-	onlyActs        = regexp.MustCompile(`^(Set|Add|Draw|Log|Print|Play|Spawn|Apply|Send|Broadcast|On|Post|Pre)`)
+	mayFillArgument = lazy.Regexp(`^(Get|Try|Find|Read|Parse|Load|Calc|Compute|Fill|MoveTemp|Break|Deproject)`)
+	onlyActs        = lazy.Regexp(`^(Set|Add|Draw|Log|Print|Play|Spawn|Apply|Send|Broadcast|On|Post|Pre)`)
 )
 
 func passed(info *cpp.Info, call *cppparse.Call, place cppparse.Expr) (obstacle, review string) {
@@ -106,10 +106,10 @@ func passed(info *cpp.Info, call *cppparse.Call, place cppparse.Expr) (obstacle,
 	case callee != nil:
 		return argument([]*sym.Function{callee}, position)
 	case takesReference(info, call, position), slices.Contains(reference.LookupCall(name).Writes, position),
-		fillsArgument.MatchString(name):
+		fillsArgument().MatchString(name):
 		return byReference, ""
 	case len(call.Args) == 1 && yieldsValue(info, call):
-	case (mayFillArgument.MatchString(name) || isBareHelperCall(info, call)) && !info.TypeOf(place).IsPointer():
+	case (mayFillArgument().MatchString(name) || isBareHelperCall(info, call)) && !info.TypeOf(place).IsPointer():
 		return "", "Check that " + name + " does not write to this argument."
 	}
 	return "", ""
@@ -121,7 +121,7 @@ func isBareHelperCall(info *cpp.Info, call *cppparse.Call) bool {
 	if !ok || name.Scope == "" || name.Scope == "Super" {
 		return false
 	}
-	return !info.Function.Class.Is(name.Scope) && isDiscarded(info, call) && !onlyActs.MatchString(name.Name)
+	return !info.Function.Class.Is(name.Scope) && isDiscarded(info, call) && !onlyActs().MatchString(name.Name)
 }
 
 // usedAsWrapper reports whether "auto X = Field" is followed by X.Method(), which the accessor's plain result lacks.

@@ -18,7 +18,7 @@ const module = "github.com/replint/replint/"
 // layers lists the packages bottom first. One may import only those on earlier lines.
 var layers = []string{
 	"reference cppparse fixes sarif internal/base/source internal/base/parallel internal/base/gcpace " +
-		"internal/base/slab internal/base/suggest internal/testing/gengame",
+		"internal/base/hugepages internal/base/lazy internal/base/slab internal/base/suggest internal/testing/gengame",
 	"internal/testing/testenv internal/testing/e2e internal/model/differential internal/front/config/configtest",
 	"internal/analysis/assume internal/base/diag internal/model/sim internal/front/asset",
 	"internal/front/config internal/gate/baseline internal/gate/vcs internal/gate/suppress internal/output/report " +

@@ -1,6 +1,0 @@
-//go:build !linux
-
-package gcpace
-
-// UseHugePages does nothing on this system.
-func UseHugePages() {}
