@@ -12,7 +12,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "api-too-new", Category: lint.Abilities, Severity: diag.Error, BreaksBuild: true,
+		Name: "api-too-new", Category: lint.Abilities, Severity: diag.Error, BreaksBuild: true, Lane: lint.VersionsLane,
 		Summary: "An API is newer than an engine that the code must build on",
 		Details: `Code copied from a newer project or guide can name a function, field or type that the project's engine lacks.
 A plugin can also build on its author's engine and fail on the oldest one it supports, which ` + "`oldest-engine`" + ` in the

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "bad-version-guard", Category: lint.Abilities, Severity: diag.Warning, BreaksBuild: true,
+		Name: "bad-version-guard", Category: lint.Abilities, Severity: diag.Warning, BreaksBuild: true, Lane: lint.VersionsLane,
 		Summary: "A version guard compares the minor version whatever the major",
 		Details: `Minor versions start again at 0 with each major one. A test for "minor at least 25", written for Unreal 4, is
 false on every release of Unreal 5, which then compiles the code meant for the oldest engines.

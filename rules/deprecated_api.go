@@ -12,7 +12,7 @@ import (
 
 func init() {
 	lint.Register(&lint.Rule{
-		Name: "deprecated-api", Category: lint.Core, Severity: diag.Error, Convention: true,
+		Name: "deprecated-api", Category: lint.Core, Severity: diag.Error, Convention: true, Lane: lint.VersionsLane,
 		Summary: "A networking API is deprecated, private or gone at the project's engine version",
 		Details: `Engine releases turn fields into accessors, rename hooks and replace macros. Most old names first draw a
 compiler warning and later stop building. A few go on building but no longer work.

@@ -67,6 +67,7 @@ const (
 	MarksLane                        // the verdicts on obligations
 	DeclarationsLane                 // how classes are set up
 	CallsLane                        // where RPCs are sent from, and what they lead to
+	VersionsLane                     // the engine's names, which need no analysis
 )
 
 // RunsIn returns the rule's lane.

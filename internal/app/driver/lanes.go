@@ -15,7 +15,8 @@ func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 	if u.Project.Builds() != nil { // the index has the settings of one build at a time
 		workers = parallel.NewPool(1)
 	}
-	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.DeclarationsLane, lint.CallsLane}
+	// Those that can take long start first, so that no processor is left with one while the others are done.
+	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.CallsLane, lint.DeclarationsLane, lint.VersionsLane}
 	parallel.Each(workers, lanes, func(_ int, lane lint.Lane) {
 		on := u.Program // whose verdicts the coverage needs too
 		if lane != lint.MarksLane {

@@ -25,7 +25,13 @@ const worthReadingTwice = 4 << 10
 
 var unrealSigns = []string{"CoreMinimal", "Super::", "FString", "UPROPERTY", ".generated.h", "FLifetimeProperty", "_GAMEPLAY_TAG"}
 
+// looksUnreal tries the start of a file first, since most signs stand there and a search for an absent one reads it all.
 func looksUnreal(text string) bool {
+	const start = 2 << 10
+	return len(text) > 2*start && hasSign(text[:start]) || hasSign(text)
+}
+
+func hasSign(text string) bool {
 	return slices.ContainsFunc(unrealSigns, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
