@@ -87,9 +87,10 @@ func serverOnlyObject(p *lint.Pass) {
 
 // machineAssertions returns the assertions that are tests of the machine, and that stop the program when they fail.
 func machineAssertions(p *lint.Pass) (assertions []*ir.Instr) {
-	who := machines.Of(p.Program)
-	functions := slices.DeleteFunc(p.Program.MentionsInCpp(reference.CallNames(reference.Asserts)...), func(fn *sym.Function) bool {
-		return !p.Program.Wants(fn) || !who.MentionsMachineTest(fn)
+	who, asserts := machines.Of(p.Program), reference.CallNames(reference.Asserts)
+	asserted := p.Index.Passing(asserts, who.TestNames(), machines.IsAuthorityName)
+	functions := slices.DeleteFunc(p.Program.MentionsInCpp(asserts...), func(fn *sym.Function) bool {
+		return !p.Program.Wants(fn) || !who.MentionsMachineTest(fn) || !asserted.MayBeIn(fn)
 	})
 	for _, f := range p.Program.Bodies(functions) {
 		for _, n := range f.Instrs {

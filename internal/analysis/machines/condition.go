@@ -76,8 +76,22 @@ func (a *Analysis) machineCall(n *ir.Instr) (outcomes, bool) {
 	case listed:
 		return outcomes(known), true
 	}
-	// See assume.AuthorityName.
-	return authority, strings.Contains(name, "Authorit") && (strings.HasPrefix(name, "Is") || strings.Contains(name, "Has"))
+	return authority, IsAuthorityName(name)
+}
+
+// IsAuthorityName is assume.AuthorityName.
+func IsAuthorityName(name string) bool {
+	return strings.Contains(name, "Authorit") && (strings.HasPrefix(name, "Is") || strings.Contains(name, "Has"))
+}
+
+// TestNames returns the words of which a direct test spells one, unless IsAuthorityName accepts its name.
+func (a *Analysis) TestNames() []string {
+	facts := reference.AboutMachines()
+	names := slices.Concat(reference.MachineTestNames(), facts.Roles, facts.NetModes)
+	for _, name := range a.p.Config.AuthorityTests() {
+		names = append(names, name[strings.LastIndex(name, ":")+1:])
+	}
+	return names
 }
 
 // machineEnum says where each value of an enum occurs.
@@ -198,11 +212,7 @@ func (a *Analysis) MentionsMachineTest(fn *sym.Function) bool {
 
 func (a *Analysis) findTesters() map[*sym.Function]bool {
 	testers := map[*sym.Function]bool{}
-	facts := reference.AboutMachines()
-	names := slices.Concat(reference.MachineTestNames(), facts.Roles, facts.NetModes, []string{"GetAuthGameMode"})
-	for _, name := range a.p.Config.AuthorityTests() {
-		names = append(names, name[strings.LastIndex(name, ":")+1:])
-	}
+	names := append(a.TestNames(), "GetAuthGameMode")
 	for asked := map[string]bool{}; len(names) > 0; {
 		layer := a.p.MentionsInCpp(names...)
 		names = nil
