@@ -571,20 +571,21 @@ var effects_toml = effectData{Effects: []struct {
 	{GameEffect: GameEffect{Kind: 0xb}, Names: "K2_DestroyActor"},
 	{GameEffect: GameEffect{Kind: 0xc}, Names: "UE_LOG UE_LOGFMT UE_CLOG UE_VLOG AddOnScreenDebugMessage PrintString DrawDebugLine DrawDebugSphere DrawDebugBox DrawDebugPoint DrawDebugCapsule DrawDebugString"},
 }, Passages: []passageGroup{
-	{Passage: 0x1, Names: "AddMovementInput AddInputVector Jump StopJumping Crouch UnCrouch"},
-	{Passage: 0x2, Names: "AddControllerYawInput AddControllerPitchInput AddControllerRollInput AddYawInput AddPitchInput SetControlRotation"},
-	{Passage: 0x3, Names: "SetActorLocation SetActorRotation SetActorLocationAndRotation SetActorTransform AddActorWorldOffset AddActorLocalOffset\nAddActorWorldRotation AddActorLocalRotation TeleportTo AttachToActor AttachToComponent DetachFromActor DetachFromComponent\nSetWorldLocation SetWorldRotation SetWorldLocationAndRotation SetWorldTransform SetRelativeLocation SetRelativeRotation\nSetRelativeLocationAndRotation SetRelativeTransform SetSimulatePhysics AddImpulse AddImpulseAtLocation AddForce\nSetPhysicsLinearVelocity DisableMovement StopMovementImmediately"},
+	{Passage: 0x1, Names: "AddMovementInput Jump StopJumping Crouch UnCrouch", On: []string{"ACharacter"}},
+	{Passage: 0x1, Names: "AddInputVector", On: []string{"UCharacterMovementComponent"}},
+	{Passage: 0x2, Names: "AddControllerYawInput AddControllerPitchInput AddControllerRollInput AddYawInput AddPitchInput SetControlRotation", On: []string{"APawn", "AController"}},
+	{Passage: 0x3, Names: "SetActorLocation SetActorRotation SetActorLocationAndRotation SetActorTransform AddActorWorldOffset AddActorLocalOffset\nAddActorWorldRotation AddActorLocalRotation TeleportTo AttachToActor AttachToComponent DetachFromActor DetachFromComponent\nSetWorldLocation SetWorldRotation SetWorldLocationAndRotation SetWorldTransform SetRelativeLocation SetRelativeRotation\nSetRelativeLocationAndRotation SetRelativeTransform SetSimulatePhysics AddImpulse AddImpulseAtLocation AddForce\nSetPhysicsLinearVelocity DisableMovement StopMovementImmediately", On: []string{"AActor", "USceneComponent", "UMovementComponent"}},
 	{Passage: 0x4, Confidence: 0x2, Names: "TryActivateAbility TryActivateAbilityByClass TryActivateAbilitiesByTag GiveAbility"},
 	{Passage: 0x4, Names: "K2_EndAbility AbilityLocalInputPressed AbilityLocalInputReleased\nSendGameplayEvent CancelAbility RemoveActiveEffectsWithGrantedTags ReadyForActivation\nSendGameplayEventToActor HandleGameplayEvent ClearAbility CancelAbilities CancelAllAbilities CommitAbility EndAbility\nExecuteGameplayCue AddGameplayCue RemoveGameplayCue RemoveActiveGameplayEffect RemoveActiveGameplayEffectBySourceEffect"},
 	{Passage: 0x5, Confidence: 0x3, Names: "GAMEPLAYATTRIBUTE_REPNOTIFY SetBaseAttributeValueFromReplication"},
 	{Passage: 0x6, Confidence: 0x2, Names: "ServerTravel"},
 	{Passage: 0xc, Confidence: 0x1, Names: "OpenLevel OpenLevelBySoftObjectPtr"},
-	{Passage: 0x7, Names: "ClientMessage ClientTeamMessage ClientTravel ClientStartCameraShake ClientPlayForceFeedback ClientSetRotation ClientSetLocation\nClientSetHUD ClientPlaySound ClientReturnToMainMenuWithTextReason ClientWasKicked ClientGotoState"},
-	{Passage: 0xa, Confidence: 0x1, Names: "SetViewTarget SetViewTargetWithBlend"},
+	{Passage: 0x7, Names: "ClientMessage ClientTeamMessage ClientTravel ClientStartCameraShake ClientPlayForceFeedback ClientSetRotation ClientSetLocation\nClientSetHUD ClientPlaySound ClientReturnToMainMenuWithTextReason ClientWasKicked ClientGotoState", On: []string{"AController"}},
+	{Passage: 0xa, Confidence: 0x1, Names: "SetViewTarget SetViewTargetWithBlend", On: []string{"APlayerController"}},
 	{Passage: 0xb, Confidence: 0x2, Names: "TearOff"},
 	{Passage: 0x8, Names: "SetValueAsObject SetValueAsBool SetValueAsEnum SetValueAsVector SetValueAsFloat SetValueAsInt MoveToActor MoveToLocation RunBehaviorTree"},
 	{Passage: 0x9, Names: "SetActorTickEnabled SetComponentTickEnabled EnableInput DisableInput SetIgnoreMoveInput SetIgnoreLookInput AddMappingContext\nSetOnlyOwnerSee SetOwnerNoSee SetCastShadow AddTickPrerequisiteComponent AddTickPrerequisiteActor\nRemoveMappingContext SetFieldOfView SetRenderCustomDepth SetCustomDepthStencilValue SetEnableGravity SetCollisionObjectType Montage_Stop\nMontage_JumpToSection Montage_SetEndDelegate Montage_SetBlendingOutDelegate StopAnimMontage ClearTimer ClearAllTimersForObject"},
-}, Movement: MovementFacts{Settings: []string{"MaxWalkSpeed", "MaxWalkSpeedCrouched", "MaxFlySpeed", "MaxSwimSpeed", "MaxAcceleration", "JumpZVelocity", "GravityScale", "AirControl", "GroundFriction"}, AISettings: []string{"AIControllerClass", "AutoPossessAI"}, Confidence: 0x3}, Animation: AnimationFacts{Classes: []string{"UAnimNotify", "UAnimNotifyState"}, Events: []string{"Notify", "NotifyBegin", "NotifyEnd"}, Confidence: 0x3}}
+}, Movement: MovementFacts{Settings: []string{"MaxWalkSpeed", "MaxWalkSpeedCrouched", "MaxFlySpeed", "MaxSwimSpeed", "MaxAcceleration", "JumpZVelocity", "GravityScale", "AirControl", "GroundFriction"}, Turning: []string{"bOrientRotationToMovement", "bUseControllerDesiredRotation", "RotationRate", "bUseControllerRotationYaw", "bUseControllerRotationPitch", "bUseControllerRotationRoll"}, AISettings: []string{"AIControllerClass", "AutoPossessAI"}, Confidence: 0x3}, Animation: AnimationFacts{Classes: []string{"UAnimNotify", "UAnimNotifyState"}, Events: []string{"Notify", "NotifyBegin", "NotifyEnd"}, Confidence: 0x3}}
 
 var hooks_toml = hookData{Hooks: []struct {
 	Hook

@@ -67,6 +67,8 @@ type GameEffect struct {
 type MovementFacts struct {
 	// Settings holds the members that the owner and the server both simulate with, and that do not replicate.
 	Settings []string
+	// Turning holds the members of a pawn or its movement component that say how it turns, and that do not replicate.
+	Turning []string
 	// AISettings holds the members of a pawn that hand it to an AI.
 	AISettings []string `toml:"ai_settings"`
 	Confidence Confidence

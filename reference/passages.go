@@ -34,19 +34,23 @@ type passageGroup struct {
 	Passage    Passage
 	Confidence Confidence
 	Names      string
+	On         []string
 }
 
-var passages = sync.OnceValue(func() map[string]Passage {
+var passages = sync.OnceValue(func() map[string]passageGroup {
 	var wrong problems
-	byName := map[string]Passage{}
+	byName := map[string]passageGroup{}
 	for _, group := range effectFile().Passages {
 		for name := range strings.FieldsSeq(group.Names) {
-			wrong.addIf(byName[name] != PassageUnlisted, name, "is listed twice")
-			byName[name] = group.Passage
+			wrong.addIf(byName[name].Passage != PassageUnlisted, name, "is listed twice")
+			byName[name] = group
 		}
 	}
 	return valid(byName, wrong.err())
 })
 
 // LookupPassage returns how the result of the engine functions with a name gets to other machines.
-func LookupPassage(name string) Passage { return passages()[name] }
+func LookupPassage(name string) Passage { return passages()[name].Passage }
+
+// PassageClasses returns the classes of whose methods LookupPassage speaks for a name, or nil if it speaks of any.
+func PassageClasses(name string) []string { return passages()[name].On }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -38,10 +39,23 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		o.On, o.Constructs = present, true
 		o.Where = "Only constructors call it, so each machine that has the object runs it for itself." + x.callers(fn)
 		return 0
+	case fn.RPC() != nil && RunsInPlace(fn.Class):
+		for _, n := range x.program.Senders(fn.RPC()) {
+			o.On |= x.machinesOf.Reach(n).Possible
+		}
+		if o.On == 0 || x.program.BlueprintsMayCall(fn.Declared()) {
+			o.On = reference.AllMachines
+		}
+		o.Where = "It is declared as an RPC, but no call of it is sent, as " + WhyInPlace(fn.Class) + ". It runs on whichever machine calls it." + x.callers(fn)
+		x.machines = x.among(cmp.Or(o.On&reference.Servers, o.On))
+		return 0
 	case fn.IsNotify():
 		x.deliverNotify(lint.About{})
 		o.On = proven | present&reference.Clients
 		o.Where = "It is a notify, so clients run it when the property arrives. A listen host runs it only if the code calls it."
+		if !slices.ContainsFunc(fn.Notified(), (*sym.Field).InProject) {
+			o.Where = "It overrides a notify of the engine's, so clients run it when the property arrives. The engine calls some of those on the server too."
+		}
 		if len(x.program.Callers(fn).Sites) > 0 {
 			o.Where += x.callers(fn)
 		}
@@ -58,6 +72,9 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		}
 		if o.Possible, o.Where = possible, "It can run on: "+o.On.String()+"."; o.On != proven {
 			o.Where = "It may run on: " + o.On.String() + "."
+		}
+		if fn.RPC() != nil {
+			o.Where = "Once it is sent, i" + o.Where[1:]
 		}
 		if fn.RPC() == nil && o.On&^x.machinesOf.Start(fn).Machines != 0 && len(x.program.Callers(fn).Sites) > 0 {
 			o.Where += " That goes by its callers' tests of the machine, and not by their other tests or by where events fire."

@@ -196,7 +196,7 @@ func Test(e ir.Edge) string {
 	}
 	switch hasOperator := strings.ContainsAny(strings.ReplaceAll(text, "->", ""), "=<>&|+*?"); {
 	case e.Cond().Is(ir.OpBuild):
-		return fmt.Sprintf("the #if is %t", holds)
+		return fmt.Sprintf("`%s` is %t in this build", excerpt(e.Cond().Text, longestTest), holds)
 	case IsCase(e) && holds:
 		return "case " + text
 	case IsCase(e):

@@ -192,8 +192,35 @@ func Carriers(p *program.Program, c *sym.Class) (ownerOnly, known bool) {
 	q := about(p, c)
 	actors := q.actors()
 	shared := func(actor *sym.Class) bool { return !netmap.DescribeStanding(p, actor).OwnerOnly }
-	ownerOnly = q.standing.OwnerOnly || len(actors) > 0 && !slices.ContainsFunc(actors, shared)
+	ownerOnly = q.standing.OwnerOnly || len(actors) > 0 && !slices.ContainsFunc(actors, shared) || ControllerCast(p, c) != nil
 	return ownerOnly, ownerOnly || len(actors) > 0
+}
+
+// ControllerCast returns a cast that shows a component to be written for a player controller, or nil. No constructor may create the
+// component, and none of its code may take its actor for anything but a controller.
+func ControllerCast(p *program.Program, c *sym.Class) (first *ir.Instr) {
+	if !c.Is("UActorComponent") || len(about(p, c).actors()) > 0 {
+		return nil
+	}
+	for _, relative := range slices.Concat(slices.Collect(c.Lineage()), c.Descendants()) {
+		for _, fn := range relative.Methods() {
+			body := p.Body(fn)
+			if body == nil {
+				continue
+			}
+			for _, n := range body.Instrs {
+				actor, to := machines.Origin(n), n.Type().Object()
+				switch {
+				case actor.Called() != reference.Authority().Ownership.Getter || !actor.Receiver().IsThis():
+				case n.Op == ir.OpConvert && n.Nullable && !to.Is("AController") || to.Is("APawn", "APlayerState", "AAIController"):
+					return nil
+				case first == nil && to.Is("APlayerController") && c.Derives(relative):
+					first = n
+				}
+			}
+		}
+	}
+	return first
 }
 
 // ClientsSpawn returns a call with which a client makes an actor for itself that may be of a class, or hold it, or nil.

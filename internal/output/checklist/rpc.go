@@ -10,6 +10,7 @@ import (
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
@@ -45,6 +46,11 @@ func RPC(u *driver.Unit, c *sym.Class, rpc *sym.RPC) *List {
 // routed is replicates, but a component that both sides build under one name carries RPCs without.
 func (q *rpcInquiry) routed() Step {
 	s := q.replicates()
+	if replay.RunsInPlace(q.class) && s.Standing != Blocks {
+		s.Question = "Can the object send RPCs?"
+		return s.is(Blocks, replay.WhyInPlace(q.class)+", so each call runs on the machine that makes it",
+			"override GetFunctionCallspace and CallRemoteFunction to go through its actor, or move the RPC to that actor")
+	}
 	if q.standing.Kind == netmap.Component && s.Standing != Holds {
 		s.Reason += ", so its RPCs work only if both sides create it under the same name"
 		if s.Standing = Unclear; len(q.actors()) > 0 {

@@ -223,7 +223,8 @@ func (a *adviser) unjudged() names {
 // changedUnasked names what clients may change in code that the engine runs on the server too, and that asks the server for nothing.
 func (a *adviser) changedUnasked() names {
 	isShared := func(start *sym.Function) bool {
-		return start.RPC() == nil && a.who.Start(start).Machines&reference.DedicatedServer != 0
+		hook := a.who.Start(start) // each machine tears its own copy down
+		return start.RPC() == nil && hook.Machines&reference.DedicatedServer != 0 && hook.Phase != reference.PhaseTearDown
 	}
 	s := cmp.Or(a.asOthers, a.survey)
 	asks := slices.ContainsFunc(s.all(sends), func(d *deed) bool { return d.rpc().Direction == sym.ToServer })

@@ -1,6 +1,7 @@
 package walkthrough
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,7 @@ type condition struct {
 	otherwise bool   // it begins with the opposite of the condition before it, which tests leaves out
 	repeats   string // see repetition
 	more      bool   // there are tests that are not worded
+	nearest   int    // the line of one of those, or zero
 }
 
 // test holds if any of some outcomes does.
@@ -69,6 +71,8 @@ func (c condition) String() string {
 		parts.add("if " + tests + " && ...")
 	case tests != "":
 		parts.add("if " + tests)
+	case c.more && c.nearest > 0:
+		parts.addf("on some paths (see the test at line %d)", c.nearest)
 	case c.more:
 		parts.add("on some paths")
 	}
@@ -96,6 +100,8 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 			add(fmt.Sprintf("%s (at line %d)", text, e.If.Span().From().Line), e)
 		case s.testsMachine(f, e):
 			add(text, e)
+		case testsToldCall(e, beside):
+			add(text+callAbove, e)
 		case len(guards) > mostOthers && slices.ContainsFunc(guards, func(other ir.Edge) bool { return f.implies(other, e) }):
 		case others == mostOthers:
 			c.more = true
@@ -107,32 +113,71 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	if i := slices.IndexFunc(guards, replay.IsCase); i >= 0 && guards[i].Holds == guards[i].If.Negated {
 		add("no earlier case matches", guards[i])
 	}
-	cuts := s.cuts(f, n)
-	c.more = c.more || len(cuts) > mostCuts
-	for _, cut := range cuts[max(0, len(cuts)-mostCuts):] {
+	cuts, shown := s.cuts(f, n), 0
+	for _, cut := range slices.Backward(cuts) {
 		ways := s.alternatives(f, n, cut, cuts)
 		isTaken := func(way ir.Edge) bool {
-			return f.rulesOut(way.Other()) || slices.ContainsFunc(guards, func(e ir.Edge) bool { return e.Holds == way.Holds && isUnchanged(way.Cond(), e.Cond()) })
+			return f.rulesOut(way.Other()) || slices.ContainsFunc(guards, func(e ir.Edge) bool { return e.Holds == way.Holds && isUnchanged(way.Cond(), e.Cond()) }) ||
+				slices.ContainsFunc(ways, func(other ir.Edge) bool { return s.testText(other) == s.testText(way.Other()) }) // two tests within one macro
 		}
 		if slices.ContainsFunc(ways, isTaken) {
 			continue
+		} else if shown++; shown > mostCuts {
+			c.more = true
+			break
 		}
 		ways = slices.DeleteFunc(ways, f.rulesOut)
 		var texts names
 		for _, way := range ways {
-			texts.add(s.testText(way))
+			if !slices.ContainsFunc(ways, func(outer ir.Edge) bool { return isArgumentOf(way, outer) }) {
+				texts.add(s.testText(way))
+			}
 		}
 		switch {
+		case len(texts) == 0 && isEarlierLoop(cut.If.Block.Loop, n):
+			add(fmt.Sprintf("the loop at line %d does not return", cut.If.Block.Loop.Tests[0].Span().From().Line), cut.Other())
 		case len(texts) == 0:
-			c.more = true
+			c.more, c.nearest = true, cmp.Or(c.nearest, cut.If.Span().From().Line)
 		case len(texts) == 1:
 			add(texts[0], ways...)
 		case !slices.ContainsFunc(texts, c.has):
-			add("("+strings.Join(texts, " || ")+")", ways...)
+			add("("+strings.Join(texts, " || ")+")"+toldEarlier(ways, n, beside), ways...)
 		}
 	}
 	slices.SortStableFunc(c.tests, func(a, b test) int { return order[a.text] - order[b.text] })
 	return c
+}
+
+const callAbove = " (the call above)"
+
+// testsToldCall reports whether a test spells a call that is a statement of the outline too.
+func testsToldCall(e ir.Edge, beside []statement) bool {
+	test := e.If.Span()
+	return slices.ContainsFunc(beside, func(st statement) bool {
+		call := st.instr.Span()
+		return st.instr.Op == ir.OpCall && call.File == test.File && test.Start <= call.Start && call.End <= test.End
+	})
+}
+
+func isEarlierLoop(loop *ir.Loop, n *ir.Instr) bool {
+	return loop != nil && !loop.Holds(n.Block) && len(loop.Tests) > 0 && takerOf(loop) == nil
+}
+
+// isArgumentOf reports whether one test is spelt within the use of a macro that makes another.
+func isArgumentOf(inner, outer ir.Edge) bool {
+	in, out := inner.If.Span(), outer.If.Span()
+	return in != out && in.File == out.File && out.Start <= in.Start && in.End <= out.End && macroUse.MatchString(out.Text())
+}
+
+// toldEarlier gives the line of a test that an earlier statement is told under too, so that it is not read as being made again.
+func toldEarlier(ways []ir.Edge, n *ir.Instr, beside []statement) string {
+	cut := ways[len(ways)-1]
+	if slices.ContainsFunc(beside, func(st statement) bool {
+		return st.instr.ID < n.ID && slices.ContainsFunc(slices.Collect(st.instr.Guards()), func(e ir.Edge) bool { return e.If == cut.If })
+	}) {
+		return fmt.Sprintf(" (as tested at line %d)", cut.If.Span().From().Line)
+	}
+	return ""
 }
 
 // implies reports whether one outcome is that a value equals a constant, and another that it does not equal a different one.

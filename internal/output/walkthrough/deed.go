@@ -9,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
 )
 
@@ -21,6 +22,7 @@ const (
 	setsReplicated kind = iota
 	sends
 	bypasses
+	staysLocal // an RPC of a class that sends none
 	schedules
 	setsEngines // a replicated property that the engine declares
 	changesShared
@@ -97,6 +99,11 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 	case n.Op == ir.OpMark && n.Call.Property != nil:
 		s.note(f, n, on, marksDirty, n.Call.Property.Name)
 	case n.Op != ir.OpCall:
+	case n.RPC() != nil && replay.RunsInPlace(f.receiverOf(n)):
+		s.note(f, n, on, staysLocal, n.RPC().Declaration.Name).holder = f.receiverOf(n)
+		if body := s.p.Body(n.RPC().Declaration.Implementation(f.receiverOf(n))); body != nil {
+			s.enter(f, n, body.Entry(), on)
+		}
 	case n.RPC() != nil:
 		s.send(f, n, on)
 	case n.Effect() == reference.Invokes:
@@ -117,6 +124,7 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 	case n.Callee() == nil:
 		s.callEngine(f, n, on)
 		s.doubtNamesake(f, n, on)
+	case s.mentionRPCOverrides(f, n, on):
 	case !n.Callee().Const && (n.Call.Discarded || n.Callee().HasThis()):
 		s.note(f, n, on, unread, "the body of "+n.Callee().Symbol())
 	}
@@ -141,7 +149,7 @@ func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
 	isTaken := func(d *deed) bool { return d.instr.Op == ir.OpClosure && d.instr.Closure.Taker == n }
 	switch work := effect.Of(s.p).At(n); {
 	case onLocalValue:
-	case reference.LookupPassage(name) != reference.PassageUnlisted:
+	case s.hasPassage(f, n):
 		s.note(f, n, on, drivesEngine, name)
 	case reference.LookupMacro(name) != nil && n.Call.Discarded:
 		s.note(f, n, on, callsKnown, name)
@@ -181,6 +189,10 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 	if setting := effect.MovementSetting(n); setting != "" {
 		s.note(f, n, on, changesMovement, setting)
 		return
+	} else if n.Path.Is(ir.Field) && !n.Path.Field.InProject() && slices.Contains(reference.AboutMovement().Turning, n.Path.Name) &&
+		f.ownerOf(n).Is("APawn", "UCharacterMovementComponent") {
+		s.note(f, n, on, changesMovement, n.Path.Name)
+		return
 	}
 	for _, path := range s.p.Resolve(n.Path) {
 		if h, unsent := s.holdingOf(f, path), s.unsentPart(f, path); h.field.Replicated() && unsent != nil {
@@ -198,6 +210,14 @@ func (s *survey) store(f *frame, n *ir.Instr, on reference.Machines) {
 			s.note(f, n, on, unsorted, path.Name)
 		}
 	}
+}
+
+// ownerOf returns the class of the object whose member a store changes, or nil.
+func (f *frame) ownerOf(store *ir.Instr) *sym.Class {
+	if store.Path.Parent.IsThis() {
+		return f.class
+	}
+	return store.Class
 }
 
 // unsentPart returns the member of a struct that keeps a place from being sent, also if a caller has passed the place in, or nil.

@@ -39,6 +39,14 @@ func (s *survey) isOwnersAlone(class *sym.Class) bool {
 	return ownerOnly
 }
 
+func (s *survey) isActorUnknown(class *sym.Class) bool {
+	if !class.InProject() || !class.Is("UActorComponent") {
+		return false
+	}
+	_, known := checklist.Carriers(s.p, class)
+	return !known
+}
+
 // describe also takes in the actor that a component is part of.
 func describe(p *program.Program, h holding) netmap.Property {
 	sent := netmap.DescribeProperty(p, h.holder, h.field)
@@ -140,17 +148,23 @@ func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	if slices.ContainsFunc(obligation.Of(s.p).Flushes(), func(o *obligation.Obligation) bool { return o.Instr == d.instr && o.Verdict != diag.Proven }) {
 		list.add("if its actor is dormant, only once that is flushed or woken")
 	}
-	if d.holder.InProject() && netmap.DescribeStanding(s.p, d.holder).Replicates == netmap.Maybe {
-		list.add("if " + d.holder.Name + " replicates")
-	}
+	list.add(s.objectProvisos(d.holder)...)
 	if !slices.ContainsFunc(s.told(setsReplicated), func(other *deed) bool { return other.field == d.field && !other.frame.step.needsBinding() }) {
 		list.add("if the listener is bound")
 	}
-	if _, known := checklist.Carriers(s.p, d.holder); !known && d.holder.Is("UActorComponent") {
-		list.add("if it has the actor")
-	}
 	if replay.UnsentObject(s.p, d.field) == d.instr {
 		list.add("as null, since nothing replicates the object")
+	}
+	return list
+}
+
+// objectProvisos returns what it takes for a client to have an object at all.
+func (s *survey) objectProvisos(class *sym.Class) (list names) {
+	if class.InProject() && netmap.DescribeStanding(s.p, class).Replicates == netmap.Maybe {
+		list.add("if " + class.Name + " replicates")
+	}
+	if s.isActorUnknown(class) {
+		list.add("if it has the actor")
 	}
 	return list
 }

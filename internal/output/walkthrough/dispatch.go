@@ -64,6 +64,23 @@ func (s *survey) doubtNamesake(f *frame, n *ir.Instr, on reference.Machines) {
 	}
 }
 
+// mentionRPCOverrides handles a call of a method with no body that some classes override as an RPC, and reports whether it is one.
+func (s *survey) mentionRPCOverrides(f *frame, n *ir.Instr, on reference.Machines) bool {
+	var rpcs names
+	for _, class := range n.Callee().Class.Descendants() {
+		if rpc := class.OwnMethod(n.Call.Name).RPC(); rpc != nil {
+			rpcs.add("the " + rpcKinds[rpc.Direction] + " " + rpc.Declaration.Symbol())
+			s.mention(f, n, on, sends, n.Call.Name)
+		}
+	}
+	if len(rpcs) > 0 {
+		s.note(f, n, on, unsettled, n.Call.Name)
+		s.undecided = append(s.undecided, choice{f, n.Call.Name, fmt.Sprintf("Which %s the call at %s runs, as that depends on the object's "+
+			"class. It may be %s: simulate that.", n.Call.Name, where(n.Span()), rpcs.either())})
+	}
+	return len(rpcs) > 0
+}
+
 func callsInterface(n *ir.Instr) bool {
 	return n.Op == ir.OpCall && n.Callee() == nil && n.Call.Scope != "" && strings.HasPrefix(n.Call.Name, sym.InterfacePrefix)
 }
@@ -92,7 +109,8 @@ func (s *survey) interfaceBodies(n *ir.Instr) (bodies []*sym.Function) {
 }
 
 // dispatch follows the one body that all the others override, if there is one, and only names the rest: an object runs one of
-// them, so together they would tell of something that never happens. Remote code is only skimmed for what it may lead to.
+// them, so together they would tell of something that never happens. If that body is empty and has one override, it follows
+// the override. Remote code is only skimmed for what it may lead to.
 func (s *survey) dispatch(f *frame, n *ir.Instr, on reference.Machines, bodies []*sym.Function) {
 	followed := bodies
 	if !f.isRemote() && slices.ContainsFunc(bodies, func(fn *sym.Function) bool { return fn.Class != bodies[0].Class }) &&
@@ -100,7 +118,12 @@ func (s *survey) dispatch(f *frame, n *ir.Instr, on reference.Machines, bodies [
 		followed = slices.DeleteFunc(slices.Clone(bodies), func(fn *sym.Function) bool {
 			return slices.ContainsFunc(bodies, func(other *sym.Function) bool { return !other.Class.Derives(fn.Class) })
 		})
-		s.leaveUndecided(f, n, on, bodies, followed)
+		if len(bodies) == 2 && len(followed) == 1 && s.p.Body(followed[0]) != nil && isEmpty(s.p.Body(followed[0]).Entry()) {
+			followed = slices.DeleteFunc(slices.Clone(bodies), func(fn *sym.Function) bool { return fn == followed[0] })
+			s.soleOverrides[n] = followed[0].Class
+		} else {
+			s.leaveUndecided(f, n, on, bodies, followed)
+		}
 	}
 	for _, fn := range followed {
 		if body := s.p.Body(fn); body != nil {

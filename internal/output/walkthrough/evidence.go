@@ -180,7 +180,7 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 		if len(t.ways) > 1 && !t.speaks || slices.ContainsFunc(t.ways, isOpen) {
 			h := hurdle{place: where(t.ways[0].If.Span())}
 			if len(t.text) <= longestQuoted && !c.more {
-				h.text = t.text
+				h.text = strings.TrimSuffix(t.text, callAbove)
 			}
 			if first := t.ways[0]; h.text != "" && replay.FindsPointer(first) && h.text == first.Cond().Span().Text() { // the bare pointer
 				h.text += " is set"
@@ -192,6 +192,9 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 		list = append(list, hurdle{taker.Called() + " runs its lambda", where(taker.Span())})
 	} else if loop := n.Block.Loop; loop != nil && len(loop.Tests) > 0 {
 		list = append(list, hurdle{"the loop runs", where(loop.Tests[0].Span())})
+	}
+	if class := s.soleOverrides[n]; class != nil && !f.receiverOf(n).Derives(class) {
+		list = append(list, hurdle{"the object is of class " + class.Name, where(n.Span())})
 	}
 	if c.more && len(list) == 0 {
 		list = []hurdle{{place: where(n.Span())}}
@@ -210,7 +213,7 @@ func (s *survey) asksOnlyMachine(f *frame, e ir.Edge) bool {
 // itself is the question's premise. Where both can, a machine counts only if the engine is known to bring it there.
 func (s *survey) doubtedCallers(outcome *replay.Outcome) reference.Machines {
 	switch on := s.steps[0].wanted; {
-	case outcome.Asked || outcome.Constructs || s.fn.RPC() != nil || s.fn.IsNotify():
+	case outcome.Asked || outcome.Constructs || s.steps[0].rpc != nil || s.fn.IsNotify():
 		return 0
 	case outcome.Supposed || on&reference.DedicatedServer != 0 && on&reference.Clients != 0:
 		return on &^ s.engineRuns(s.fn, mostCalls)

@@ -269,7 +269,14 @@ var callbacks = map[string]string{
 
 func callbacksFor(write *ir.Instr, array *sym.FastArray) []string {
 	const always = "PostReplicatedReceive"
+	adds := func(n *ir.Instr) bool { // on every path to the write
+		guards := slices.Collect(write.Guards())
+		return n.Op == ir.OpStore && n.How == ir.Add && n.Path.Is(ir.Field) && n.Path.Field == array.Items && n.Block.Loop == write.Block.Loop &&
+			!slices.ContainsFunc(slices.Collect(n.Guards()), func(e ir.Edge) bool { return !slices.Contains(guards, e) })
+	}
 	switch whole := write.Path.LastField() == array.Items && write.Path.Is(ir.Field); {
+	case !whole && slices.ContainsFunc(write.Func().Instrs[:write.ID], adds): // it fills the new item in
+		return nil
 	case !whole:
 		return []string{"PostReplicatedChange", always}
 	case write.How == ir.Add || write.How == ir.AddUnique:

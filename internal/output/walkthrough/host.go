@@ -14,9 +14,11 @@ import (
 // hostView says how a listen host differs from a client in what it is sent, or is "".
 func (s *survey) hostView() string {
 	var parts, called names
-	if first := s.steps[0]; first.isNotify() && first.wanted&reference.ListenHost == 0 {
+	switch first := s.steps[0]; {
+	case !first.isNotify() || isEnginesNotify(s.fn):
+	case first.wanted&reference.ListenHost == 0:
 		parts.add("does not run the notify (what the server's other code does for it is left out here)")
-	} else if first.isNotify() {
+	default:
 		parts.add("runs the notify only where the code calls it")
 	}
 	if slices.ContainsFunc(s.told(setsReplicated), func(d *deed) bool { return d.on&reference.ListenHost != 0 }) {
@@ -43,7 +45,8 @@ func (s *survey) hostView() string {
 func (s *survey) skippedOnHost() (notifies names) {
 	isWork := func(d *deed) bool { return reference.LookupPassage(d.name) != reference.PassageAttribute }
 	for _, st := range s.toldSteps() {
-		if s.present&reference.ListenHost != 0 && st.isNotify() && slices.ContainsFunc(st.deeds, isWork) && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
+		if s.present&reference.ListenHost != 0 && st.isNotify() && !isEnginesNotify(st.root.entry.Func.Function) &&
+			slices.ContainsFunc(st.deeds, isWork) && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
 			notifies.add(st.name)
 		}
 	}
@@ -66,7 +69,8 @@ func (s *survey) isForOwner(d *deed) bool {
 // isMatchedOnHost reports whether a listen host does each thing that a notify does, in other code.
 func (s *survey) isMatchedOnHost(notify *step) bool {
 	return !slices.ContainsFunc(notify.deeds, func(d *deed) bool {
-		return d.kind != broadcasts && s.reached[d.instr]&reference.ListenHost == 0 || s.doers(d)&reference.ListenHost == 0
+		goesByName := slices.Contains([]kind{broadcasts, changesMovement, setsUnknown}, d.kind)
+		return !goesByName && s.reached[d.instr]&reference.ListenHost == 0 || s.doers(d)&reference.ListenHost == 0
 	})
 }
 
@@ -126,7 +130,8 @@ func (s *survey) unsetOnHost() (changes []*deed) {
 	uses := usage.Of(s.p)
 	for _, d := range s.told(setsMember) {
 		st := d.frame.step
-		if s.present&reference.ListenHost == 0 || !st.isNotify() || st.callback != "" || !d.frame.own && d.frame.depth > 0 ||
+		if s.present&reference.ListenHost == 0 || !st.isNotify() || st.callback != "" || isEnginesNotify(st.root.entry.Func.Function) ||
+			!d.frame.own && d.frame.depth > 0 ||
 			!d.instr.Path.Object().IsThis() || d.field.Type().IsPointer() || s.doers(d)&reference.ListenHost != 0 {
 			continue
 		}

@@ -27,9 +27,30 @@ func notifiedOn(p *program.Program, class *sym.Class, notify *sym.Function, on r
 	return on
 }
 
+// notified returns the properties of a notify, also if it overrides one of the engine's.
+func notified(fn *sym.Function) []*sym.Field {
+	fields := fn.Notified()
+	if len(fields) > 0 || !fn.IsNotify() {
+		return fields
+	}
+	for at := range fn.Class.Lineage() {
+		for _, field := range at.Fields() {
+			if field.NotifyName() == fn.Name {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields
+}
+
+// isEnginesNotify reports whether a notify is only of the engine's properties. The engine's own setters call some of those on the server.
+func isEnginesNotify(fn *sym.Function) bool {
+	return fn.IsNotify() && !slices.ContainsFunc(fn.Notified(), (*sym.Field).InProject)
+}
+
 // recipients returns the clients that receive some property of a notify.
 func recipients(p *program.Program, class *sym.Class, notify *sym.Function) (clients reference.Machines) {
-	for _, field := range notify.Notified() {
+	for _, field := range notified(notify) {
 		clients |= audienceOf(describe(p, holding{class, field}))
 	}
 	return clients
@@ -47,9 +68,10 @@ func (s *survey) origins() (sentences names) {
 	if s.isCalledOnlyByServer() {
 		sentences.add("Each call in sight is made on the server, where it runs at once and sends nothing.")
 	}
+	sentences.add(s.controllersParts()...)
 	sentences.add(s.ownSpawns()...)
 	sentences.add(s.ownerNotes()...)
-	for _, field := range s.fn.Notified() {
+	for _, field := range notified(s.fn) {
 		var writers names
 		var seen []*sym.Function
 		for _, w := range usage.Of(s.p).Writes(field) {
@@ -69,10 +91,28 @@ func (s *survey) origins() (sentences names) {
 			sentences.addf("%s is never sent (%s), so the engine never calls the notify. What follows is what it would do.", field.Name, s.whyWithheld(d))
 		case field.IsAttribute():
 			sentences.addf("%s is an attribute, which gameplay effects change.", field.Name)
+		case !field.InProject():
 		case len(writers) > 0:
 			sentences.addf("Code that a server may run changes %s in %s.", field.Name, writers)
-		case field.InProject():
+		default:
 			sentences.addf("replint finds no C++ that changes %s on the server in play. A Blueprint, or code that it cannot follow, may.", field.Name)
+		}
+	}
+	return sentences
+}
+
+// controllersParts owns up to the components that are taken for a player controller's by their casts alone.
+func (s *survey) controllersParts() (sentences names) {
+	classes := []*sym.Class{s.class}
+	for _, d := range s.told(setsReplicated, sends) {
+		if !slices.Contains(classes, d.holder) {
+			classes = append(classes, d.holder)
+		}
+	}
+	for _, class := range classes {
+		if cast := checklist.ControllerCast(s.p, class); cast != nil {
+			sentences.addf("%s casts its actor to a player controller (%s), so the steps take it for part of one. No other player has that.",
+				class.Name, where(cast.Span()))
 		}
 	}
 	return sentences

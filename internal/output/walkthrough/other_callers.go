@@ -153,7 +153,7 @@ func (a *adviser) adviseOnClientsCall() {
 	a.adviseOnBarredRequest()
 	if a.asOthers == nil || !a.outcome.Supposed || a.outcome.On&reference.Clients != 0 || a.fn.OverridesForeign() {
 		return
-	} else if start := a.clientsStart(); start != nil && a.who.Start(start).Machines&reference.Servers != 0 {
+	} else if start := a.clientsStart(a.fn); start != nil && a.who.Start(start).Machines&reference.Servers != 0 {
 		return
 	}
 	if strays, sent := a.othersTraffic(); len(strays) > 0 && len(sent) == 0 && a.reachesClients() {
@@ -196,14 +196,14 @@ func (a *adviser) clientsMayRun(d *deed) bool {
 		return false
 	}
 	inOwnBranch := slices.ContainsFunc(a.asOthers.told(d.kind), func(other *deed) bool { return other.instr == d.instr })
-	return inOwnBranch || d.frame.step.trigger == byCall && a.clientsStart() != nil
+	return inOwnBranch || d.frame.step.trigger == byCall && a.clientsStart(a.fn) != nil
 }
 
-// clientsStart returns the nearest function that the engine runs on clients, and whose calls may lead to the method. It only
-// holds claims back: plainWay finds what can be told.
-func (s *survey) clientsStart() *sym.Function {
+// clientsStart returns the nearest function that the engine runs on clients, and whose calls may lead to another. It only
+// holds claims back: plainWay finds a chain that can be told.
+func (s *survey) clientsStart(fn *sym.Function) *sym.Function {
 	const mostCallers = 200
-	for caller := range s.p.Above(s.fn, mostCallers, s.letsClientsIn) {
+	for caller := range s.p.Above(fn, mostCallers, s.letsClientsIn) {
 		if s.who.Start(caller).Machines&reference.Clients != 0 {
 			return caller
 		}

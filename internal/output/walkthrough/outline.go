@@ -36,6 +36,8 @@ type row struct {
 	statements []statement
 }
 
+func (r *row) loop() *ir.Loop { return r.statements[0].instr.Block.Loop }
+
 // statements returns what some of a frame's machines do in it, in order.
 func (s *survey) statements(f *frame, on reference.Machines) (list []statement) {
 	for _, d := range f.deeds {
@@ -47,13 +49,22 @@ func (s *survey) statements(f *frame, on reference.Machines) (list []statement) 
 		}
 	}
 	for _, e := range f.calls {
-		if len(e.into.prospects()) > 0 || e.instr.Call.Discarded && f.depth == 0 || len(f.overriders[e.instr]) > 0 {
+		switch prospects := e.into.prospects(); {
+		case isMacrosQuery(e) && !slices.ContainsFunc(prospects, func(d *deed) bool { return d.kind != callsEngine }):
+		case len(prospects) > 0, e.instr.Call.Discarded && (f.depth == 0 || e.into.cutShort), len(f.overriders[e.instr]) > 0:
 			list = append(list, statement{instr: e.instr, on: e.on & on, call: e})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b statement) int { return a.instr.ID - b.instr.ID })
 	return slices.DeleteFunc(list, func(st statement) bool { return st.on == 0 })
 }
+
+// isMacrosQuery reports whether a macro makes a call for its result, as an assertion does to report a failure.
+func isMacrosQuery(e *entrance) bool {
+	return !e.instr.Call.Discarded && macroUse.MatchString(e.instr.Span().Text())
+}
+
+var macroUse = regexp.MustCompile(`^[A-Z][A-Z0-9_]+\s*\(`)
 
 func (s *survey) rows(f *frame, on reference.Machines) (rows []*row) {
 	const mostInRow = 6
@@ -62,7 +73,7 @@ func (s *survey) rows(f *frame, on reference.Machines) (rows []*row) {
 	for _, st := range all {
 		condition := s.condition(f, st.instr, all)
 		if last == nil || last.on != st.on || last.condition.String() != condition.String() || len(last.statements) == mostInRow ||
-			last.statements[0].instr.Block.Loop != st.instr.Block.Loop || condition.more && last.statements[0].instr.Block != st.instr.Block {
+			last.loop() != st.instr.Block.Loop || condition.more && last.statements[0].instr.Block != st.instr.Block {
 			last = &row{on: st.on, condition: condition}
 			rows = append(rows, last)
 		}
@@ -79,6 +90,7 @@ func (f *frame) prospects() []*deed {
 		f.below = []*deed{}
 		for queue, seen := []*frame{f}, map[*frame]bool{f: true}; len(queue) > 0; queue = queue[1:] {
 			f.below = slices.Concat(f.below, queue[0].deeds, queue[0].skimmed)
+			f.cutShort = f.cutShort || queue[0].isRemote() && !isEmpty(queue[0].entry) && (queue[0] == f || queue[0].call.Call.Discarded)
 			for _, e := range queue[0].calls {
 				if !seen[e.into] {
 					seen[e.into], queue = true, append(queue, e.into)
@@ -146,9 +158,10 @@ type branch struct {
 // nest gathers the neighbouring rows that begin with the same tests.
 func (s *survey) nest(rows []*row, on reference.Machines) (branches []branch) {
 	var previous condition
+	var previousLoop *ir.Loop
 	for len(rows) > 0 {
 		first, common, count := rows[0], rows[0].condition.tests, 1
-		for ; count < len(rows) && rows[count].on&^first.on == 0 && rows[count].condition.repeats == first.condition.repeats; count++ {
+		for ; count < len(rows) && rows[count].on&^first.on == 0 && rows[count].loop() == first.loop(); count++ {
 			shared := commonStart(common, rows[count].condition.tests)
 			if len(shared) == 0 {
 				break
@@ -166,8 +179,14 @@ func (s *survey) nest(rows []*row, on reference.Machines) (branches []branch) {
 			}
 			b.inner = s.nest(rows[:count], inner)
 		}
-		b.condition = b.condition.after(previous)
-		branches, previous, rows = append(branches, b.chained()...), b.condition, rows[count:]
+		if first.loop() == previousLoop {
+			b.condition = b.condition.after(previous)
+			previous = b.condition
+			b.condition.repeats = strings.Replace(b.condition.repeats, "in a loop", "in the same loop", 1)
+		} else {
+			previous = b.condition
+		}
+		branches, previousLoop, rows = append(branches, b.chained()...), first.loop(), rows[count:]
 	}
 	return branches
 }
@@ -199,7 +218,7 @@ func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Li
 	for _, b := range branches {
 		var lead names
 		if b.condition.otherwise && b.condition.repeats != "" {
-			lead.add(strings.Replace(b.condition.repeats, "in a loop", "in the same loop", 1) + ", otherwise")
+			lead.add(b.condition.repeats + ", otherwise")
 			b.condition.repeats = ""
 		} else if b.condition.otherwise {
 			lead.add("otherwise")

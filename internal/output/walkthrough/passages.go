@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/effect"
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/reference"
 )
 
@@ -26,6 +27,16 @@ var passageTexts = map[reference.Passage]string{
 		"as their own, with authority. Nothing later reaches them.",
 	reference.PassageLeaving: "%s takes the machine that calls it to another level or address, and nobody along: a client leaves its " +
 		"server, and a server drops its clients.",
+}
+
+// hasPassage reports whether the engine's facts say how a call's result travels. Another class may use the same name for something else.
+func (s *survey) hasPassage(f *frame, n *ir.Instr) bool {
+	class, about := f.receiverOf(n), reference.PassageClasses(n.Call.Name)
+	mayBe := func(name string) bool {
+		return class.Is(name) || !class.InProject() && s.p.Class(name, nil).Derives(class)
+	}
+	return reference.LookupPassage(n.Call.Name) != reference.PassageUnlisted &&
+		(len(about) == 0 || !class.AncestryKnown() || slices.ContainsFunc(about, mayBe))
 }
 
 // passages says how what the engine is asked to do gets to other players.
@@ -53,7 +64,17 @@ func (s *survey) passages() (lines names) {
 	if len(carried) > 0 {
 		lines.addf("The server's %s can reach clients only if that component is itself set to replicate.", carried.either())
 	}
-	if slices.ContainsFunc(s.told(changesMovement), func(d *deed) bool { return !s.isHostsDoing(d) }) {
+	var followed, own names
+	for _, d := range s.told(changesMovement) {
+		if st := d.frame.step; st.isNotify() || st.isMulticast() && d.on&reference.Clients != 0 {
+			followed.add(d.name + " in " + st.name)
+		} else if !s.isHostsDoing(d) || d.on&reference.Clients != 0 {
+			own.add(d.name)
+		}
+	}
+	if len(followed) > 0 {
+		lines.addf("A movement setting does not replicate by itself, but clients set %s.", followed)
+	} else if len(own) > 0 {
 		lines.add("A movement setting does not replicate: each machine has what it sets itself. The character's position does.")
 	}
 	return lines

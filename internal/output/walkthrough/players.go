@@ -92,7 +92,7 @@ func (s *survey) unserved() string {
 		reference.Clients: "clients", reference.OwningClient: "the owning client", reference.OtherClient: "the other clients",
 	}[left]
 	text := "The statements above send " + whom + " none of the project's RPCs or properties."
-	if rpc := s.fn.RPC(); rpc != nil && rpc.Direction != sym.ToServer {
+	if rpc := s.steps[0].rpc; rpc != nil && rpc.Direction != sym.ToServer {
 		text = "Beyond " + s.steps[0].name + " itself, t" + text[1:]
 	}
 	var unseen names
@@ -269,6 +269,7 @@ func (s *survey) joinerView() string {
 		if received.add(s.property(d), s.survival(d), s.whileActive(d.holding)); replay.UnsentObject(s.p, d.field) == d.instr {
 			received.add(s.property(d), "as null")
 		}
+		received.add(s.property(d), s.objectProvisos(d.holder)...)
 		if sent.Condition == reference.CondCustom.String() && s.whileActive(d.holding) == "" || delivery != netmap.Always && delivery != netmap.Initially {
 			received.add(s.property(d), "when "+sent.Condition+" allows")
 		}
@@ -287,7 +288,7 @@ func (s *survey) joinerView() string {
 	if len(torn) > 0 {
 		parts.addf("is not sent %s at all, once the server has torn it off", torn.either())
 	}
-	for _, field := range s.fn.Notified() {
+	for _, field := range notified(s.fn) {
 		if s.sendingOf(holding{s.class, field}).Audience.LateJoiners.Receives() {
 			parts.addf("runs %s if it is sent a value other than the one that it starts with", s.steps[0].name)
 		}

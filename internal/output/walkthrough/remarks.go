@@ -6,6 +6,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
@@ -36,6 +37,8 @@ func (a *adviser) remark() {
 		{"only clients run %s, so a listen host's player does not get that from here.", clients, a.skipsHost, []string{"host-excluded"}},
 		{"the server fires %s. In these steps no client does, so any listeners on clients are not called from here.",
 			servers, a.isServersEvent, []string{"effect-on-server-only"}},
+		{"a client changes %s on its own machine. In these steps the server does not make the same change for that player.",
+			clients, a.isClientsSetting, nil},
 		{"a player who joins or comes into range later does not get an earlier multicast, and so misses what that does with %s.",
 			clients, a.isLeftByMulticast, []string{"multicast-holds-state"}},
 	} {
@@ -105,6 +108,28 @@ func (a *adviser) isServersAlone(d *deed) bool {
 func (a *adviser) isServersEffect(d *deed) bool {
 	local := d.kind >= playsSound && d.kind <= changesLook && effect.Engine(d.instr).Carrier == reference.NoCarrier
 	return local && a.isServersAlone(d) && !slices.ContainsFunc(effect.Of(a.p).Alike(d.instr), a.who.ClientsInPlay)
+}
+
+// isClientsSetting reports whether a client changes how its character moves, as it asks the server for something or is told to,
+// and the server's part of that does not do the like.
+func (a *adviser) isClientsSetting(d *deed) bool {
+	st := d.frame.step
+	if d.kind != changesMovement || d.on&reference.OwningClient == 0 || slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Instr == d.instr }) {
+		return false
+	}
+	var served []*step
+	if st.trigger == byCall && st.rpc == nil && !st.isNotify() {
+		served = slices.DeleteFunc(a.requests(), func(request *step) bool { return !request.crosses })
+	} else if st.trigger == byRPC && st.rpc.Direction == sym.ToClient {
+		served = []*step{st.causes[0].frame.step}
+	}
+	mayRepeat := func(other *deed) bool {
+		isSame := other.kind == changesMovement && other.name == d.name
+		return other.frame.step != st && (isSame ||
+			other.on&reference.Servers != 0 && slices.Contains([]kind{callsBlueprint, unsettled, overridden, unread, broadcasts}, other.kind))
+	}
+	return len(served) > 0 && !slices.ContainsFunc(slices.Concat(a.all(), a.skimmed), mayRepeat) &&
+		!slices.ContainsFunc(served, func(other *step) bool { return other.root.cutShort })
 }
 
 func (a *adviser) skipsHost(d *deed) bool {

@@ -17,6 +17,10 @@ var confirming = map[replay.FaultKind][]string{
 	replay.ClientsChange: {"client-write"}, replay.StrayCall: {"rpc-wrong-side", "rpc-unowned"}, replay.Repeated: {"onrep-not-idempotent"},
 }
 
+func (a *adviser) warns(rules ...string) bool {
+	return slices.ContainsFunc(a.findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning && slices.Contains(rules, f.Rule) })
+}
+
 // weighRuns keeps the faults that still stand once the method's callers are taken in, which a run leaves out.
 func (a *adviser) weighRuns() {
 	a.runs, a.wrong = replay.Sift(a.outcome.Runs, a.stands)
@@ -61,7 +65,8 @@ func (a *adviser) stands(f replay.Fault) bool {
 		if !isNear && slices.Contains(a.leftOut(setsReplicated), f.Name()) {
 			a.setApart(f)
 		}
-		return f.Name() == "" || isNear
+		// Only a rule can tell whether clients need an object that they lack.
+		return isNear || f.Name() == "" && (f.Call() != "" || a.warns("never-networked", "not-replicated"))
 	}
 	switch f.Kind() {
 	case replay.Unmarked, replay.Unflushed:

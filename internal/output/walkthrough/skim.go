@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
 )
 
@@ -94,6 +95,8 @@ func (s *survey) alsoRuns(n *ir.Instr) []*sym.Function {
 	switch {
 	case n.Op == ir.OpClosure && machines.Schedules(n) && n.BoundRPC() == nil:
 		return program.LeadsTo(n)
+	case n.RPC() != nil && replay.RunsInPlace(n.Call.Class):
+		return []*sym.Function{n.RPC().Declaration.Implementation(n.Call.Class)}
 	case n.Effect() == reference.Invokes:
 		return s.p.Listeners(n)
 	case callsInterface(n):
@@ -105,6 +108,7 @@ func (s *survey) alsoRuns(n *ir.Instr) []*sym.Function {
 // skimTraffic notes the RPC that an instruction calls, or the replicated property that it changes.
 func (s *survey) skimTraffic(f *frame, n *ir.Instr, on reference.Machines) {
 	switch {
+	case n.RPC() != nil && replay.RunsInPlace(n.Call.Class):
 	case n.RPC() != nil:
 		s.mention(f, n, on, sends, n.RPC().Declaration.Name)
 	case n.Op == ir.OpClosure && machines.Schedules(n) && n.BoundRPC() != nil:

@@ -24,6 +24,7 @@ var phrases = map[kind]string{
 	drivesEngine: "calls %s", callsKnown: "calls %s",
 	passesLambda: "hands a helper %s",
 	bypasses:     "calls %s directly, which sends nothing",
+	staysLocal:   "calls %s, which is declared as an RPC but runs at once on the calling machine",
 	marksDirty:   "marks %s dirty",
 	unsettled:    "calls %s, for which replint cannot tell which body runs",
 	callsEngine:  "uses %s", setsUnknown: "sets %s", unread: "runs %s, which replint cannot read",
@@ -109,8 +110,16 @@ func (st *step) rank() int {
 
 var rpcKinds = map[sym.Direction]string{sym.ToServer: "Server RPC", sym.ToClient: "Client RPC", sym.Multicast: "multicast", sym.Remote: "RPC"}
 
+// audienceText is machinesText for a step. What is sent for a component gets only as far as its actor does.
+func (s *survey) audienceText(st *step, on reference.Machines) string {
+	if (st.isNotify() || st.isMulticast()) && on&reference.Clients == reference.Clients && s.isActorUnknown(st.class) {
+		return s.machinesText(on) + " that has the component's actor"
+	}
+	return s.machinesText(on)
+}
+
 func (s *survey) heading(st *step) string {
-	on, fields := s.machinesText(st.wanted), st.fields.either()
+	on, fields := s.audienceText(st, st.wanted), st.fields.either()
 	if st.trigger == byCall && s.asked == reference.OtherClient {
 		on = "one client that is not the owner"
 	} else if s.needsHost(st) {
@@ -136,8 +145,8 @@ func (s *survey) heading(st *step) string {
 	case st.callback != "":
 		return fmt.Sprintf("If %s of %s arrives, %s runs on %s", callbacks[st.callback], fields, st.name, on)
 	case st.isNotify() && st.trigger == byCall && s.asked == 0 && recipients(s.p, st.class, s.fn) != 0 && len(s.p.Callers(s.fn).Sites) > 0:
-		return fmt.Sprintf("%s runs on %s when %s arrives, and on any machine that gets to a call of it", st.name,
-			s.machinesText(recipients(s.p, st.class, s.fn)), fields)
+		return fmt.Sprintf("%s runs on %s when %s arrives, and on any machine that gets to a call of it%s", st.name,
+			s.audienceText(st, recipients(s.p, st.class, s.fn)), fields, s.conditionProviso(st))
 	case st.isNotify() && st.wanted&reference.Servers != 0:
 		return fmt.Sprintf("%s runs on %s when code calls it", st.name, on)
 	case st.isNotify():
@@ -157,8 +166,11 @@ func (s *survey) heading(st *step) string {
 		if !st.rpc.Reliable && st.crosses && (st.isMulticast() || !replay.IsUnowned(st.class)) {
 			heading += " (it is unreliable, so a call can be lost)"
 		}
-		if st.trigger == byCall && st.isMulticast() && s.asked == 0 && s.clientsMayCall(st.rpc) {
-			heading += ", if the server calls it. A client's call runs on that client alone"
+		if st.trigger == byCall && (st.isMulticast() || st.rpc.Direction == sym.ToClient) && s.asked == 0 && s.clientsMayCall(st.rpc) {
+			heading += ", if the server calls it. A client's call runs on that client alone, whoever owns the object"
+			if places := s.clientsCalls(st.rpc); len(places) > 0 {
+				heading += ", and replint sees no test of the machine that keeps clients from " + places.list(3, "or")
+			}
 		}
 		if st.rpc.Direction == sym.ToServer && st.crosses && st.class.InProject() {
 			heading += s.validation(st)
@@ -201,20 +213,35 @@ func (s *survey) notifyProviso(st *step) string {
 	return " and differs from the client's own value"
 }
 
-// conditionProviso names the condition of a notify's property, if some client that may receive it does so only at times.
-func (s *survey) conditionProviso(st *step) string {
-	for _, field := range st.root.entry.Func.Function.Notified() {
-		sent := s.sendingOf(holding{st.class, field})
-		if active := s.whileActive(holding{st.class, field}); active != "" && slices.Contains(st.fields, field.Name) {
-			return ". It is sent " + active
+// sometimes words the deliveries that depend on more than who owns the object.
+var sometimes = map[netmap.Delivery]string{
+	netmap.Initially: "only as the object first arrives", netmap.WithPhysics: "only while the actor replicates physics",
+	netmap.IfAutonomous: "only if the actor is an autonomous proxy there", netmap.IfSimulated: "only if the actor is simulated there",
+}
+
+// conditionProviso says what else it takes for a notify's properties to be sent to the clients that may receive them.
+func (s *survey) conditionProviso(st *step) (text string) {
+	if fn := st.root.entry.Func.Function; fn.IsNotify() && len(notified(fn)) == 0 {
+		return ". replint does not know which of them the engine sends that to"
+	}
+	for _, field := range notified(st.root.entry.Func.Function) {
+		if !slices.Contains(st.fields, field.Name) {
+			continue
 		}
-		for _, delivery := range []netmap.Delivery{sent.Audience.Owner, sent.Audience.Others} {
-			if delivery.Receives() && delivery != netmap.Always && slices.Contains(st.fields, field.Name) {
-				return ", as far as " + sent.Condition + " lets it be sent there"
-			}
+		sent := s.sendingOf(holding{st.class, field})
+		switch owner, others := sometimes[sent.Audience.Owner], sometimes[sent.Audience.Others]; {
+		case others != "" && (owner == others || !sent.Audience.Owner.Receives()):
+			text += fmt.Sprintf(". Under %s, %s is sent %s", sent.Condition, field.Name, others)
+		case owner != "":
+			text += fmt.Sprintf(". Under %s, the owning client is sent %s %s", sent.Condition, field.Name, owner)
+		case others != "":
+			text += fmt.Sprintf(". Under %s, the other clients are sent %s %s", sent.Condition, field.Name, others)
+		}
+		if active := s.whileActive(holding{st.class, field}); active != "" {
+			text += ". " + field.Name + " is sent " + active
 		}
 	}
-	return ""
+	return text
 }
 
 // restriction words which of some machines get to a row. Where its tests also let in machines that are not among those, "only on"

@@ -22,12 +22,19 @@ func (s *survey) callText(f *frame, e *entrance, named bool) string {
 	if others := f.overriders[e.instr]; len(others) > 0 {
 		remarks = append(remarks, fmt.Sprintf("%s's body, which is overridden in %s", fn.Class.Name, others.few()))
 	}
-	switch may := summary(e.into.prospects()); {
+	if class := s.soleOverrides[e.instr]; class != nil && class == fn.Class && !f.receiverOf(e.instr).Derives(class) {
+		remarks = append(remarks, "if its object is of class "+class.Name+": the body that this overrides is empty")
+	}
+	switch may := summary(e.into); {
 	case e.open:
 	case may != "":
 		remarks = append(remarks, "only summed up: it may "+may)
 	case isEmpty(e.into.entry):
 		remarks = append(remarks, "an empty body")
+	case e.into.cutShort:
+		remarks = append(remarks, "not followed to its end; replint sees no RPC or replicated change in it")
+	case slices.ContainsFunc(e.into.entry.Func.Instrs, func(n *ir.Instr) bool { return n.Op == ir.OpCall && s.reached[n]&e.on == 0 }):
+		remarks = append(remarks, "replint sees no networked effect in the part of it that runs here")
 	default:
 		remarks = append(remarks, "replint sees no networked effect in it")
 	}
@@ -53,10 +60,10 @@ var possibilities = []possibility{
 	{unread, "run %s, which replint cannot read"},
 }
 
-func summary(deeds []*deed) string {
+func summary(f *frame) string {
 	const mostKinds = 4
 	byKind := map[kind]names{}
-	for _, d := range deeds {
+	for _, d := range f.prospects() {
 		k := d.kind
 		if !slices.ContainsFunc(possibilities, func(p possibility) bool { return p.kind == k }) {
 			k = callsKnown
@@ -71,8 +78,8 @@ func summary(deeds []*deed) string {
 			parts = append(parts, fmt.Sprintf(p.format, list.list(3, "or")))
 		}
 	}
-	if len(parts) > mostKinds {
-		parts = append(parts[:mostKinds], "and do more besides")
+	if len(parts) > mostKinds || len(parts) > 0 && f.cutShort {
+		parts = append(parts[:min(len(parts), mostKinds)], "and do more besides")
 	}
 	return strings.Join(parts, "; ")
 }

@@ -15,7 +15,7 @@ import (
 // hostsSubstitute returns a call like one of the method's that a host makes in a function that sends its RPC or changes its property.
 func (s *survey) hostsSubstitute(call *ir.Instr) *ir.Instr {
 	var causes []*ir.Instr
-	if rpc := s.fn.RPC(); rpc != nil {
+	if rpc := s.steps[0].rpc; rpc != nil {
 		causes = slices.Clone(s.p.Senders(rpc))
 	}
 	for _, field := range s.fn.Notified() {
@@ -43,7 +43,7 @@ func (s *survey) hostsSubstitute(call *ir.Instr) *ir.Instr {
 
 // isCalledOnlyByClients reports whether the method is an RPC for the server to send, and tests keep the server from each of its calls.
 func (s *survey) isCalledOnlyByClients() bool {
-	rpc := s.fn.RPC()
+	rpc := s.steps[0].rpc
 	if rpc == nil || rpc.Direction != sym.Multicast && rpc.Direction != sym.ToClient || s.asked != 0 {
 		return false
 	}
@@ -56,7 +56,7 @@ func (s *survey) isCalledOnlyByClients() bool {
 
 // isCalledOnlyByServer reports whether the method is a Server RPC, and tests keep clients from each of its calls.
 func (s *survey) isCalledOnlyByServer() bool {
-	rpc := s.fn.RPC()
+	rpc := s.steps[0].rpc
 	if rpc == nil || rpc.Direction != sym.ToServer || s.p.BlueprintsMayCall(rpc.Declaration) {
 		return false
 	}
@@ -71,4 +71,15 @@ func (s *survey) isCalledOnlyByServer() bool {
 func (s *survey) clientsMayCall(rpc *sym.RPC) bool {
 	return s.p.BlueprintsMayCall(rpc.Declaration) ||
 		slices.ContainsFunc(s.p.Senders(rpc), func(n *ir.Instr) bool { return s.who.MayRun(n, reference.Clients) != 0 })
+}
+
+// clientsCalls places the calls of an RPC that code which the engine runs on clients may lead to.
+func (s *survey) clientsCalls(rpc *sym.RPC) (places names) {
+	for _, n := range s.p.Senders(rpc) {
+		isBegun := s.who.Reach(n).Proven&reference.Clients != 0 || s.who.Start(n.Function()).Machines&reference.Clients != 0
+		if s.who.MayRun(n, reference.Clients) != 0 && (isBegun || s.clientsStart(n.Function()) != nil) {
+			places.add("the call at " + where(n.Span()))
+		}
+	}
+	return places
 }

@@ -73,6 +73,7 @@ type frame struct {
 	// overriders names, for a call, the classes whose overrides were not followed.
 	overriders map[*ir.Instr]names
 	below      []*deed            // see prospects
+	cutShort   bool               // some of what it does is only skimmed; prospects works that out
 	told       reference.Machines // those for which an outline tells its statements
 }
 
@@ -109,12 +110,14 @@ type survey struct {
 	arguments  map[*ir.Block][]*ir.Instr  // see handOver
 	stale      bool
 	spawns     map[*sym.Class]*ir.Instr
-	lastWords  map[*ir.Instr]bool
-	lookalikes map[*ir.Func]map[*ir.Instr]bool
-	ways       map[stepOn]evidence
-	tested     map[statementIn][]hurdle
-	described  func(*step) netmap.RPC
-	mayStore   func(*sym.Field) func(*sym.Function) bool // itself or through its calls
+	// soleOverrides holds the calls that do nothing unless their object is of one class.
+	soleOverrides map[*ir.Instr]*sym.Class
+	lastWords     map[*ir.Instr]bool
+	lookalikes    map[*ir.Func]map[*ir.Instr]bool
+	ways          map[stepOn]evidence
+	tested        map[statementIn][]hurdle
+	described     func(*step) netmap.RPC
+	mayStore      func(*sym.Field) func(*sym.Function) bool // itself or through its calls
 	// unfollowed names the steps that are too far off.
 	unfollowed names
 	// undecided holds the calls whose body is not settled.
@@ -143,7 +146,7 @@ func surveyGiven(
 		values: values, arguments: arguments, spawns: map[*sym.Class]*ir.Instr{}, lookalikes: map[*ir.Func]map[*ir.Instr]bool{},
 		p: p, who: machines.Of(p), fn: fn, class: class, present: reference.AllMachines, frames: map[frameKey]*frame{},
 		reached: map[*ir.Instr]reference.Machines{}, sent: map[holding]netmap.Property{}, lastWords: map[*ir.Instr]bool{},
-		ways: map[stepOn]evidence{}, tested: map[statementIn][]hurdle{},
+		ways: map[stepOn]evidence{}, tested: map[statementIn][]hurdle{}, soleOverrides: map[*ir.Instr]*sym.Class{},
 	}
 	s.described = dataflow.Memo(func(st *step) netmap.RPC { return netmap.DescribeRPC(p, st.class, st.rpc) })
 	s.mayStore = dataflow.Memo(func(field *sym.Field) func(*sym.Function) bool {
@@ -155,10 +158,15 @@ func surveyGiven(
 		s.present &^= reference.DedicatedServer
 	}
 	first := s.stepFor(byCall, p.Body(fn).Entry(), nil, class, on)
-	first.rpc, first.root.own, first.crosses = fn.RPC(), true, true
+	if first.root.own, first.crosses = true, true; !replay.RunsInPlace(class) {
+		first.rpc = fn.RPC()
+	}
 	first.root.constants = s.callersConstants()
-	for _, field := range fn.Notified() {
+	for _, field := range notified(fn) {
 		first.fields.add(field.Name)
+	}
+	if fn.IsNotify() && len(first.fields) == 0 {
+		first.fields.add("the engine's property")
 	}
 	for i := 0; i >= 0; i = slices.IndexFunc(s.steps, func(st *step) bool { return st.wanted != st.root.on }) {
 		s.visit(s.steps[i].root, s.steps[i].wanted)

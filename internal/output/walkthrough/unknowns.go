@@ -110,12 +110,18 @@ func (s *survey) hasUnseenListeners(d *deed) bool {
 
 // doubtObjects asks whether the objects that carry the changes and the calls are sent, and owned.
 func (a *adviser) doubtObjects() {
-	if rpc := a.fn.RPC(); rpc != nil {
+	if rpc := a.steps[0].rpc; rpc != nil {
 		if a.weigh(checklist.Routes(a.p, a.class), a.class); rpc.Direction == sym.Multicast {
 			a.doubtCarrier(a.class)
 		} else if !a.isCalledOnlyByServer() {
 			a.doubtOwner(a.class)
 		}
+	}
+	if a.fn.RPC() != nil && replay.RunsInPlace(a.class) {
+		a.adviseOnRouting(a.class)
+	}
+	for _, d := range a.told(staysLocal) {
+		a.adviseOnRouting(d.holder)
 	}
 	for _, d := range a.told(setsReplicated, sends) {
 		if !d.holder.InProject() {
@@ -139,6 +145,13 @@ func (a *adviser) doubtObjects() {
 	}
 }
 
+func (a *adviser) adviseOnRouting(class *sym.Class) {
+	if !a.reports("never-networked") {
+		a.checks.addf("If the RPCs of %s are meant to cross the network, override GetFunctionCallspace and CallRemoteFunction to go through "+
+			"its actor. Until then they are ordinary calls, which other code may rely on.", class.Name)
+	}
+}
+
 func (a *adviser) doubtCarrier(class *sym.Class) {
 	if _, known := checklist.Carriers(a.p, class); !known && class.IsObject() {
 		a.parts.add(class.Name)
@@ -154,9 +167,9 @@ func (a *adviser) doubtOwner(class *sym.Class) {
 	case isOwnerInDoubt(owned):
 		a.unknowns.addf("Whether the player owns the %s (%s). If no player does, a client's call of its Server RPCs is dropped, and its "+
 			"Client RPCs run on the server. The server's own call of a Server RPC needs no owner.", class.Name, owned.Reason)
-	case owned.Standing >= checklist.Breaks && class == a.class && a.fn.RPC() != nil && !a.reports("rpc-unowned"):
+	case owned.Standing >= checklist.Breaks && class == a.class && a.steps[0].rpc != nil && !a.reports("rpc-unowned"):
 		a.remarks.addf("%s, so this RPC never crosses the network.", capital(owned.Reason))
-		if a.fn.RPC().Direction == sym.ToServer {
+		if a.steps[0].rpc.Direction == sym.ToServer {
 			a.checks.addf("If a client is meant to call %s, move it to an actor which that client owns, such as its controller. "+
 				"If only the server calls it, nothing is needed.", a.steps[0].name)
 		}

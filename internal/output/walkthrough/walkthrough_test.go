@@ -535,7 +535,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (!Serves()) Ammo = 1; else Stance = 1;", want: "if Serves(): changes", unwanted: "Ammo",
 		},
 		"a loop's return is a condition": {
-			method: "AHero::ServerUse_Implementation", use: "for (int32 I : List()) { if (I) return; } Stance = 1;", want: "on some paths: changes",
+			method: "AHero::ServerUse_Implementation", use: "for (int32 I : List()) { if (I) return; } Stance = 1;", want: "does not return: changes",
 		},
 		"a method that forwards a client's call is followed from both sides": {method: "AHero::Spend", want: "not on the server, if !HasAuthority(): sends ServerSpend"},
 		"a client's own branch is told":                                      {method: "AWell::Splash", want: "a branch of its own|Depth = 3"},
@@ -582,7 +582,7 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "if (Shown) { if (Hops) return; } Stance = 1;", want: "if (!Shown || !Hops): changes",
 		},
 		"tests that do not fit one phrase are owned up to": {
-			method: "AHero::ServerUse_Implementation", use: "if (Shown && Rank || Hops) Stance = 1;", want: "on some paths: changes",
+			method: "AHero::ServerUse_Implementation", use: "if (Shown && Rank || Hops) Stance = 1;", want: "on some paths (see the test at line",
 		},
 		"a test for null is told if more follows it": {
 			method: "AHero::ServerUse_Implementation", use: "if (!Rival) return; if (Wave) Stance = 1; Hops = 2;",
@@ -633,7 +633,7 @@ func TestAccounts(t *testing.T) {
 		"or it is set on one path only": {
 			method: "AHero::ServerUse_Implementation", use: "if (Hops) bAloft = false; Flap();", want: "if bAloft: sends AllWave",
 		},
-		"a call of an empty body that others override is something": {method: "AHero::Judge", want: "overridden in ADuel", unwanted: "does none"},
+		"a call of an empty body that others override is something": {method: "AHero::Judge", want: "if its object is of class ADuel", unwanted: "does none"},
 		"a test of validity is quoted whole": {
 			method: "AHero::ServerUse_Implementation", use: "if (Rival) { if (!IsValid(Rival)) Stance = 1; } Hops = 1;", want: "if Rival && !IsValid(Rival):",
 		},
