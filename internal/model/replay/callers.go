@@ -74,7 +74,7 @@ func (x *experiment) callers(fn *sym.Function) string {
 		}
 		if site.Op == ir.OpClosure {
 			bound.add(use)
-		} else if fn.RPC() != nil && site.RPC() == nil {
+		} else if fn.RPC() != nil && site.RPC() == nil && site.Called() != fn.Declared().Name {
 			bypassed.add(use)
 		} else {
 			called.add(use)

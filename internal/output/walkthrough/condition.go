@@ -126,7 +126,7 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 			c.more = true
 			break
 		}
-		ways = slices.DeleteFunc(ways, f.rulesOut)
+		ways = slices.DeleteFunc(s.withoutImplied(f, n, ways, cuts), f.rulesOut)
 		var texts names
 		for _, way := range ways {
 			if !slices.ContainsFunc(ways, func(outer ir.Edge) bool { return isArgumentOf(way, outer) }) {
@@ -148,14 +148,25 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	return c
 }
 
+// withoutImplied shortens "(!A || B) && (!A || !B || C)" to "(!A || B) && (!A || C)".
+func (s *survey) withoutImplied(f *frame, n *ir.Instr, ways, cuts []ir.Edge) []ir.Edge {
+	return slices.DeleteFunc(slices.Clone(ways), func(way ir.Edge) bool {
+		if !slices.Contains(cuts, way) {
+			return false
+		}
+		earlier := s.alternatives(f, n, way, cuts)
+		return len(earlier) > 0 && !slices.ContainsFunc(earlier, func(e ir.Edge) bool { return e != way.Other() && !slices.Contains(ways, e) })
+	})
+}
+
 const callAbove = " (the call above)"
 
 // testsToldCall reports whether a test spells a call that is a statement of the outline too.
 func testsToldCall(e ir.Edge, beside []statement) bool {
 	test := e.If.Span()
-	return slices.ContainsFunc(beside, func(st statement) bool {
+	return !e.Cond().Is(ir.OpBuild) && slices.ContainsFunc(beside, func(st statement) bool {
 		call := st.instr.Span()
-		return st.instr.Op == ir.OpCall && call.File == test.File && test.Start <= call.Start && call.End <= test.End
+		return strings.HasSuffix(call.Text(), ")") && call.File == test.File && test.Start <= call.Start && call.End <= test.End
 	})
 }
 
@@ -212,7 +223,7 @@ func (s *survey) testText(e ir.Edge) string {
 func (s *survey) findLookalikes(f *ir.Func) map[*ir.Instr]bool {
 	found, spelt := map[*ir.Instr]bool{}, map[string][]*ir.Instr{}
 	for _, n := range f.Instrs {
-		if e := (ir.Edge{If: n, Holds: true}); n.Op == ir.OpIf && !replay.IsCase(e) {
+		if e := (ir.Edge{If: n, Holds: true}); n.Op == ir.OpIf && !replay.IsCase(e) && !e.Cond().Is(ir.OpBuild) {
 			text := min(replay.Test(e), replay.Test(e.Other()))
 			for _, other := range spelt[text] {
 				if !isSameValue(e.Cond(), ir.Edge{If: other, Holds: true}.Cond()) || s.changesBetween(other, n) {

@@ -118,13 +118,14 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 	case n.Callee().RPC() != nil && !n.Call.Qualified:
 		s.note(f, n, on, bypasses, n.Callee().Name)
 		s.call(f, n, on)
+	case s.doubtReflectedOverrides(f, n, on):
+		s.glimpse(f, on, program.Targets(n)...)
 	case s.call(f, n, on):
 	case callsInterface(n):
 		s.callInterface(f, n, on)
 	case n.Callee() == nil:
 		s.callEngine(f, n, on)
 		s.doubtNamesake(f, n, on)
-	case s.mentionRPCOverrides(f, n, on):
 	case !n.Callee().Const && (n.Call.Discarded || n.Callee().HasThis()):
 		s.note(f, n, on, unread, "the body of "+n.Callee().Symbol())
 	}

@@ -64,21 +64,31 @@ func (s *survey) doubtNamesake(f *frame, n *ir.Instr, on reference.Machines) {
 	}
 }
 
-// mentionRPCOverrides handles a call of a method with no body that some classes override as an RPC, and reports whether it is one.
-func (s *survey) mentionRPCOverrides(f *frame, n *ir.Instr, on reference.Machines) bool {
-	var rpcs names
-	for _, class := range n.Callee().Class.Descendants() {
-		if rpc := class.OwnMethod(n.Call.Name).RPC(); rpc != nil {
-			rpcs.add("the " + rpcKinds[rpc.Direction] + " " + rpc.Declaration.Symbol())
-			s.mention(f, n, on, sends, n.Call.Name)
+// doubtReflectedOverrides owns up to the overrides of a plain virtual method that are RPCs or Blueprint events, and reports whether
+// there are any. The engine writes their bodies, so no call leads to them.
+func (s *survey) doubtReflectedOverrides(f *frame, n *ir.Instr, on reference.Machines) bool {
+	callee := n.Callee()
+	if callee == nil || !n.Call.Discarded || n.Call.Qualified || callee.Reflection() != nil || !callee.IsVirtual() {
+		return false
+	}
+	var overrides names
+	for _, class := range callee.Class.Descendants() {
+		switch fn := class.OwnMethod(n.Call.Name); {
+		case fn == nil || callee.Class.IsObject() && !class.Related(f.receiverOf(n)):
+		case fn.RPC() != nil:
+			overrides.add("the " + rpcKinds[fn.RPC().Direction] + " " + fn.Symbol())
+			s.mention(f, n, on, sends, fn.Name)
+		case fn.Reflection().Has("BlueprintNativeEvent", "BlueprintImplementableEvent"):
+			overrides.add("the Blueprint event " + fn.Symbol())
+			s.glimpse(f, on, fn.Implementation(class))
 		}
 	}
-	if len(rpcs) > 0 {
+	if len(overrides) > 0 {
 		s.note(f, n, on, unsettled, n.Call.Name)
 		s.undecided = append(s.undecided, choice{f, n.Call.Name, fmt.Sprintf("Which %s the call at %s runs, as that depends on the object's "+
-			"class. It may be %s: simulate that.", n.Call.Name, where(n.Span()), rpcs.either())})
+			"class. It may be %s: simulate that.", n.Call.Name, where(n.Span()), overrides.either())})
 	}
-	return len(rpcs) > 0
+	return len(overrides) > 0
 }
 
 func callsInterface(n *ir.Instr) bool {

@@ -65,7 +65,7 @@ USTRUCT() struct FHold : public FFastArraySerializer
 	GENERATED_BODY()
 	UPROPERTY() TArray<FCrate> Crates;
 };
-class IHailed { public: virtual void Toll() = 0; };
+class IHailed { public: virtual void Toll() = 0; virtual void Greet() = 0; };
 UCLASS() class ABuoy : public AActor
 {
 	GENERATED_BODY()
@@ -80,6 +80,8 @@ public:
 	UPROPERTY(Replicated) FHold Hold;
 	UFUNCTION(NetMulticast, Reliable) void Toll() override;
 	void Toll_Implementation() {}
+	UFUNCTION(BlueprintNativeEvent) void Greet() override;
+	void Greet_Implementation() {}
 	void Bob() override { Toll(); }
 	void Load() { FCrate& Crate = Hold.Crates.AddDefaulted_GetRef(); Crate.Weight = 1; Hold.MarkItemDirty(Crate); }
 	void Reweigh() { Hold.Crates[0].Weight = 2; Hold.MarkItemDirty(Hold.Crates[0]); }
@@ -130,15 +132,17 @@ func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 		"a helper for the server":    {"ASailor::OnRep_IsCrouched", "void Sink() { if (HasAuthority()) Destroy(); } void OnRep_IsCrouched() override { Sink(); }", "", "the part of it that runs here", "effect in it"},
 		"two loops":                  {act, "void Act() { for (auto* It : Crew) if (It->bUp) Pay = 1; for (auto* It : Mates) if (It->bUp) Drunk = 1; }", "", "{0 in a loop, if It->bUp: changes unreplicated", "same loop"},
 
-		"one loop":                   {act, "void Act() { for (auto* It : Crew) { Pay = 1; if (It->bUp) Drunk = 1; } }", "", "in a loop:", "some paths"},
-		"past a search":              {act, "void Act() { for (auto* It : Crew) if (It->bUp) return; Pay = 1; }", "", "does not return: changes replicated", "some paths"},
-		"a test of a told call":      {act, "bool Pour() { return ++Drunk > 2; } void Act() { if (Pour()) Pay = 1; }", "", "if Pour() (the call above): changes", "above) ("},
-		"a sole override":            {act, "void Act(ABuoy* It) { It->Bob(); }", "", "(if its object is of class ABell", "an empty body"},
-		"an override that is an RPC": {act, "void Act(IHailed* It) { It->Toll(); }", "", "It may be the multicast ABell::Toll", "cannot read"},
-		"a client's own speed":       {act, slows + "{ Pay = 1; }", "", "does not make the same change", "but clients set"},
-		"the server's too":           {act, slows + "{ GetCharacterMovement()->MaxWalkSpeed = 1; }", "", "MaxWalkSpeed", "does not make the same"},
-		"a new item":                 {"ABell::Load", "", "", "PostReplicatedAdd runs", "PostReplicatedChange"},
-		"an old item":                {"ABell::Reweigh", "", "", "PostReplicatedChange runs", "PostReplicatedAdd"},
+		"one loop":                     {act, "void Act() { for (auto* It : Crew) { Pay = 1; if (It->bUp) Drunk = 1; } }", "", "in a loop:", "some paths"},
+		"past a search":                {act, "void Act() { for (auto* It : Crew) if (It->bUp) return; Pay = 1; }", "", "does not return: changes replicated", "some paths"},
+		"a test of a told call":        {act, "bool Pour() { return ++Drunk > 2; } void Act() { if (Pour()) Pay = 1; }", "", "if Pour() (the call above): changes", "above) ("},
+		"a sole override":              {act, "void Act(ABuoy* It) { It->Bob(); }", "", "(if its object is of class ABell", "an empty body"},
+		"an override that is an RPC":   {act, "void Act(IHailed* It) { It->Toll(); }", "", "It may be the multicast ABell::Toll", "cannot read"},
+		"such a call is sent":          {"ABell::Toll_Implementation", "void Act(IHailed* It) { It->Toll(); }", "", "Act (Harbour.cpp", "plain function"},
+		"an override that is an event": {act, "void Act(IHailed* It) { It->Greet(); }", "", "It may be the Blueprint event ABell::Greet", "cannot read"},
+		"a client's own speed":         {act, slows + "{ Pay = 1; }", "", "does not make the same change", "but clients set"},
+		"the server's too":             {act, slows + "{ GetCharacterMovement()->MaxWalkSpeed = 1; }", "", "MaxWalkSpeed", "does not make the same"},
+		"a new item":                   {"ABell::Load", "", "", "PostReplicatedAdd runs", "PostReplicatedChange"},
+		"an old item":                  {"ABell::Reweigh", "", "", "PostReplicatedChange runs", "PostReplicatedAdd"},
 
 		"a notify of the engine's":       {"ASailor::OnRep_ReplicatedMovement", "void OnRep_ReplicatedMovement() override { Drunk = 1; }", "", "only while the actor replicates physics", "host does not"},
 		"a condition beside an override": {"ASailor::OnRep_Sway", "", "", "the owning client is sent Sway only while the actor replicates physics. Sway is sent only while", "other clients are"},
@@ -161,7 +165,8 @@ func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 		"a part of either":       {"ULedger::Charge", "", ofController + "void Hide() { Cast<APawn>(GetOwner())->Reset(); }", "then has in Dues (if it has the actor)", "casts its actor"},
 
 		"an assertion of the project's": {act, "void Act(UObject* It) { if (!SURE(It) || !SURE(Drunk > 1)) return; Pay = 1; }", "", "if SURE(It) && SURE(Drunk > 1): changes", "Complain"},
-		"a preprocessor's test":         {act, "void Act() {\n#if WITH_RUM\nPay = 1;\n#endif\n}", "", "WITH_RUM", "the #if is"},
+		"a return under either test":    {act, "void Act() { if (Drunk > 1) { if (Pay == 1 || Pay == 2) return; } Drunk = 0; }", "", "|| Pay != 2)", "|| Pay == 1"},
+		"a preprocessor's test":         {act, "void Act() {\n#if WITH_RUM\nDestroy();\n#endif\n}", "", "if `WITH_RUM` is true in this build: calls", "the #if is"},
 		"a test that is told twice":     {act, "void Act() { if (Drunk > 2) { if (Pay < 3) return; Pay -= 3; } Drunk = 0; }", "", "(as tested at line", "on some paths"},
 	} {
 		t.Run(name, func(t *testing.T) {

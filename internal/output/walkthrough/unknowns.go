@@ -121,7 +121,9 @@ func (a *adviser) doubtObjects() {
 		a.adviseOnRouting(a.class)
 	}
 	for _, d := range a.told(staysLocal) {
-		a.adviseOnRouting(d.holder)
+		if d.rpc().Direction != sym.ToServer || d.on&reference.Clients != 0 {
+			a.adviseOnRouting(d.holder)
+		}
 	}
 	for _, d := range a.told(setsReplicated, sends) {
 		if !d.holder.InProject() {
