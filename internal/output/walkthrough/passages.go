@@ -66,7 +66,7 @@ func (s *survey) passages() (lines names) {
 	}
 	var followed, own names
 	for _, d := range s.told(changesMovement) {
-		if st := d.frame.step; st.isNotify() || st.isMulticast() && d.on&reference.Clients != 0 {
+		if st := d.frame.step; (st.isNotify() || st.isMulticast()) && d.on&reference.Clients != 0 && !s.needsHost(st) {
 			followed.add(d.name + " in " + st.name)
 		} else if !s.isHostsDoing(d) || d.on&reference.Clients != 0 {
 			own.add(d.name)

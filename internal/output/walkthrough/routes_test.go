@@ -123,7 +123,8 @@ func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 		ofController = "void Show() { Cast<APlayerController>(GetOwner())->Pause(); } "
 		slows        = "UFUNCTION(Server, Reliable) void ServerSlow(); void Act() { GetCharacterMovement()->MaxWalkSpeed = 1; ServerSlow(); } " +
 			"void SetupPlayerInputComponent(UInputComponent* In) override { In->BindAction(Key, IE_Pressed, this, &ASailor::Act); } void ServerSlow_Implementation() "
-		chain = "void Act() { A(); } void A() { Pay = 1; B(); } void B() { Pay = 2; C(); } void C() { Pay = 3; D(); } void D() { Pay = 4; E(); } " +
+		follows = "UFUNCTION(NetMulticast, Reliable) void AllSlow(); void AllSlow_Implementation() { GetCharacterMovement()->MaxWalkSpeed = 1; } "
+		chain   = "void Act() { A(); } void A() { Pay = 1; B(); } void B() { Pay = 2; C(); } void C() { Pay = 3; D(); } void D() { Pay = 4; E(); } " +
 			"void E() { Pay = 5; F(); } "
 	)
 	for name, c := range map[string]struct{ method, sailor, ledger, want, unwanted string }{
@@ -141,6 +142,8 @@ func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 		"an override that is an event": {act, "void Act(IHailed* It) { It->Greet(); }", "", "It may be the Blueprint event ABell::Greet", "cannot read"},
 		"a client's own speed":         {act, slows + "{ Pay = 1; }", "", "does not make the same change", "but clients set"},
 		"the server's too":             {act, slows + "{ GetCharacterMovement()->MaxWalkSpeed = 1; }", "", "MaxWalkSpeed", "does not make the same"},
+		"a speed that clients follow":  {act, follows + "void Act() { AllSlow(); }", "", "but clients set MaxWalkSpeed in AllSlow", "sets itself"},
+		"only when a host plays":       {act, follows + "void Act() { if (IsLocallyControlled() && HasAuthority()) AllSlow(); }", "", "AllSlow runs", "but clients set"},
 		"a new item":                   {"ABell::Load", "", "", "PostReplicatedAdd runs", "PostReplicatedChange"},
 		"an old item":                  {"ABell::Reweigh", "", "", "PostReplicatedChange runs", "PostReplicatedAdd"},
 
