@@ -16,7 +16,7 @@ func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 		workers = parallel.NewPool(1)
 	}
 	// Those that can take long start first, so that no processor is left with one while the others are done.
-	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.CallsLane, lint.DeclarationsLane, lint.VersionsLane}
+	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.CallsLane, lint.VersionsLane, lint.DeclarationsLane}
 	parallel.Each(workers, lanes, func(_ int, lane lint.Lane) {
 		on := u.Program // whose verdicts the coverage needs too
 		if lane != lint.MarksLane {

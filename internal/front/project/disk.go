@@ -62,12 +62,6 @@ func (d *disk) list(dir string) ([]entry, error) {
 	return entries, source.WithoutPath(err)
 }
 
-// holds reports whether a folder directly holds a file of the given kind.
-func (d *disk) holds(dir string, kind fileKind) bool {
-	entries, _ := d.list(dir)
-	return slices.ContainsFunc(entries, func(e entry) bool { return !e.mode.IsDir() && kindOf(e.name) == kind })
-}
-
 // isDir tells folders from files, and fails for a path that is neither.
 func (d *disk) isDir(path string) (bool, error) {
 	if _, ok := d.overlay[path]; ok {

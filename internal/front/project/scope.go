@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,13 +59,20 @@ func newScope(d *disk, given string) (*scope, error) {
 
 // enclosingRoot returns the folder of the project, else the plugin, else the modules that dir belongs to, or "".
 func enclosingRoot(d *disk, dir string) string {
-	if root := above(dir, func(dir string) bool { return d.holds(dir, projectFile) }); root != "" {
+	nearest := map[fileKind]string{}
+	above(dir, func(dir string) bool {
+		entries, _ := d.list(dir)
+		for _, e := range entries {
+			if kind := kindOf(e.name); !e.mode.IsDir() && nearest[kind] == "" {
+				nearest[kind] = dir
+			}
+		}
+		return nearest[projectFile] != ""
+	})
+	if root := cmp.Or(nearest[projectFile], nearest[pluginFile]); root != "" {
 		return root
 	}
-	if root := above(dir, func(dir string) bool { return d.holds(dir, pluginFile) }); root != "" {
-		return root
-	}
-	module := above(dir, func(dir string) bool { return d.holds(dir, buildFile) })
+	module := nearest[buildFile]
 	if parent := filepath.Dir(module); module != "" && oneOf(filepath.Base(parent), "Source") {
 		return parent
 	}
