@@ -40,16 +40,24 @@ func (a *Analysis) summariseField(field *sym.Field) *Field {
 	changes := a.access.Changes(field)
 	summary := &Field{StartsSet: a.startsSet(field), Hidden: len(changes.Escapes)+len(changes.Unread) > 0}
 	for _, w := range changes.Writes {
-		truth, known := w.Store().Stored().Truth()
-		known = known && w.How == ir.Assign
-		if w.How != ir.Reset && w.How != ir.Remove && (!known || truth) {
+		if leavesSet(w) {
 			summary.Sets = append(summary.Sets, w)
 		}
-		if w.How != ir.Add && w.How != ir.AddUnique && (!known || !truth) {
+		if w.How != ir.Add && w.How != ir.AddUnique && !assigns(w, true) {
 			summary.Clears = append(summary.Clears, w)
 		}
 	}
 	return summary
+}
+
+func leavesSet(w access.Write) bool {
+	return w.How != ir.Reset && w.How != ir.Remove && !assigns(w, false)
+}
+
+// assigns reports whether a write stores a constant with some truth.
+func assigns(w access.Write, wanted bool) bool {
+	truth, known := w.Store().Stored().Truth()
+	return known && w.How == ir.Assign && truth == wanted
 }
 
 // WrittenOn returns the machines that run a write which may leave a field set, or unset.
@@ -91,7 +99,10 @@ func (a *Analysis) mayHoldTest(field *sym.Field) bool {
 // flagOutcomes returns where a member is true and false if it only ever holds a machine test, as in bIsServer = HasAuthority().
 // See assume.FlagIsCurrent.
 func (a *Analysis) flagOutcomes(field *sym.Field) outcomes {
-	found := a.storedOutcomes(a.Field(field))
+	found := anyOutcome
+	if !a.isGivenAnyValue(field) {
+		found = a.storedOutcomes(a.Field(field))
+	}
 	if earlier, again := a.flagBounds[field]; again { // so that a flag which depends on itself settles
 		found = outcomes{found.True & earlier.True, found.False & earlier.False}
 	}
@@ -99,22 +110,41 @@ func (a *Analysis) flagOutcomes(field *sym.Field) outcomes {
 	return found
 }
 
+// isGivenAnyValue looks for a write that shows a flag to say nothing about machines. Most flags have one, and the rest of
+// their writers then need not be lowered.
+func (a *Analysis) isGivenAnyValue(field *sym.Field) bool {
+	anyObject, ownObject := a.p.MayChange(field.Name)
+	return slices.ContainsFunc(slices.Concat(ownObject[field.Class], anyObject), func(fn *sym.Function) bool {
+		return !fn.IsConstructor() && slices.ContainsFunc(access.UsesIn(a.p.Body(fn), field), func(n *ir.Instr) bool {
+			w := access.Write{Instr: n, How: n.How}
+			return n.Op == ir.OpStore && n.Path.Field == field && leavesSet(w) && a.setOutcomes(w) == anyOutcome
+		})
+	})
+}
+
 func (a *Analysis) storedOutcomes(summary *Field) (found outcomes) {
 	for _, w := range summary.Sets {
-		switch v := w.Instr.Stored(); {
-		case w.How != ir.Assign || v == nil:
-			return anyOutcome
-		case w.Instr.Function().IsConstructor():
-		case v.Op == ir.OpConst:
-			return anyOutcome
-		default:
-			found = found.or(a.evaluate(v, a.narrowed(w.Instr.Func())))
+		if found = found.or(a.setOutcomes(w)); found == anyOutcome {
+			break
 		}
 	}
 	if summary.Hidden || found.True == 0 || found.False == 0 {
 		return anyOutcome
 	}
 	return found
+}
+
+func (a *Analysis) setOutcomes(w access.Write) outcomes {
+	switch v := w.Instr.Stored(); {
+	case w.How != ir.Assign || v == nil:
+		return anyOutcome
+	case w.Instr.Function().IsConstructor():
+		return outcomes{}
+	case v.Op == ir.OpConst:
+		return anyOutcome
+	default:
+		return a.evaluate(v, a.narrowed(w.Instr.Func()))
+	}
 }
 
 // startsSet reports whether a flag's declaration makes it true.
