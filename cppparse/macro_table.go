@@ -1,6 +1,7 @@
 package cppparse
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -41,7 +42,7 @@ type Macros struct {
 	usersOnce  sync.Once
 	users      map[string][]string // identifier to the macros that spell it
 	pastes     map[paste][]string  // to the macros
-	pasteSizes uint64              // a bit for the length of each
+	pasteSizes [256]uint64         // by first byte: a bit for the length of each
 	producers  sync.Map            // the answers of Producing that are not empty
 }
 
@@ -245,14 +246,17 @@ type paste struct {
 	prefix, suffix string
 }
 
+func (p paste) first() byte { return cmp.Or(p.prefix, p.suffix)[0] }
+
 // Producing returns the header macros whose expansion can contain an identifier, directly or by pasting.
 func (m *Macros) Producing(identifier string) []string {
 	m.usersOnce.Do(m.indexBodies)
 	found := slices.Clip(m.users[identifier])
 	for size := 2; size <= len(identifier) && len(m.pastes) > 0; size++ {
-		if m.pasteSizes&(1<<(size%64)) != 0 {
-			found = append(found, m.pastes[paste{prefix: identifier[:size]}]...)
-			found = append(found, m.pastes[paste{suffix: identifier[len(identifier)-size:]}]...)
+		for _, p := range [...]paste{{prefix: identifier[:size]}, {suffix: identifier[len(identifier)-size:]}} {
+			if m.pasteSizes[p.first()]&(1<<(size%64)) != 0 {
+				found = append(found, m.pastes[p]...)
+			}
 		}
 	}
 	if len(found) == 0 {
@@ -280,7 +284,8 @@ func (m *Macros) withUsers(found []string) []string {
 func (m *Macros) indexBodies() {
 	m.users, m.pastes = map[string][]string{}, map[paste][]string{}
 	addPaste := func(p paste, macro string) {
-		m.pastes[p], m.pasteSizes = append(m.pastes[p], macro), m.pasteSizes|1<<(len(p.prefix+p.suffix)%64)
+		m.pastes[p] = append(m.pastes[p], macro)
+		m.pasteSizes[p.first()] |= 1 << (len(p.prefix+p.suffix) % 64)
 	}
 	var buffer []Token // most macros are never expanded, so their tokens are not kept
 	for name, c := range m.byName {
