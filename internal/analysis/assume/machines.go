@@ -24,6 +24,16 @@ var (
 		"what other clients run from a notify, a multicast or a tick keeps them in step with the server")
 	AnimationPlaysEverywhere = define("animation-plays-everywhere",
 		"an animation that has a notify plays on the server and on every client")
+	ControllersPart = define("controllers-part",
+		"a component that no constructor creates is part of a player controller if its code casts its actor to one, and to nothing but controllers")
+	FoundController = define("found-controller",
+		"a player controller that a client looks up in the world or in a list is that client's own")
+	OverriddenBody = define("overridden-body",
+		"a call of an empty method that has one override is meant for that override")
+	NearBinding = define("near-binding",
+		"a single-cast delegate that one of the calling classes binds holds that listener, and its other bindings are of other objects")
+	PlayersPawn = define("players-pawn",
+		"a pawn whose method `simulate` follows past a test of local control is a player's, and not an AI's")
 	AxisKind = define("axis-kind",
 		"an axis named `Wheel` or `Scroll` moves once for each notch, and an action that is read as a vector on every frame")
 )

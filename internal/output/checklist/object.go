@@ -196,8 +196,7 @@ func Carriers(p *program.Program, c *sym.Class) (ownerOnly, known bool) {
 	return ownerOnly, ownerOnly || len(actors) > 0
 }
 
-// ControllerCast returns a cast that shows a component to be written for a player controller, or nil. No constructor may create the
-// component, and none of its code may take its actor for anything but a controller.
+// ControllerCast returns the cast by which a component is taken for a player controller's, or nil. This is assume.ControllersPart.
 func ControllerCast(p *program.Program, c *sym.Class) (first *ir.Instr) {
 	if !c.Is("UActorComponent") || len(about(p, c).actors()) > 0 {
 		return nil

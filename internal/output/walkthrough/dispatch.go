@@ -120,7 +120,7 @@ func (s *survey) interfaceBodies(n *ir.Instr) (bodies []*sym.Function) {
 
 // dispatch follows the one body that all the others override, if there is one, and only names the rest: an object runs one of
 // them, so together they would tell of something that never happens. If that body is empty and has one override, it follows
-// the override. Remote code is only skimmed for what it may lead to.
+// the override (assume.OverriddenBody). Remote code is only skimmed for what it may lead to.
 func (s *survey) dispatch(f *frame, n *ir.Instr, on reference.Machines, bodies []*sym.Function) {
 	followed := bodies
 	if !f.isRemote() && slices.ContainsFunc(bodies, func(fn *sym.Function) bool { return fn.Class != bodies[0].Class }) &&

@@ -13,7 +13,7 @@ import (
 func (st *step) needsBinding() bool { return st.trigger == byListener || st.via != "" }
 
 // candidates divides the bindings of a delegate that a call fires. One that holds a single listener, and that a class on the way to
-// the call binds, is taken to hold that one: the rest are most likely bound to other objects.
+// the call binds, is taken to hold that one (assume.NearBinding).
 func (s *survey) candidates(f *frame, call *ir.Instr, field *sym.Field) (near, far []*ir.Instr) {
 	all := s.p.Delegate(field).Closures
 	for _, made := range all {

@@ -63,7 +63,7 @@ func isFoundAt(path *ir.Path, depth int) bool {
 	return isFound(path.RootValue(), depth)
 }
 
-// isLocalPlayers reports whether a call is made on a player controller that has been looked up. On any client, that is its own player's.
+// isLocalPlayers reports whether a call is made on a player controller that has been looked up. See assume.FoundController.
 func isLocalPlayers(call *ir.Instr) bool {
 	if !call.Is(ir.OpCall) || !isFoundAt(call.Receiver(), 0) {
 		return false
@@ -132,7 +132,7 @@ func (s *survey) ownerNotes() (sentences names) {
 	return sentences
 }
 
-// supposesPlayer reports whether a deed is behind a test of local control that a dedicated server gets to.
+// supposesPlayer reports whether a deed is behind a test of local control that a dedicated server gets to. See assume.PlayersPawn.
 func (s *survey) supposesPlayer(d *deed) bool {
 	for f, e := range d.guards {
 		if machines.Origin(e.Cond()).Called() == reference.Authority().Players.LocalPawn && f.on&reference.DedicatedServer != 0 {
