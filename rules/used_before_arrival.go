@@ -95,6 +95,9 @@ func reportLateUse(p *lint.Pass, start *sym.Function, use arrival.Use, seen once
 		Severity: diag.Note, Subject: use.Name, Help: "test the pointer, and do the work again from its notify",
 		Message: use.Name + " may not have reached a client when " + start.Name + " runs there: if it then gets to this line, it crashes",
 	}
+	if pointer := use.Property(); pointer.InProject() && pointer.NotifyName() == "" {
+		f.Help = "test the pointer, and give " + pointer.Name + " a notify that does the work again"
+	}
 	if use.Nested() && slices.Contains(start.Notified(), use.Property()) {
 		f.Severity, f.Help = diag.Warning, "test the pointer: the notify runs again when the actor arrives"
 		f.Message = use.Property().Name + " can reach a client before an actor that it points to: " +
