@@ -178,6 +178,14 @@ func (a *Analysis) Subject(n *ir.Instr, calls ...*ir.Instr) *sym.Field {
 	return path.LastField()
 }
 
+// Asset returns the member that holds what an engine effect plays or shows, or nil.
+func (a *Analysis) Asset(n *ir.Instr) *sym.Field {
+	if Engine(n).Asset == 0 {
+		return nil
+	}
+	return a.Subject(n)
+}
+
 // Alike returns the engine effects of one kind that may have the same Subject as this one, itself included. Where either has
 // none, they are alike if they are in related classes.
 func (a *Analysis) Alike(n *ir.Instr) (alike []*ir.Instr) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/front/config"
 	"github.com/replint/replint/internal/front/cpp"
@@ -86,10 +86,10 @@ func explainRule(out io.Writer, name string) error {
 }
 
 // A place may be pasted from any report: FILE:LINE, FILE:LINE:COLUMN or FILE(LINE,COLUMN).
-var placePattern = regexp.MustCompile(`^(.+?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\)):?$`)
+var placePattern = lazy.Regexp(`^(.+?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\)):?$`)
 
 func splitPlace(text string) (file string, line int, ok bool) {
-	match := placePattern.FindStringSubmatch(text)
+	match := placePattern().FindStringSubmatch(text)
 	if match == nil {
 		return "", 0, false
 	}

@@ -211,8 +211,8 @@ func describeSettings(p *project.Project) string {
 }
 
 func writeAccount(text *strings.Builder, account *walkthrough.Account, runs []*replay.Timeline, width int) {
-	text.WriteString("\nWhat happens, on all paths together (the game may never take some). Left out: most tests for null that guard " +
-		"a whole function, most engine calls made for their result, and helpers' minor statements.\n")
+	text.WriteString("\nWhat happens, on all paths together (the game may never take some). Left out: tests of pointers that every " +
+		"machine has, most engine calls made for their result, and helpers' minor statements.\n")
 	for i, step := range account.Steps {
 		fmt.Fprintf(text, "  %d. %s\n", i+1, report.Sanitize(step.Heading))
 		for _, line := range step.Lines {

@@ -118,16 +118,25 @@ func (s *stage) showState(label string) {
 				row.say(m, member{}, "has "+p.model.Name())
 			}
 			for _, h := range p.holdings {
-				about, text := member{p.model, h.name}, s.nameOf(p.model, h.name)+" = "+s.view(m, p, h)
+				about, excuse := member{p.model, h.name}, ""
 				if !slices.ContainsFunc(faults, func(f fault) bool { return f.about == about && f.machine == m }) {
-					text += s.excuse(m, p, h)
+					excuse = s.excuse(m, p, h)
 				}
+				text := s.nameOf(p.model, h.name) + stateText(s.view(m, p, h), excuse)
 				if !h.local || m != sim.Server || s.kind != deliverTwice {
 					row.entries = append(row.entries, entry{m, about, text, s.isSameEverywhere(p, h)})
 				}
 			}
 		}
 	}
+}
+
+// stateText gives no value for a property that a condition withholds and the run has not filled: the client's own code may have.
+func stateText(value, excuse string) string {
+	if excuse != "" && (value == unsent || value == "[]") {
+		return " is not sent" + excuse
+	}
+	return " = " + value + excuse
 }
 
 func (s *stage) isSameEverywhere(p *player, h *holding) bool {

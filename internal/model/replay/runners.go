@@ -76,6 +76,9 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		if fn.RPC() != nil {
 			o.Where = "Once it is sent, i" + o.Where[1:]
 		}
+		if mayLackPlayer(fn) && o.On&reference.DedicatedServer == 0 {
+			o.Where += " For an object that no player owns, such as an AI's, it runs on the server, even a dedicated one."
+		}
 		if fn.RPC() == nil && o.On&^x.machinesOf.Start(fn).Machines != 0 && len(x.program.Callers(fn).Sites) > 0 {
 			o.Where += " That goes by its callers' tests of the machine, and not by their other tests or by where events fire."
 		}
@@ -104,6 +107,11 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 	}
 	x.machines = x.among(reference.Servers)
 	return o.On & reference.Clients
+}
+
+// mayLackPlayer reports whether a method is a Client RPC of an object that need not be a player's.
+func mayLackPlayer(fn *sym.Function) bool {
+	return fn.RPC() != nil && fn.RPC().Direction == sym.ToClient && !fn.Class.Is("APlayerController")
 }
 
 // forwards reports whether a method has a branch in which a client, and no server, calls a Server RPC.

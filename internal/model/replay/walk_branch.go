@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/reference"
 )
@@ -183,7 +183,7 @@ func testsPointer(e ir.Edge) bool {
 
 func describeBranch(e ir.Edge) diag.Related { return diag.Related{Span: e.If.Span(), Message: Test(e)} }
 
-var scopes = regexp.MustCompile(`\w+::`)
+var scopes = lazy.Regexp(`\w+::`)
 
 // Test returns what holds after a test has come out one way, spelt as the code would spell it.
 func Test(e ir.Edge) string {
@@ -192,7 +192,7 @@ func Test(e ir.Edge) string {
 	span = withValidity(span)
 	text := excerpt(span.Text(), len(span.Text()))
 	if len(text) > longestTest {
-		text = excerpt(scopes.ReplaceAllString(text, ""), longestTest)
+		text = excerpt(scopes().ReplaceAllString(text, ""), longestTest)
 	}
 	switch hasOperator := strings.ContainsAny(strings.ReplaceAll(text, "->", ""), "=<>&|+*?"); {
 	case e.Cond().Is(ir.OpBuild):

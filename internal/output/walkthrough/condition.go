@@ -3,17 +3,11 @@ package walkthrough
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
-	"github.com/replint/replint/internal/analysis/machines"
-	"github.com/replint/replint/internal/analysis/program"
-	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/model/replay"
-	"github.com/replint/replint/reference"
 )
 
 // condition is what leads to a statement within its frame.
@@ -31,6 +25,9 @@ type test struct {
 	ways []ir.Edge
 	// speaks is set for a test of the machine or a switch's case, which "otherwise" would say less than.
 	speaks bool
+	// granted is set for a precondition, and note is what the outline adds to the text.
+	granted bool
+	note    string
 }
 
 func (c condition) has(text string) bool {
@@ -64,7 +61,7 @@ func (c condition) String() string {
 	parts.add(c.repeats)
 	var texts names
 	for _, t := range c.tests {
-		texts.add(t.text)
+		texts.add(t.text + t.note)
 	}
 	switch tests := strings.Join(texts, " && "); {
 	case tests != "" && c.more:
@@ -86,7 +83,11 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	add := func(text string, ways ...ir.Edge) {
 		if !c.has(text) {
 			speaks := slices.ContainsFunc(ways, func(e ir.Edge) bool { return replay.IsCase(e) || s.testsMachine(f, e) })
-			c.tests = append(c.tests, test{text, ways, speaks})
+			t := test{text: text, ways: ways, speaks: speaks}
+			if len(ways) == 1 {
+				t.granted, t.note = s.isPrecondition(f, ways[0], beside), s.absence(f, ways[0])
+			}
+			c.tests = append(c.tests, t)
 		}
 		order[text] = ways[len(ways)-1].If.ID
 	}
@@ -102,6 +103,8 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 			add(text, e)
 		case testsToldCall(e, beside):
 			add(text+callAbove, e)
+		case s.isPrecondition(f, e, beside):
+			add(text, e)
 		case len(guards) > mostOthers && slices.ContainsFunc(guards, func(other ir.Edge) bool { return f.implies(other, e) }):
 		case others == mostOthers:
 			c.more = true
@@ -177,7 +180,7 @@ func isEarlierLoop(loop *ir.Loop, n *ir.Instr) bool {
 // isArgumentOf reports whether one test is spelt within the use of a macro that makes another.
 func isArgumentOf(inner, outer ir.Edge) bool {
 	in, out := inner.If.Span(), outer.If.Span()
-	return in != out && in.File == out.File && out.Start <= in.Start && in.End <= out.End && macroUse.MatchString(out.Text())
+	return in != out && in.File == out.File && out.Start <= in.Start && in.End <= out.End && macroUse().MatchString(out.Text())
 }
 
 // toldEarlier gives the line of a test that an earlier statement is told under too, so that it is not read as being made again.
@@ -204,71 +207,6 @@ func (f *frame) implies(equal, unequal ir.Edge) bool {
 		}
 		return nil
 	}).RulesOut(unequal.Other())
-}
-
-// testText words an outcome. It adds the line if its function has another test that reads the same, of a variable that has changed.
-func (s *survey) testText(e ir.Edge) string {
-	f := e.If.Func()
-	if s.lookalikes[f] == nil {
-		s.lookalikes[f] = s.findLookalikes(f)
-	}
-	text := strings.Replace(replay.Test(e), "case ", "the case is ", 1)
-	if s.lookalikes[f][e.If] {
-		text += fmt.Sprintf(" (at line %d)", e.If.Span().From().Line)
-	}
-	return text
-}
-
-// findLookalikes returns the branches whose test is spelt like another's, and is of other values.
-func (s *survey) findLookalikes(f *ir.Func) map[*ir.Instr]bool {
-	found, spelt := map[*ir.Instr]bool{}, map[string][]*ir.Instr{}
-	for _, n := range f.Instrs {
-		if e := (ir.Edge{If: n, Holds: true}); n.Op == ir.OpIf && !replay.IsCase(e) && !e.Cond().Is(ir.OpBuild) {
-			text := min(replay.Test(e), replay.Test(e.Other()))
-			for _, other := range spelt[text] {
-				if !isSameValue(e.Cond(), ir.Edge{If: other, Holds: true}.Cond()) || s.changesBetween(other, n) {
-					found[n], found[other] = true, true
-				}
-			}
-			spelt[text] = append(spelt[text], n)
-		}
-	}
-	return found
-}
-
-// changesBetween reports whether a member that a branch tests may be changed on the way to it from an earlier one.
-func (s *survey) changesBetween(earlier, branch *ir.Instr) bool {
-	var tested []*sym.Field
-	branch.Args[0].DependsOn(func(v *ir.Instr) bool {
-		if v.ID > earlier.ID {
-			v.EachField(func(field *sym.Field) { tested = append(tested, field) })
-			tested = append(tested, s.p.Source(v).LastField())
-		}
-		return false
-	})
-	return slices.ContainsFunc(branch.Func().Instrs[earlier.ID:branch.ID], func(n *ir.Instr) bool {
-		changes := func(field *sym.Field) bool {
-			return field != nil && (stores(n, field) || slices.ContainsFunc(program.Targets(n), s.mayStore(field)))
-		}
-		return slices.ContainsFunc(tested, changes) && n.Reaches(func(to *ir.Instr) bool { return to == branch }, nil)
-	})
-}
-
-func stores(n *ir.Instr, field *sym.Field) bool { return n.Op == ir.OpStore && n.Path.Part() == field }
-
-// isSameValue reports whether two values come of the same code, once locals are replaced by what they were given.
-func isSameValue(a, b *ir.Instr) bool {
-	switch a, b = a.Bare(), b.Bare(); {
-	case a == b:
-		return true
-	case a == nil || b == nil || a.Op != b.Op || a.Op == ir.OpPhi || a.Op == ir.OpOut:
-		return false
-	case a.Op == ir.OpConst:
-		return ir.SameConstant(a, b)
-	case a.Op == ir.OpCall || len(a.Args) == 0:
-		return a.Span().Text() == b.Span().Text()
-	}
-	return slices.EqualFunc(a.Args, b.Args, isSameValue)
 }
 
 // cuts returns the outcomes that turn a path away from an instruction, apart from the opposites of its guards. An "or" has one, and so
@@ -320,154 +258,24 @@ func (s *survey) alternatives(f *frame, n *ir.Instr, cut ir.Edge, all []ir.Edge)
 	return ways
 }
 
-// isWorthTelling leaves out a test for null, unless machines may differ on it, or something is told that does not depend on it.
+// isWorthTelling leaves out a test that is decided, that only steers a loop or a switch, or that is a mere precaution.
 func (s *survey) isWorthTelling(f *frame, e ir.Edge, told []statement) bool {
-	_, decided := ir.Given(f.constant).Truth(e.Cond())
-	decided = decided && !s.testsMachine(f, e)
-	if replay.IsCase(e) && e.Holds == e.If.Negated {
+	switch _, decided := ir.Given(f.constant).Truth(e.Cond()); {
+	case replay.IsCase(e) && e.Holds == e.If.Negated:
+		return false
+	case e.If.Assertion:
+		return f.on&^s.who.Admits(e) != 0
+	case testsLoop(e):
+		return false
+	case s.testsMachine(f, e):
+		return true
+	case decided:
 		return false
 	}
-	matters := !replay.FindsPointer(e) || s.findsArrival(f, e) || s.findsOwnCopy(e)
-	if !matters {
-		matters = slices.ContainsFunc(told, func(st statement) bool {
-			fetches := st.call != nil && st.instr.ID < e.If.ID && !st.instr.Call.Discarded
-			return !fetches && !slices.Contains(slices.Collect(st.instr.Guards()), e)
-		})
-	}
-	if e.If.Assertion {
-		return f.on&^s.who.Admits(e) != 0
-	}
-	return !decided && !testsLoop(e) && (s.testsMachine(f, e) || matters)
-}
-
-// findsArrival reports whether an outcome in a notify is that its property, or an element of that, is set.
-func (s *survey) findsArrival(f *frame, e ir.Edge) bool {
-	tested := s.p.Source(e.Cond())
-	if tested.Is(ir.Element) {
-		tested = tested.Parent
-	}
-	return e.Holds && f.step.isNotify() && tested.LastField() != nil && slices.Contains(f.step.fields, tested.Name)
-}
-
-// findsOwnCopy reports whether an outcome is that a member is set which each machine fills for itself in play, so some may lack it.
-func (s *survey) findsOwnCopy(e ir.Edge) bool {
-	field := s.fetchedFrom(e.Cond(), 0).Part()
-	return field.InProject() && !field.Replicated() && len(usage.Of(s.p).Writes(field)) > 0
-}
-
-// fetchedFrom returns the storage that a pointer is read from or looked up in, also by a helper, or nil.
-func (s *survey) fetchedFrom(pointer *ir.Instr, depth int) *ir.Path {
-	const deepest = 3
-	switch v := pointer.Bare(); {
-	case v == nil || depth == deepest:
-	case s.p.Source(v).Part() != nil:
-		return s.p.Source(v)
-	case v.Op == ir.OpAddr:
-		return v.Path
-	case v.Op == ir.OpCall && v.Callee() == nil && v.Receiver().LastField().Type().IsContainer():
-		return v.Receiver()
-	case s.p.Body(v.Callee()) != nil:
-		for n := range s.p.Body(v.Callee()).Entry().Returns() {
-			if path := s.fetchedFrom(n.Arg(0), depth+1); path != nil {
-				return path
-			}
-		}
-	}
-	return nil
-}
-
-// way yields a deed's instruction, and then each call that leads to it, with the frame that it is in.
-func (d *deed) way(yield func(*frame, *ir.Instr) bool) {
-	for n, f := d.instr, d.frame; f != nil; n, f = f.call, f.caller {
-		if !yield(f, n) {
-			return
-		}
-	}
-}
-
-// guards yields the outcomes on the way to a deed.
-func (d *deed) guards(yield func(*frame, ir.Edge) bool) {
-	for f, n := range d.way {
-		for e := range n.Guards() {
-			if !yield(f, e) {
-				return
-			}
-		}
-	}
+	return !s.isPrecondition(f, e, told) || !s.isAlwaysSet(f, e.Cond())
 }
 
 func testsLoop(e ir.Edge) bool {
 	loop := e.If.Block.Loop
 	return loop != nil && slices.Contains(loop.Tests, e.If)
-}
-
-// testsMachine reports whether an outcome depends on the machine. Finding a pointer counts only where that keeps some machine out.
-func (s *survey) testsMachine(f *frame, e ir.Edge) bool {
-	if replay.FindsPointer(e) {
-		return f.on&s.who.Passes(e.If)&^s.who.Admits(e) != 0
-	}
-	_, depends := s.who.Test(e.Cond())
-	return s.who.IsDirectTest(e.Cond()) || depends && !e.Cond().Is(ir.OpConst)
-}
-
-// meantFor returns the machines for which the tests before a block are written. A helper that returns a test of the machine, or else
-// a constant when a pointer is missing, stands for that test.
-func (s *survey) meantFor(b *ir.Block) reference.Machines {
-	on := s.who.PassesBlock(b)
-	for e := range b.Guards() {
-		if test, wraps := s.wrappedTest(machines.Origin(e.Cond())); wraps && e.Holds {
-			on &= test.True
-		} else if wraps {
-			on &= test.False
-		}
-	}
-	return on
-}
-
-func (s *survey) wrappedTest(call *ir.Instr) (test reference.MachineTest, wraps bool) {
-	targets := program.Targets(call)
-	if len(targets) != 1 || len(call.Args) > 0 || !s.who.MentionsMachineTest(targets[0]) {
-		return test, false
-	}
-	for n := range s.p.Body(targets[0]).Entry().Returns() {
-		switch v := n.Arg(0); {
-		case v.Is(ir.OpConst):
-		case v == nil || wraps || !s.who.IsDirectTest(v) || slices.ContainsFunc(slices.Collect(n.Guards()), testsMoreThanNull):
-			return test, false
-		default:
-			test, wraps = s.who.Test(v)
-		}
-	}
-	return test, wraps
-}
-
-func testsMoreThanNull(e ir.Edge) bool {
-	tested := e.Cond().Source()
-	enginesGlobal := tested != nil && tested.Depth == 0 && tested.Global == nil && tested.Local() == nil
-	return !replay.FindsPointer(e) && (!e.Holds || !enginesGlobal)
-}
-
-// answersAt returns what the tests of the machine before a call, in this frame and its callers, have said about the callee's object.
-func (s *survey) answersAt(f *frame, call *ir.Instr) (answers map[string]bool) {
-	if !call.Receiver().IsThis() {
-		return nil
-	}
-	answers = maps.Clone(f.answers)
-	for e := range call.Guards() {
-		if question := questionOf(e.Cond()); question != "" && s.who.IsDirectTest(e.Cond()) {
-			if answers == nil {
-				answers = map[string]bool{}
-			}
-			answers[question] = e.Holds
-		}
-	}
-	return answers
-}
-
-// questionOf names a call of a method of the same object that takes no argument, or is "".
-func questionOf(v *ir.Instr) string {
-	if v.Is(ir.OpCall) && v.Receiver().IsThis() && len(v.Args) == 0 {
-		return v.Call.Name
-	}
-	return ""
 }

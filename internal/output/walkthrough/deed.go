@@ -77,6 +77,26 @@ type deed struct {
 	unrouted, spawned, selfAddressed bool
 }
 
+// way yields a deed's instruction, and then each call that leads to it, with the frame that it is in.
+func (d *deed) way(yield func(*frame, *ir.Instr) bool) {
+	for n, f := d.instr, d.frame; f != nil; n, f = f.call, f.caller {
+		if !yield(f, n) {
+			return
+		}
+	}
+}
+
+// guards yields the outcomes on the way to a deed.
+func (d *deed) guards(yield func(*frame, ir.Edge) bool) {
+	for f, n := range d.way {
+		for e := range n.Guards() {
+			if !yield(f, e) {
+				return
+			}
+		}
+	}
+}
+
 func (s *survey) note(f *frame, n *ir.Instr, on reference.Machines, k kind, name string) *deed {
 	st := f.step
 	i := slices.IndexFunc(st.deeds, func(d *deed) bool { return d.instr == n && d.frame == f && d.kind == k && d.name == name })

@@ -115,20 +115,40 @@ func (list receipts) String() string {
 	return append(qualified, plain...).String()
 }
 
+func deliveryTo(sent netmap.Property, client reference.Machines) netmap.Delivery {
+	if client == reference.OwningClient && sent.Audience.Owner != netmap.NoOwner {
+		return sent.Audience.Owner
+	}
+	return sent.Audience.Others
+}
+
+// unknownAudiences names the properties that the server changes and whose conditions are not understood, or is "".
+func (s *survey) unknownAudiences() string {
+	var properties names
+	for _, d := range s.told(setsReplicated) {
+		if sent := s.sending(d); s.receivers(d) != 0 && hasUnknownAudience(sent) {
+			properties.add(s.property(d))
+		}
+	}
+	if len(properties) == 0 {
+		return ""
+	}
+	return "replint cannot tell which clients, if any, are sent the server's " + properties.either() + ": its condition is unknown."
+}
+
+func hasUnknownAudience(sent netmap.Property) bool {
+	return sent.Audience.Owner == netmap.Unknown || sent.Audience.Others == netmap.Unknown
+}
+
 // provisos returns all that a change's arrival at a client depends on.
 func (s *survey) provisos(d *deed, client reference.Machines) (list names) {
 	sent := s.sending(d)
-	delivery := sent.Audience.Others
-	if client == reference.OwningClient && sent.Audience.Owner != netmap.NoOwner {
-		delivery = sent.Audience.Owner
-	}
+	delivery := deliveryTo(sent, client)
 	if saidAlready := s.doubted&reference.Servers != 0 && s.untried&reference.DedicatedServer != 0; s.isHostsDoing(d) && !saidAlready {
 		list.add(s.hostsDoing())
 	}
 	list.add(s.survival(d), s.whileActive(d.holding))
 	switch {
-	case delivery == netmap.Unknown:
-		list.add("only if its condition allows, which is unknown: see below")
 	case delivery == netmap.Initially:
 		list.add("only with the value that it has when the object first arrives")
 	case delivery != netmap.Always:

@@ -165,7 +165,7 @@ type statementIn struct {
 	instr *ir.Instr
 }
 
-// hurdles returns the tests that an outline gives for an instruction, apart from those that ask only about the machine.
+// hurdles returns the tests that an outline gives for an instruction, apart from preconditions and those that ask only about the machine.
 func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 	const longestQuoted = 80
 	list, known := s.tested[statementIn{f, n}]
@@ -174,6 +174,9 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 	}
 	c := s.condition(f, n, s.statements(f, f.on))
 	for _, t := range c.tests {
+		if t.granted && t.note == "" {
+			continue
+		}
 		isOpen := func(e ir.Edge) bool {
 			return !s.asksOnlyMachine(f, e) && (len(t.ways) == 1 || !replay.FindsPointer(e.Other()))
 		}

@@ -89,7 +89,7 @@ func TestConclusionsFollowTheirEvidence(t *testing.T) {
 		"each client's own controller, from an iterator": {
 			onAll + "{ for (auto It = GetWorld()->GetPlayerControllerIterator(); It; ++It) " +
 				"{ AGuide* Guide = Cast<AGuide>(*It); if (Guide && Guide->IsLocalController()) Guide->Ring(); } }",
-			"not on a dedicated server, in a loop, if Guide->IsLocalController():", "only on",
+			"not on a dedicated server, in a loop, if Guide && Guide->IsLocalController():", "only on",
 		},
 		"each client's own controller, from the world": {
 			onAll + "{ if (GetWorld()->GetFirstPlayerController()->IsLocalController()) PlayAnimMontage(Shout); }",

@@ -26,6 +26,7 @@ func (s *survey) players() (lines names) {
 	}
 	lines.add(s.addressed())
 	lines.add(s.clientsViews()...)
+	lines.add(s.unknownAudiences())
 	if changes := s.clientsChanges(s.isClientsLead); len(changes) > 0 {
 		lines.addf("If a client gets to the change to %s, that stays in its own copy until it is next sent a value.", changes.either())
 	}
@@ -195,6 +196,7 @@ func (b *basis) view(client reference.Machines, g grade) names {
 		case client == reference.OwningClient && s.isHostsOwn(d), d.on&reference.Servers == 0:
 		case s.receivers(d)&client == 0 && g == 0: // however the code gets there
 			withheld.add(d.name + " (" + s.whyWithheld(d) + ")")
+		case deliveryTo(s.sending(d), client) == netmap.Unknown:
 		case s.receivers(d)&client != 0 && byServer(d):
 			received.add(s.property(d), s.provisos(d, client)...)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
@@ -33,7 +34,7 @@ func (a *adviser) remark() {
 			clients, func(d *deed) bool { return isLocalMulticast(d) && !a.isCalledByBoth(d) }, strayRules},
 		{"the server and clients can each call %or. " + runsTwice, clients, a.isCalledByBoth, strayRules},
 		{"the server runs %s. In these steps no client does, and the engine does not repeat it there.",
-			servers, a.isServersEffect, []string{"effect-on-server-only"}},
+			servers, a.isUnmatchedEffect, []string{"effect-on-server-only"}},
 		{"only clients run %s, so a listen host's player does not get that from here.", clients, a.skipsHost, []string{"host-excluded"}},
 		{"the server fires %s. In these steps no client does, so any listeners on clients are not called from here.",
 			servers, a.isServersEvent, []string{"effect-on-server-only"}},
@@ -99,15 +100,35 @@ func (a *adviser) adviseOnRepeat(multicast string, places names) {
 		"and call that there.", places.list(3, "or"), multicast)
 }
 
-// isServersAlone reports whether any server does something, and no client does the like, in the steps or by calling the method itself.
-func (a *adviser) isServersAlone(d *deed) bool {
-	servers := a.present & reference.Servers
-	return d.on&servers == servers && a.doers(d)&reference.Clients == 0 && !a.clientsMayRun(d)
+// isServersOwn reports whether any server does something, and no client does, in the steps or by calling the method itself.
+func (a *adviser) isServersOwn(d *deed) bool {
+	return d.on == a.present&reference.Servers && !a.clientsMayRun(d)
 }
 
+// isServersAlone is isServersOwn where no step has a client do the like.
+func (a *adviser) isServersAlone(d *deed) bool {
+	return a.isServersOwn(d) && a.doers(d)&reference.Clients == 0
+}
+
+// isServersEffect reports whether the steps have only the server make a sound or a change of look that the engine does not send.
 func (a *adviser) isServersEffect(d *deed) bool {
-	local := d.kind >= playsSound && d.kind <= changesLook && effect.Engine(d.instr).Carrier == reference.NoCarrier
-	return local && a.isServersAlone(d) && !slices.ContainsFunc(effect.Of(a.p).Alike(d.instr), a.who.ClientsInPlay)
+	if d.kind < playsSound || d.kind > changesLook || effect.Engine(d.instr).Carrier != reference.NoCarrier {
+		return false
+	}
+	if asset := effect.Of(a.p).Asset(d.instr); asset != nil { // another asset on clients does not make up for this one
+		return a.isServersOwn(d) && !slices.ContainsFunc(access.Of(a.p).Reads(asset), func(n *ir.Instr) bool { return a.reached[n]&reference.Clients != 0 })
+	}
+	return a.isServersAlone(d)
+}
+
+// isUnmatchedEffect is isServersEffect where no other code in sight has clients do the like.
+func (a *adviser) isUnmatchedEffect(d *deed) bool {
+	if !a.isServersEffect(d) {
+		return false
+	} else if asset := effect.Of(a.p).Asset(d.instr); asset != nil {
+		return !slices.ContainsFunc(access.Of(a.p).Reads(asset), a.who.ClientsInPlay)
+	}
+	return !slices.ContainsFunc(effect.Of(a.p).Alike(d.instr), a.who.ClientsInPlay)
 }
 
 // isClientsSetting reports whether a client changes how its character moves, as it asks the server for something or is told to,
@@ -167,20 +188,28 @@ func (a *adviser) isLeftByMulticast(d *deed) bool {
 	})
 }
 
-// remarkOnSenders looks for calls of the method, if it is a multicast, inside another. The rules judge every other call of an RPC.
+// remarkOnSenders looks for calls of the method, if it is a multicast, in code that the server and clients all run.
 func (a *adviser) remarkOnSenders() {
-	if !a.steps[0].isMulticast() || a.outcome.Asked {
+	if !a.steps[0].isMulticast() || a.outcome.Asked || a.reports("rpc-wrong-side", "duplicated-effect") {
 		return
 	}
-	var nested names
+	var nested, shared names
+	hasBothSides := func(on reference.Machines) bool { return on&reference.Clients != 0 && on&reference.Servers != 0 }
 	for _, n := range a.p.Senders(a.fn.RPC()) {
-		around, on := n.Function().RPC(), a.who.Passes(n)&a.who.Reach(n).Possible
-		if around != nil && around.Direction == sym.Multicast && on&reference.Clients != 0 && on&reference.Servers != 0 && !a.reports("rpc-wrong-side", "duplicated-effect") {
+		switch around, on := n.Function().RPC(), a.who.Passes(n)&a.who.Reach(n).Possible; {
+		case around != nil && around.Direction == sym.Multicast && hasBothSides(on):
 			nested.add(where(n.Span()))
+		case on&reference.DedicatedServer != 0 && !n.InClosure() && hasBothSides(on&a.engineRuns(n.Function(), mostCalls)):
+			shared.add(where(n.Span()))
 		}
 	}
 	if len(nested) > 0 {
 		a.remarks.addf("It is called at %s from inside another multicast, which the server and clients all run. %s", nested, runsTwice)
-		a.adviseOnRepeat(a.steps[0].name, nested)
+	}
+	if len(shared) > 0 {
+		a.remarks.addf("It is called at %s from code that the engine runs on the server and on clients. %s", shared, runsTwice)
+	}
+	if places := slices.Concat(nested, shared); len(places) > 0 {
+		a.adviseOnRepeat(a.steps[0].name, places)
 	}
 }

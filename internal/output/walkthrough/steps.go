@@ -230,6 +230,8 @@ func (s *survey) conditionProviso(st *step) (text string) {
 		}
 		sent := s.sendingOf(holding{st.class, field})
 		switch owner, others := sometimes[sent.Audience.Owner], sometimes[sent.Audience.Others]; {
+		case hasUnknownAudience(sent):
+			text += ". The condition of " + field.Name + " is unknown, and may keep it from any or all of them"
 		case others != "" && (owner == others || !sent.Audience.Owner.Receives()):
 			text += fmt.Sprintf(". Under %s, %s is sent %s", sent.Condition, field.Name, others)
 		case owner != "":

@@ -584,9 +584,9 @@ func TestAccounts(t *testing.T) {
 		"tests that do not fit one phrase are owned up to": {
 			method: "AHero::ServerUse_Implementation", use: "if (Shown && Rank || Hops) Stance = 1;", want: "on some paths (see the test at line",
 		},
-		"a test for null is told if more follows it": {
+		"a test for null of a member is told": {
 			method: "AHero::ServerUse_Implementation", use: "if (!Rival) return; if (Wave) Stance = 1; Hops = 2;",
-			want: "{0 if Wave: changes replicated|{0 changes unreplicated", unwanted: "Rival",
+			want: "{0 if Rival:}|{1 if Wave: changes replicated|{1 changes unreplicated", unwanted: "If Rival",
 		},
 		"a helper's tests are told below its call": {
 			method: "AHero::ServerUse_Implementation", use: "if (Hops) Strike(Shown);",
