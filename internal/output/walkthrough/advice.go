@@ -146,8 +146,11 @@ func (a *adviser) setApartDistant() {
 		})
 		isTold, followed := told[f.Function]
 		aside := f.Severity < diag.Warning && followed && !isTold
-		distant := (aside || nearest[f.Function] > farthestAdvised && !shown) && !a.keepsFromRunning(f)
-		distant = distant || a.fn.IsNotify() && f.Severity >= diag.Warning && f.Instr != nil && a.reached[f.Instr] == 0 && a.keepsFromRunning(f)
+		distant := aside || nearest[f.Function] > farthestAdvised && !shown
+		if a.keepsFromRunning(f) {
+			isElsewhere := f.Instr != nil && a.reached[f.Instr] == 0
+			distant = a.fn.IsNotify() && f.Severity >= diag.Warning && isElsewhere
+		}
 		if distant && f.Severity >= diag.Warning {
 			a.keepDistant(f)
 		}

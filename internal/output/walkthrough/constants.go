@@ -21,9 +21,16 @@ func (f *frame) rulesOut(e ir.Edge) bool {
 
 // failsCast reports whether a value casts a component's actor to a class that it cannot have.
 func (f *frame) failsCast(v *ir.Instr) bool {
-	actor, to := machines.Origin(v), v.Type().Object()
-	return f.actor != nil && v.Is(ir.OpConvert) && v.Nullable && actor.Called() == reference.Authority().Ownership.Getter && actor.Receiver().IsThis() &&
-		to.Is("AActor") && !to.Related(f.actor)
+	if f.actor == nil || !v.Is(ir.OpConvert) || !v.Nullable {
+		return false
+	}
+	to := v.Type().Object()
+	return getsOwner(machines.Origin(v)) && to.Is("AActor") && !to.Related(f.actor)
+}
+
+// getsOwner reports whether a value is the owner of its function's object: for a component, its actor.
+func getsOwner(v *ir.Instr) bool {
+	return v.Called() == reference.Authority().Ownership.Getter && v.Receiver().IsThis()
 }
 
 // argument returns the constant that a parameter is given, also once it has been stored in a member, or else the value itself.

@@ -87,10 +87,11 @@ func (s *survey) endingAmong(of *deed, tearOffs bool) *ir.Instr {
 			ends = n.Arg(i).Target().IsThis() && d.frame.class.Related(of.holder) || of.isOn(n.Arg(i).Target()) && of.precedes(d)
 		case n.Effect() != reference.Destroys && !tears:
 		case object.IsThis():
-			ends = d.frame.class.Related(of.holder) && d.frame.own == (of.frame.own && of.isOn(object)) || isPart && of.frame.actor.Derives(d.frame.class)
+			isSame := d.frame.class.Related(of.holder) && d.frame.own == (of.frame.own && of.isOn(object))
+			ends = isSame || isPart && of.frame.actor.Derives(d.frame.class)
 		default: // a pointer that is destroyed first goes on to hold another object
-			ends = of.isOn(object) && of.precedes(d) || isPart && of.frame.own && d.frame.own &&
-				object.RootValue().Called() == reference.Authority().Ownership.Getter
+			isItsActor := of.frame.own && d.frame.own && object.RootValue().Called() == reference.Authority().Ownership.Getter
+			ends = of.isOn(object) && of.precedes(d) || isPart && isItsActor
 		}
 		if ends && (of.precedes(d) || d.precedes(of)) {
 			return n

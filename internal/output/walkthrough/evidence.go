@@ -143,7 +143,7 @@ func (s *survey) evidenceForStep(st *step, on reference.Machines) evidence {
 	s.ways[stepOn{st, on}] = best // a step that leads to itself adds nothing
 	for _, cause := range st.causes {
 		by := on
-		if st.trigger == byRPC && st.rpc.Direction != sym.Multicast && st.rpc.Direction != sym.ToClient {
+		if st.trigger == byRPC && !isForClients(st.rpc) {
 			by = cause.on
 		} else if st.trigger == byRPC || st.trigger == byNotify {
 			by = reference.Servers
@@ -209,7 +209,10 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 func (s *survey) asksOnlyMachine(f *frame, e ir.Edge) bool {
 	_, wraps := s.wrappedTest(e.Cond().Bare())
 	either := s.who.Admits(e) & s.who.Admits(e.Other()) & f.on & reference.Clients // such as the role of an actor that need not be a pawn
-	return wraps || s.who.IsDirectTest(e.Cond()) && either == 0 || replay.FindsPointer(e) && s.testsMachine(f, e) && !s.findsOwnCopy(e)
+	if wraps || s.who.IsDirectTest(e.Cond()) && either == 0 {
+		return true
+	}
+	return replay.FindsPointer(e) && s.testsMachine(f, e) && !s.findsOwnCopy(e)
 }
 
 // doubtedCallers returns the machines of the first step that are not known to run the method. Where only one side can, the call
@@ -274,9 +277,13 @@ func (b *basis) restsAt(g grade, d *deed, by reference.Machines) bool {
 		return other.name == d.name && other.on&by != 0 && b.evidenceFor(other, by).grade() < g
 	}
 	e := b.evidenceFor(d, by)
-	if g&ifClientCalls != 0 && b.remote != (by&reference.Servers != 0 || !d.frame.step.isCallersOwn()) {
-		return false
-	} else if e.grade() != g || e.strength() == lead && g&ifClientCalls != 0 && b.isClientsOwn() || slices.ContainsFunc(b.told(d.kind), isBetter) {
+	if g&ifClientCalls != 0 {
+		isRemote := by&reference.Servers != 0 || !d.frame.step.isCallersOwn()
+		if b.remote != isRemote || e.strength() == lead && b.isClientsOwn() {
+			return false
+		}
+	}
+	if e.grade() != g || slices.ContainsFunc(b.told(d.kind), isBetter) {
 		return false
 	}
 	b.evidence = b.evidence.and(e)

@@ -45,12 +45,16 @@ func (s *survey) hostView() string {
 func (s *survey) skippedOnHost() (notifies names) {
 	isWork := func(d *deed) bool { return reference.LookupPassage(d.name) != reference.PassageAttribute }
 	for _, st := range s.toldSteps() {
-		if s.present&reference.ListenHost != 0 && st.isNotify() && !isEnginesNotify(st.root.entry.Func.Function) &&
-			slices.ContainsFunc(st.deeds, isWork) && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
+		if s.hostSkips(st) && slices.ContainsFunc(st.deeds, isWork) && !s.runsOnHost(st) && !s.isMatchedOnHost(st) {
 			notifies.add(st.name)
 		}
 	}
 	return notifies
+}
+
+// hostSkips reports whether the game may have a listen host, and a step is a notify that the engine does not call there.
+func (s *survey) hostSkips(st *step) bool {
+	return s.present&reference.ListenHost != 0 && st.isNotify() && !isEnginesNotify(st.root.entry.Func.Function)
 }
 
 // isForOwner reports whether a deed is in a player's own code, or behind a test of ownership.
@@ -129,10 +133,10 @@ func (s *survey) isForRemotePlayer(d *deed) bool {
 func (s *survey) unsetOnHost() (changes []*deed) {
 	uses := usage.Of(s.p)
 	for _, d := range s.told(setsMember) {
-		st := d.frame.step
-		if s.present&reference.ListenHost == 0 || !st.isNotify() || st.callback != "" || isEnginesNotify(st.root.entry.Func.Function) ||
-			!d.frame.own && d.frame.depth > 0 ||
-			!d.instr.Path.Object().IsThis() || d.field.Type().IsPointer() || s.doers(d)&reference.ListenHost != 0 {
+		isOwnMember := (d.frame.own || d.frame.depth == 0) && d.instr.Path.Object().IsThis()
+		if st := d.frame.step; !s.hostSkips(st) || st.callback != "" || !isOwnMember {
+			continue
+		} else if d.field.Type().IsPointer() || s.doers(d)&reference.ListenHost != 0 {
 			continue
 		}
 		if s.evidenceFor(d, reference.Clients).strength() != lead && uses.WrittenOn(d.field).Possible&reference.ListenHost == 0 && s.hostsRead(d.field) != nil {

@@ -85,11 +85,16 @@ func (s *survey) label(d *deed, on reference.Machines) label {
 	return l
 }
 
+func (l label) absorbs(next label) bool {
+	isOpen := l.text != "" && l.code != "" && l.note == ""
+	return isOpen && next.text == l.text && next.code != ""
+}
+
 // gathered names once the property that neighbouring quotations change without spelling it.
 func gathered(labels []label) (list names) {
 	for i := 0; i < len(labels); i++ {
 		l := labels[i]
-		for ; l.text != "" && l.code != "" && l.note == "" && i+1 < len(labels) && labels[i+1].text == l.text && labels[i+1].code != ""; i++ {
+		for ; i+1 < len(labels) && l.absorbs(labels[i+1]); i++ {
 			l.code, l.note = l.code+", "+labels[i+1].code, labels[i+1].note
 		}
 		list = append(list, l.String())

@@ -36,8 +36,8 @@ func (s *survey) isAlwaysSet(f *frame, v *ir.Instr) bool {
 		return true
 	case v.Op == ir.OpParam:
 		return f.call.Callee() != nil && !v.InClosure() && s.isAlwaysSet(f.caller, f.call.Arg(v.Path.Var.Param))
-	case v.Called() == reference.Authority().Ownership.Getter:
-		return v.Receiver().IsThis() && f.class.Is("UActorComponent")
+	case getsOwner(v):
+		return f.class.Is("UActorComponent")
 	}
 	part := s.p.Source(v).LastField()
 	return part.InProject() && usage.Of(s.p).Construction(part) != nil

@@ -172,8 +172,9 @@ func (a *adviser) adviseOnBarredRequest() {
 		return
 	}
 	for _, d := range a.told(sends) {
-		if d.frame == a.steps[0].root && len(d.frame.deeds) == 1 && d.rpc().Direction == sym.ToServer && d.isOnOwnObject() && !replay.IsUnowned(d.holder) &&
-			a.who.Passes(d.instr)&reference.Clients == 0 && !a.clientsMayCall(d.rpc()) {
+		isWholeMethod := d.frame == a.steps[0].root && len(d.frame.deeds) == 1
+		ownerCanSend := d.rpc().Direction == sym.ToServer && d.isOnOwnObject() && !replay.IsUnowned(d.holder)
+		if isWholeMethod && ownerCanSend && a.who.Passes(d.instr)&reference.Clients == 0 && !a.clientsMayCall(d.rpc()) {
 			a.checks.addf("If a player's own machine is meant to call %s, let it through to %s (%s). A test keeps clients from that call, and "+
 				"none in sight sends the RPC. If only the server calls %[1]s, nothing is needed.", a.steps[0].name, d.name, where(d.instr.Span()))
 		}

@@ -37,6 +37,14 @@ type row struct {
 
 func (r *row) loop() *ir.Loop { return r.statements[0].instr.Block.Loop }
 
+// suits reports whether a statement is reached just as a row is. Tests that are not worded are known to agree only within a block.
+func (r *row) suits(st statement, c condition) bool {
+	if c.more && r.statements[0].instr.Block != st.instr.Block {
+		return false
+	}
+	return r.on == st.on && r.loop() == st.instr.Block.Loop && r.condition.String() == c.String()
+}
+
 // statements returns what some of a frame's machines do in it, in order.
 func (s *survey) statements(f *frame, on reference.Machines) (list []statement) {
 	for _, d := range f.deeds {
@@ -71,8 +79,7 @@ func (s *survey) rows(f *frame, on reference.Machines) (rows []*row) {
 	all := s.statements(f, on)
 	for _, st := range all {
 		condition := s.condition(f, st.instr, all)
-		if last == nil || last.on != st.on || last.condition.String() != condition.String() || len(last.statements) == mostInRow ||
-			last.loop() != st.instr.Block.Loop || condition.more && last.statements[0].instr.Block != st.instr.Block {
+		if last == nil || len(last.statements) == mostInRow || !last.suits(st, condition) {
 			last = &row{on: st.on, condition: condition}
 			rows = append(rows, last)
 		}
@@ -89,7 +96,9 @@ func (f *frame) prospects() []*deed {
 		f.below = []*deed{}
 		for queue, seen := []*frame{f}, map[*frame]bool{f: true}; len(queue) > 0; queue = queue[1:] {
 			f.below = slices.Concat(f.below, queue[0].deeds, queue[0].skimmed)
-			f.cutShort = f.cutShort || queue[0].isRemote() && !isEmpty(queue[0].entry) && (queue[0] == f || queue[0].call.Call.Discarded)
+			if at := queue[0]; at.isRemote() && !isEmpty(at.entry) {
+				f.cutShort = f.cutShort || at == f || at.call.Call.Discarded
+			}
 			for _, e := range queue[0].calls {
 				if !seen[e.into] {
 					seen[e.into], queue = true, append(queue, e.into)

@@ -165,32 +165,11 @@ func (s *survey) addressed() string {
 // view says what one kind of client gets of the deeds that have some grade of evidence.
 func (b *basis) view(client reference.Machines, g grade) names {
 	s := b.survey
-	byClient := func(d *deed) bool { return d.on&client != 0 && b.restsAt(g, d, client) }
 	byServer := func(d *deed) bool { return d.on&reference.Servers != 0 && b.restsAt(g, d, reference.Servers) }
-	byItself := func(d *deed) bool { return !s.isClientsLead(d) && byClient(d) }
+	byItself := func(d *deed) bool { return !s.isClientsLead(d) && d.on&client != 0 && b.restsAt(g, d, client) }
 	var received receipts
-	var withheld, own, shared, gets, asks names
-	for _, d := range s.told(sends) {
-		toServer := d.rpc().Direction == sym.ToServer
-		switch asking := toServer && d.on&client&^d.dropped() != 0 && byClient(d); {
-		case asking && d.spawned:
-			asks.add(d.name + " (only on an actor that the server has spawned, and that it owns)")
-		case asking && (d.needsOwnership() || d.mayBeOthers() || client == reference.OtherClient && !d.frame.local):
-			asks.add(d.name + " (if it owns that object)")
-		case asking:
-			asks.add(d.name)
-		case toServer || d.destination()&client == 0 || d.leadsTo != nil && (d.leadsTo.addressee != "" || d.leadsTo.wanted&client == 0):
-		case !b.restsAt(g, d, d.on):
-		case !d.rpc().Reliable && s.ending(d) != nil:
-			gets.add(d.name + " (" + s.survival(d) + ", since it is unreliable)")
-		case s.isHostsDoing(d):
-			gets.add(d.name + " (" + s.hostsDoing() + ")")
-		case d.rpc().Direction == sym.ToClient && !d.isOnOwnObject():
-			gets.add(d.name + " (if it owns that object)")
-		default:
-			gets.add(d.name)
-		}
-	}
+	var withheld, own, shared names
+	gets, asks := b.rpcs(client, g)
 	for _, d := range s.told(setsReplicated) {
 		switch {
 		case client == reference.OwningClient && s.isHostsOwn(d), d.on&reference.Servers == 0:
@@ -236,6 +215,34 @@ func (b *basis) view(client reference.Machines, g grade) names {
 	tell("changes its own copy of %s where it runs that code itself", own)
 	tell("sees the result of the server's %s only as far as the actors concerned replicate it", shared)
 	return parts
+}
+
+// rpcs names those that one kind of client is sent, and those that it can send, at some grade of evidence.
+func (b *basis) rpcs(client reference.Machines, g grade) (gets, asks names) {
+	s := b.survey
+	for _, d := range s.told(sends) {
+		toServer := d.rpc().Direction == sym.ToServer
+		switch asking := toServer && d.on&client&^d.dropped() != 0 && b.restsAt(g, d, client); {
+		case asking && d.spawned:
+			asks.add(d.name + " (only on an actor that the server has spawned, and that it owns)")
+		case asking && (d.needsOwnership() || d.mayBeOthers() || client == reference.OtherClient && !d.frame.local):
+			asks.add(d.name + " (if it owns that object)")
+		case asking:
+			asks.add(d.name)
+		case toServer, d.destination()&client == 0:
+		case d.leadsTo != nil && (d.leadsTo.addressee != "" || d.leadsTo.wanted&client == 0):
+		case !b.restsAt(g, d, d.on):
+		case !d.rpc().Reliable && s.ending(d) != nil:
+			gets.add(d.name + " (" + s.survival(d) + ", since it is unreliable)")
+		case s.isHostsDoing(d):
+			gets.add(d.name + " (" + s.hostsDoing() + ")")
+		case d.rpc().Direction == sym.ToClient && !d.isOnOwnObject():
+			gets.add(d.name + " (if it owns that object)")
+		default:
+			gets.add(d.name)
+		}
+	}
+	return gets, asks
 }
 
 // title names a step, with its class if another step has the same name.

@@ -15,11 +15,13 @@ import (
 func (d *deed) sendsPointer() bool {
 	changed := d.field.Type()
 	if n := d.instr; n.Is(ir.OpStore) {
-		if n.How == ir.Remove || n.How == ir.Reset || n.How == ir.Assign && n.Stored() != nil && d.frame.argument(n.Stored()).IsZero() {
+		if n.How == ir.Remove || n.How == ir.Reset {
 			return false
 		}
-		if n.How == ir.Assign && n.Stored() != nil && n.Stored().Target().IsThis() && n.Path.RootIs(ir.This) {
-			return false
+		if value := n.Stored(); n.How == ir.Assign && value != nil {
+			if d.frame.argument(value).IsZero() || value.Target().IsThis() && n.Path.RootIs(ir.This) {
+				return false
+			}
 		}
 		if part := n.Path.Part(); part != nil {
 			changed = part.Type()

@@ -46,7 +46,7 @@ func (a *adviser) remark() {
 		var places, seen names
 		b := &basis{survey: a.survey}
 		for _, d := range a.told() {
-			if r.applies(d) && !a.isReported(d, r.rules...) && !a.isRepaired(d) && !slices.Contains(seen, d.name) && b.rests(d, r.by) {
+			if r.applies(d) && !a.isSpokenFor(d, r.rules) && !slices.Contains(seen, d.name) && b.rests(d, r.by) {
 				seen.add(d.name)
 				places.add(d.name + " (" + where(d.instr.Span()) + ")")
 			}
@@ -58,8 +58,7 @@ func (a *adviser) remark() {
 	a.remarkOnUnsetMembers()
 	var repeated, places names
 	for _, d := range a.told(sends) {
-		if a.isCalledByBoth(d) && d.frame.step.isMulticast() && !a.isReported(d, "rpc-wrong-side", "duplicated-effect") && !a.isRepaired(d) &&
-			a.evidenceFor(d, clients).strength() != lead {
+		if a.isCalledByBoth(d) && d.frame.step.isMulticast() && !a.isSpokenFor(d, repeatRules) && a.evidenceFor(d, clients).strength() != lead {
 			repeated.add(d.name)
 			places.add(where(d.instr.Span()))
 		}
@@ -69,19 +68,22 @@ func (a *adviser) remark() {
 	}
 }
 
-// isRepaired reports whether a run's fault already speaks of a call.
-func (a *adviser) isRepaired(d *deed) bool {
-	return d.kind == sends && slices.Contains(a.repairedCalls, d.name)
+// isSpokenFor reports whether a finding of some rules, or a run's fault, already tells of a deed.
+func (a *adviser) isSpokenFor(d *deed, rules []string) bool {
+	return a.isReported(d, rules...) || d.kind == sends && slices.Contains(a.repairedCalls, d.name)
 }
 
-var strayRules = []string{"rpc-wrong-side", "rpc-unowned"}
+var (
+	strayRules  = []string{"rpc-wrong-side", "rpc-unowned"}
+	repeatRules = []string{"rpc-wrong-side", "duplicated-effect"}
+)
 
-func isNeverSent(d *deed) bool {
-	return d.kind == sends && d.dropped() != 0 && replay.IsUnowned(d.holder) && !d.spawned && !d.unrouted
-}
+func isRouted(d *deed) bool { return d.kind == sends && !d.spawned && !d.unrouted }
+
+func isNeverSent(d *deed) bool { return isRouted(d) && d.dropped() != 0 && replay.IsUnowned(d.holder) }
 
 func mayBeDropped(d *deed) bool {
-	return d.kind == sends && !isNeverSent(d) && !d.spawned && !d.unrouted && (d.dropped() != 0 || d.needsOwnership())
+	return isRouted(d) && !isNeverSent(d) && (d.dropped() != 0 || d.needsOwnership())
 }
 
 func isLocalMulticast(d *deed) bool {
@@ -190,7 +192,7 @@ func (a *adviser) isLeftByMulticast(d *deed) bool {
 
 // remarkOnSenders looks for calls of the method, if it is a multicast, in code that the server and clients all run.
 func (a *adviser) remarkOnSenders() {
-	if !a.steps[0].isMulticast() || a.outcome.Asked || a.reports("rpc-wrong-side", "duplicated-effect") {
+	if !a.steps[0].isMulticast() || a.outcome.Asked || a.reports(repeatRules...) {
 		return
 	}
 	var nested, shared names

@@ -44,26 +44,23 @@ func (s *survey) hostsSubstitute(call *ir.Instr) *ir.Instr {
 // isCalledOnlyByClients reports whether the method is an RPC for the server to send, and tests keep the server from each of its calls.
 func (s *survey) isCalledOnlyByClients() bool {
 	rpc := s.steps[0].rpc
-	if rpc == nil || rpc.Direction != sym.Multicast && rpc.Direction != sym.ToClient || s.asked != 0 {
-		return false
-	}
-	calls := s.p.Senders(rpc)
-	return len(calls) > 0 && !slices.ContainsFunc(calls, func(n *ir.Instr) bool {
-		on := s.who.Reach(n).Possible
-		return on == 0 || on&reference.Servers != 0
-	})
+	return rpc != nil && isForClients(rpc) && s.asked == 0 && s.isCalledOnlyOn(rpc, reference.Clients)
 }
 
 // isCalledOnlyByServer reports whether the method is a Server RPC, and tests keep clients from each of its calls.
 func (s *survey) isCalledOnlyByServer() bool {
 	rpc := s.steps[0].rpc
-	if rpc == nil || rpc.Direction != sym.ToServer || s.p.BlueprintsMayCall(rpc.Declaration) {
+	if rpc == nil || rpc.Direction != sym.ToServer {
 		return false
 	}
+	return !s.p.BlueprintsMayCall(rpc.Declaration) && s.isCalledOnlyOn(rpc, reference.Servers)
+}
+
+func (s *survey) isCalledOnlyOn(rpc *sym.RPC, side reference.Machines) bool {
 	calls := s.p.Senders(rpc)
 	return len(calls) > 0 && !slices.ContainsFunc(calls, func(n *ir.Instr) bool {
 		on := s.who.Reach(n).Possible
-		return on == 0 || on&reference.Clients != 0
+		return on == 0 || on&^side != 0
 	})
 }
 
