@@ -168,8 +168,12 @@ func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
 	k, listed := engineKinds[effect.Engine(n).Kind]
 	onLocalValue := n.Receiver() != nil && n.Receiver().Object().Local() != nil && !n.Call.Class.IsObject()
 	isTaken := func(d *deed) bool { return d.instr.Op == ir.OpClosure && d.instr.Closure.Taker == n }
+	isLeftUntold := f.depth == 0 && n.Call.Discarded && !slices.ContainsFunc(f.deeds, isTaken)
 	switch work := effect.Of(s.p).At(n); {
 	case onLocalValue:
+		if n.Receiver().Object().Local().Type.IsDelegate() && isLeftUntold { // it decides what the delegate runs
+			s.note(f, n, on, unsorted, name)
+		}
 	case s.hasPassage(f, n):
 		s.note(f, n, on, drivesEngine, name)
 	case reference.LookupMacro(name) != nil && n.Call.Discarded:
@@ -191,7 +195,7 @@ func (s *survey) callEngine(f *frame, n *ir.Instr, on reference.Machines) {
 	case n.Receiver() == nil && f.depth > 1 && !isGivenObject(n), name == ir.Invoke && !n.Receiver().LastField().Type().IsCode():
 	case work.Has(effect.Unknown) && n.Effect() == reference.NoEffect && len(reference.LookupCall(name).Writes) == 0, n.Effect() == reference.Destroys:
 		s.note(f, n, on, callsEngine, name)
-	case f.depth == 0 && n.Call.Discarded && !slices.ContainsFunc(f.deeds, isTaken):
+	case isLeftUntold:
 		s.note(f, n, on, unsorted, name)
 	}
 }

@@ -66,6 +66,9 @@ func TestAccountsShowWhatDecidesWhoGetsAnEffect(t *testing.T) {
 		"the same sound":           {pick, picks + "{ " + snap + " AllShake(); } " + shakes + "{ " + snap + " }", "Snap", serversAlone},
 		"a sound for all":          {shake, shakes + "{ " + snap + " }", "Snap", serversAlone},
 
+		"a delegate bound by name": {
+			pick, picks + "{ FSimpleDelegate Job; Job.BindUFunction(this, Chore); Job.Execute(); }", "runs `Job.BindUFunction(this, Chore)`", "change nothing",
+		},
 		"an unknown condition":  {pick, picks + "{ Pears = 1; }", "cannot tell which clients, if any, are sent the server's Pears", "client is sent"},
 		"and its notify":        {pick, picks + "{ Pears = 1; }", "may keep it from any or all of them", "then has in Pears"},
 		"a bot's Client RPC":    {nod, "void ClientNod_Implementation() { Shown = 1; } " + picks + "{ ClientNod(); }", "such as an AI's, it runs on the server", "twice"},
