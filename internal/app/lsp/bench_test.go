@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/replint/replint/internal/base/gcpace"
+	_ "github.com/replint/replint/internal/base/hugepages" // as the executable does
 	"github.com/replint/replint/internal/front/project"
 )
 
