@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -36,6 +37,35 @@ func BenchmarkEdit(b *testing.B) {
 	b.Run("most-replicated", func(b *testing.B) { benchmarkTyping(b, dir, replicating, true) })
 	b.Run("most-replicated-without-pause", func(b *testing.B) { benchmarkTyping(b, dir, replicating, false) })
 	b.Run("longest", func(b *testing.B) { benchmarkTyping(b, dir, longest, true) })
+	b.Run("any-file", func(b *testing.B) { benchmarkAnyFile(b, dir) })
+}
+
+// typed holds a line for a source file, and one for a header.
+var typed = [2]string{"if (HasAuthority()) { Spare = Count(TEXT(\"x\")); }\n", "UPROPERTY(Replicated) TArray<int32> Spare;\n"}
+
+// benchmarkAnyFile puts a whole line into one file after another, in a random order.
+func benchmarkAnyFile(b *testing.B, dir string) {
+	e := startEditor(b, dir)
+	lines := map[string]string{".cpp": typed[0], ".h": typed[1]}
+	paths := slices.DeleteFunc(slices.Sorted(slices.Values(project.Inputs(dir))), func(path string) bool {
+		return lines[filepath.Ext(path)] == "" || !strings.Contains(e.read(path), "}")
+	})
+	order := rand.New(rand.NewPCG(1, 2)).Perm(len(paths))
+	var untilFile, untilAll []time.Duration
+	for i := 0; b.Loop(); i++ {
+		path := paths[order[i%len(order)]]
+		e.openAs(path, e.uriOf(path), strings.ToValidUTF8(e.read(path), "?"))
+		e.settle()
+		sent, at := time.Now(), strings.LastIndex(e.buffers[path].text, "}")
+		e.splice(path, at, at, lines[filepath.Ext(path)])
+		e.awaitDiagnostics(path)
+		untilFile = append(untilFile, time.Since(sent))
+		e.settle()
+		untilAll = append(untilAll, time.Since(sent))
+		e.close(path)
+	}
+	reportLatencies(b, "file-", untilFile)
+	reportLatencies(b, "all-", untilAll)
 }
 
 // benchmarkTyping types a statement in a source file and a property in a header, by turns.
@@ -49,7 +79,6 @@ func benchmarkTyping(b *testing.B, dir string, files [2]string, settles bool) {
 	startup := time.Since(began)
 
 	// Each key goes before the last closing brace, so that most versions of the file are half-typed.
-	typed := []string{"if (HasAuthority()) { Spare = Count(TEXT(\"x\")); }\n", "UPROPERTY(Replicated) TArray<int32> Spare;\n"}
 	var untilFile, untilAll []time.Duration
 	var early float64
 	for which, keys := 0, 0; b.Loop(); {
