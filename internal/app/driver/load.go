@@ -128,9 +128,10 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 		}
 	}
 	u.filesRead = len(cache.files)
-	kept, amended := d.amend(u, cache, files)
+	var kept []*ir.Func
+	var amended bool
 	parallel.Both(d.workers, func() {
-		if !amended {
+		if kept, amended = d.amend(u, cache, files); !amended {
 			u.Index = cpp.New(p, files, macros, d.workers)
 		}
 	}, func() { u.findMissingHeaders(parsed) })
