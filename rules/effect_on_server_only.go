@@ -136,11 +136,10 @@ func (s serverEffects) checkEffect(n *ir.Instr, seen oncePerFunction) {
 	} else if class.Is("APlayerController") && missed.help == multicastHelp {
 		f.Help = "if it is for this player, play it on their own machine, as from a Client RPC; if for everyone, from a multicast " +
 			"of an actor which all clients have"
-	} else if missed.help == multicastHelp && isDestroyedAfter(n) {
+	} else if missed.help == multicastHelp && isDestroyedAfter(n) && n.AlwaysLeadsTo(destroysItself) {
 		f.Help = "play it from a reliable multicast, called before the actor is destroyed here: an unreliable one, or a notify, would not arrive"
-	} else if missed.help == multicastHelp && s.mayEndAfter(n, map[*sym.Function]bool{}) {
-		f.Help = "play it from a reliable multicast: the actor can be destroyed straight afterwards, and an unreliable one, or a notify, " +
-			"would then not arrive"
+	} else if missed.help == multicastHelp && effect.Of(s.Program).DestructionCanFollow(n) {
+		f.Help = "play it from a multicast. " + effect.BeforeDestruction
 	}
 	if known.Carrier != reference.NoCarrier || known.Kind == reference.EffectCollision && !leavesUnseenObstacle(n) {
 		if s.restatesDefault(n) {
@@ -190,29 +189,6 @@ func isDestroyedAfter(n *ir.Instr) bool { return n.Reaches(destroysItself, nil) 
 
 func destroysItself(n *ir.Instr) bool {
 	return n.Effect() == reference.Destroys && n.Receiver().IsThis()
-}
-
-// mayEndAfter is isDestroyedAfter through the actor's own helpers and callers.
-func (s serverEffects) mayEndAfter(n *ir.Instr, seen map[*sym.Function]bool) bool {
-	ownTargets := func(call *ir.Instr) []*sym.Function {
-		if call.Receiver().IsThis() && !call.InClosure() {
-			return program.Targets(call)
-		}
-		return nil
-	}
-	destroys := s.Program.May(func(at *ir.Instr) bool { return destroysItself(at) && !at.InClosure() }, ownTargets)
-	if n.Reaches(func(next *ir.Instr) bool {
-		return destroysItself(next) || slices.ContainsFunc(ownTargets(next), destroys)
-	}, nil) {
-		return true
-	}
-	if n.InClosure() || seen[n.Function()] {
-		return false
-	}
-	seen[n.Function()] = true
-	return slices.ContainsFunc(s.Program.Callers(n.Function()).Sites, func(site *ir.Instr) bool {
-		return site.Op == ir.OpCall && site.Receiver().IsThis() && s.mayEndAfter(site, seen)
-	})
 }
 
 // leavesUnseenObstacle reports whether a call switches off all the collision of an actor that is hidden with it, and that has

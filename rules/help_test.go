@@ -32,13 +32,22 @@ void AStall::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimePr
 	const (
 		effect, sound    = "effect-on-server-only", "UGameplayStatics::PlaySoundAtLocation(this, Chime, GetActorLocation());"
 		reliable, repeat = "from a reliable multicast", "can still be repeated"
+		perhaps          = "Wherever the code can go on to destroy"
+		// These end the body of ServerUse, and leave another open.
+		inHelper, inCaller = "} void Close() { Destroy();", "} void Ring() { " + sound
 	)
 	for _, c := range []struct {
 		rule, code, phrase string
 		said               bool
 	}{
 		{effect, sound + "Destroy();", reliable, true},
-		{effect, sound + "if (Count) Destroy();", reliable, true},
+		{effect, sound + "if (Count) Destroy();", reliable, false},
+		{effect, sound + "if (Count) Destroy();", perhaps, true},
+		{effect, "if (Count) { " + sound + " } else Destroy();", perhaps, false},
+		{effect, sound + "Close();" + inHelper, perhaps, true},
+		{effect, "Ring(); Destroy();" + inCaller, perhaps, true},
+		{effect, "AStall* It = Cast<AStall>(GetOwner()); It->Ring(); It->Destroy();" + inCaller, perhaps, true},
+		{effect, "AStall* It = Cast<AStall>(GetOwner()); It->Ring(); Destroy();" + inCaller, perhaps, false},
 		{effect, sound, reliable, false},
 		{effect, sound + "GetOwner()->Destroy();", reliable, false},
 		{"rpc-unvalidated", "Gold += Count;", repeat, true},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/access"
+	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -196,11 +197,19 @@ func (a *adviser) adviseOnLostValues() {
 
 // adviseOnServersEffects keeps a rule's silence from clearing an effect that the steps give to no client.
 func (a *adviser) adviseOnServersEffects() {
-	var effects names
+	var effects, last names
 	for _, d := range a.told() {
-		if a.isServersEffect(d) && !a.isReported(d, "effect-on-server-only") {
+		switch {
+		case !a.isServersEffect(d) || a.isReported(d, "effect-on-server-only"):
+		case effect.Of(a.p).DestructionCanFollow(d.instr):
+			last.addf("%s (%s)", d.name, where(d.instr.Span()))
+		default:
 			effects.addf("%s (%s)", d.name, where(d.instr.Span()))
 		}
+	}
+	if len(last) > 0 {
+		a.checks.addf("If remote players should see or hear %s, and no other code gives them that, run it from a multicast. "+
+			"In these steps only the server runs it. %s.", last.list(3, "or"), effect.BeforeDestruction)
 	}
 	if len(effects) > 0 {
 		a.checks.addf("If remote players should see or hear %s, and no other code gives them that, run it from a multicast or a notify. "+
