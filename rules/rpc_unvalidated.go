@@ -35,6 +35,7 @@ With ` + "`trust-clients = true`" + ` in replint.toml, all but the index are not
 			"The argument only selects among the server's own values, or goes through a function that may limit it.",
 			"The value is a member of a struct that is not sent: it has no `UPROPERTY`, or is `NotReplicated`.",
 			"No client can own the actor, as with a game state, so the server accepts the RPC from none.",
+			"The class is a plain `UObject` that does not override `GetFunctionCallspace`, so no call of the RPC is sent.",
 			"The index is an enumerator or a flag.",
 			"What reaches replicated state is a flag, an enumerator, an object or a struct.",
 		},
@@ -78,6 +79,9 @@ func rpcUnvalidated(p *lint.Pass) {
 	}
 	reported := map[[2]string]bool{}
 	for _, f := range p.Program.Bodies(bodies) {
+		if f.Function.Class.RunsRPCsInPlace() {
+			continue
+		}
 		if engine := f.Function.Class.EngineBase(); engine != nil && engine.Ownership == reference.OwnershipNone {
 			mayOwn := func(c *sym.Class) bool { return owners().mayOwn(c, true) }
 			if !mayOwn(f.Function.Class) && !slices.ContainsFunc(f.Function.Class.Descendants(), mayOwn) {

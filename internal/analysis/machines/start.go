@@ -50,6 +50,8 @@ func (a *Analysis) startByDeclaration(fn *sym.Function) Start {
 		return Start{Outside: true, Phase: reference.PhaseTearDown, Reason: "a destructor"}
 	case rpc != nil && fn.InBlueprint() && IsLocalToEachMachine(fn.Class):
 		return Start{Outside: true, Reason: "an event"}
+	case rpc != nil && fn.Class.RunsRPCsInPlace():
+		return Start{Outside: true, Reason: "an RPC of a plain UObject, which runs where it is called"}
 	case rpc != nil:
 		return rpcStart(rpc)
 	case fn.IsNotify():

@@ -41,6 +41,13 @@ func (p *Program) Callers(fn *sym.Function) *Callers {
 // Senders returns the calls and bindings of an RPC.
 func (p *Program) Senders(rpc *sym.RPC) []*ir.Instr { return p.Callers(rpc.Declaration).Sites }
 
+// SendersTo is Senders for one of an RPC's bodies: it leaves out the calls on objects that cannot be of that body's class.
+func (p *Program) SendersTo(body *sym.Function) []*ir.Instr {
+	return slices.DeleteFunc(slices.Clone(p.Senders(body.RPC())), func(n *ir.Instr) bool {
+		return n.Call != nil && n.Call.Class.IsObject() && n.Call.Class.Derives(body.Declared().Class) && !body.Class.Related(n.Call.Class)
+	})
+}
+
 func (p *Program) findCallers(fn *sym.Function, names []string) *Callers {
 	switch {
 	case fn.Class != nil && p.MentionedMoreThan(CommonName, names...):

@@ -88,6 +88,14 @@ func (fn *Function) Implementation(class *Class) *Function {
 	return class.Method(fn.implementationName)
 }
 
+// RunsRPCsInPlace reports whether the RPCs of a class are ordinary calls. UObject has each function run where it is called, and
+// only an override changes that.
+func (c *Class) RunsRPCsInPlace() bool {
+	routes := func(relative *Class) bool { return relative.Method("GetFunctionCallspace") != nil }
+	return c.InProject() && c.EngineBase() != nil && c.EngineBase().Name == "UObject" && c.AncestryKnown() && !c.Is("UInterface") &&
+		!routes(c) && !slices.ContainsFunc(c.Descendants(), routes)
+}
+
 // Direction says where an RPC runs.
 type Direction uint8
 

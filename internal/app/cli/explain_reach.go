@@ -67,7 +67,8 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	if slices.ContainsFunc(routes, func(r route) bool { return len(r.steps) > 2 }) {
 		say("Each chain of calls is one example. Its tests, or an event that does not fire there, may stop it short of the line.")
 	}
-	if rpc, uncalled := g.Function.RPC(), isUncalled(u.Program, g.Function); uncalled && rpc != nil && rpc.Direction == sym.ToServer {
+	if rpc, uncalled := g.Function.RPC(), isUncalled(u.Program, g.Function); uncalled && rpc != nil && rpc.Direction == sym.ToServer &&
+		!g.Function.Class.RunsRPCsInPlace() {
 		say("No call of %s is in sight, but a modified client that owns the actor can send it.", g.Function.Declared().Name)
 	} else if uncalled {
 		say("No call of %s is in sight. Until something calls it, the line does not run.", g.Function.Declared().Name)
@@ -83,7 +84,7 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	if never := present &^ reach.Possible; never != 0 {
 		say("Never runs on: %s", never)
 		for e := range n.Guards() {
-			if a.Admits(e)&never == 0 {
+			if a.Admits(e)&never == 0 && a.MayEnter(g.Function, never) != 0 {
 				say("  %s: this test keeps them out", location(e.If.Span()))
 				break
 			}
@@ -125,7 +126,7 @@ func isUncalled(p *program.Program, fn *sym.Function) bool {
 	if rpc == nil {
 		return !machines.Of(p).Start(fn).Outside
 	}
-	return len(p.Senders(rpc)) == 0 && !rpc.Declaration.Reflection().Has("BlueprintCallable", "Exec")
+	return len(p.SendersTo(fn)) == 0 && !rpc.Declaration.Reflection().Has("BlueprintCallable", "Exec")
 }
 
 // instrOn returns the function around a line, and the instruction that stands for the line: its own first, or else the next

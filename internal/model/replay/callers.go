@@ -7,6 +7,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
+	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/reference"
 )
@@ -64,13 +65,17 @@ func (x *experiment) callers(fn *sym.Function) string {
 		return site.Op == ir.OpClosure && site.Closure.Taker.Effect() == reference.Unbinds
 	})
 	if fn.RPC() != nil {
-		sites = slices.Concat(x.program.Senders(fn.RPC()), sites)
+		sites = slices.Concat(x.program.SendersTo(fn), sites)
 	}
 	var called, bypassed, bound, ways notes
 	for _, site := range sites[:min(len(sites), mostShown)] {
 		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), where(site.Span()), x.sideOf(site))
 		if site.Op == ir.OpCall && site.RPC() == nil && !IsPlainCall(site, fn) {
 			use += " for some objects or arguments"
+		} else if body := program.Remote(site); site.Op == ir.OpCall && body != nil && body != fn && body.Class.Derives(fn.Class) {
+			use += " if " + body.Class.Name + "'s override passes it on"
+		} else if site.Op == ir.OpCall && site.RPC() != nil && body != fn && fn.Class != fn.Declared().Class {
+			use += " for some objects"
 		}
 		if site.Op == ir.OpClosure {
 			bound.add(use)

@@ -123,7 +123,7 @@ func (h *holding) include(e effect) {
 
 // build creates a player in the model. What is not an actor gets one to belong to.
 func (s *stage) build(p *player) (err error) {
-	spec := sim.Spec{Name: cmp.Or(p.name, "object"), Class: s.declare(p), Replicates: true, Owner: s.owner, RoutesRPCs: !s.explores || !RunsInPlace(p.class)}
+	spec := sim.Spec{Name: cmp.Or(p.name, "object"), Class: s.declare(p), Replicates: true, Owner: s.owner, RoutesRPCs: !s.explores || !p.class.RunsRPCsInPlace()}
 	if s.hasNoOwner(p) {
 		spec.Owner = sim.Server
 	}
@@ -232,15 +232,7 @@ func IsUnowned(c *sym.Class) bool {
 	return engine != nil && engine.Ownership == reference.OwnershipNone && c.Method("GetNetConnection") == nil
 }
 
-// RunsInPlace reports whether the RPCs of a class are ordinary calls. UObject has each function run where it is called, and
-// only an override changes that.
-func RunsInPlace(c *sym.Class) bool {
-	routes := func(relative *sym.Class) bool { return relative.Method("GetFunctionCallspace") != nil }
-	return c.InProject() && c.AncestryKnown() && c.EngineBase() != nil && c.EngineBase().Name == "UObject" && !c.Is("UInterface") &&
-		!slices.ContainsFunc(append(c.Descendants(), c), routes)
-}
-
-// WhyInPlace words RunsInPlace.
+// WhyInPlace words sym.Class.RunsRPCsInPlace.
 func WhyInPlace(c *sym.Class) string {
 	return c.Name + " is a plain UObject that does not override GetFunctionCallspace"
 }

@@ -39,8 +39,8 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		o.On, o.Constructs = present, true
 		o.Where = "Only constructors call it, so each machine that has the object runs it for itself." + x.callers(fn)
 		return 0
-	case fn.RPC() != nil && RunsInPlace(fn.Class):
-		for _, n := range x.program.Senders(fn.RPC()) {
+	case fn.RPC() != nil && fn.Class.RunsRPCsInPlace():
+		for _, n := range x.program.SendersTo(fn) {
 			o.On |= x.machinesOf.Reach(n).Possible
 		}
 		if o.On == 0 || x.program.BlueprintsMayCall(fn.Declared()) {

@@ -46,7 +46,7 @@ func RPC(u *driver.Unit, c *sym.Class, rpc *sym.RPC) *List {
 // routed is replicates, but a component that both sides build under one name carries RPCs without.
 func (q *rpcInquiry) routed() Step {
 	s := q.replicates()
-	if replay.RunsInPlace(q.class) && s.Standing != Blocks {
+	if q.class.RunsRPCsInPlace() && s.Standing != Blocks {
 		s.Question = "Can the object send RPCs?"
 		return s.is(Blocks, replay.WhyInPlace(q.class)+", so each call runs on the machine that makes it",
 			"override GetFunctionCallspace and CallRemoteFunction to go through its actor, or move the RPC to that actor")

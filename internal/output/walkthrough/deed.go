@@ -9,7 +9,6 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
 )
 
@@ -119,7 +118,7 @@ func (s *survey) perform(f *frame, n *ir.Instr, on reference.Machines) {
 	case n.Op == ir.OpMark && n.Call.Property != nil:
 		s.note(f, n, on, marksDirty, n.Call.Property.Name)
 	case n.Op != ir.OpCall:
-	case n.RPC() != nil && replay.RunsInPlace(f.receiverOf(n)):
+	case n.RPC() != nil && f.receiverOf(n).RunsRPCsInPlace():
 		s.note(f, n, on, staysLocal, n.RPC().Declaration.Name).holder = f.receiverOf(n)
 		if body := s.p.Body(n.RPC().Declaration.Implementation(f.receiverOf(n))); body != nil {
 			s.enter(f, n, body.Entry(), on)

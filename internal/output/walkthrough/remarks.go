@@ -197,7 +197,7 @@ func (a *adviser) remarkOnSenders() {
 	}
 	var nested, shared names
 	hasBothSides := func(on reference.Machines) bool { return on&reference.Clients != 0 && on&reference.Servers != 0 }
-	for _, n := range a.p.Senders(a.fn.RPC()) {
+	for _, n := range a.p.SendersTo(a.fn) {
 		switch around, on := n.Function().RPC(), a.who.Passes(n)&a.who.Reach(n).Possible; {
 		case around != nil && around.Direction == sym.Multicast && hasBothSides(on):
 			nested.add(where(n.Span()))

@@ -23,7 +23,18 @@ public:
 	bool IsSupportedForNetworking() const override { return true; }
 	int32 Knots;
 	UFUNCTION(Server, Reliable) void ServerTie();
-	void ServerTie_Implementation() { Knots = 1; }
+	virtual void ServerTie_Implementation() { Knots = 1; Tighten(); }
+	void Tighten() { Knots = 2; }
+};
+UCLASS() class UHawser : public URope
+{
+	GENERATED_BODY()
+public:
+	void ServerTie_Implementation() override { Knots = 3; }
+};
+UCLASS() class UTwine : public URope
+{
+	GENERATED_BODY()
 };
 UCLASS() class UChain : public UObject
 {
@@ -120,6 +131,7 @@ void ASailor::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeP
 func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 	const (
 		act, tick    = "ASailor::Act", "ASailor::Tick"
+		chimes       = "UGameplayStatics::PlaySound2D(this, Chime);\n"
 		ofController = "void Show() { Cast<APlayerController>(GetOwner())->Pause(); } "
 		slows        = "UFUNCTION(Server, Reliable) void ServerSlow(); void Act() { GetCharacterMovement()->MaxWalkSpeed = 1; ServerSlow(); } " +
 			"void SetupPlayerInputComponent(UInputComponent* In) override { In->BindAction(Key, IE_Pressed, this, &ASailor::Act); } void ServerSlow_Implementation() "
@@ -159,6 +171,11 @@ func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 		"a plain object's call":  {tick, "void Tick(float) override { Rope->ServerTie(); }", "", "runs at once on the calling machine", "drop"},
 		"and its body":           {tick, "void Tick(float) override { Rope->ServerTie(); }", "", "Knots = 1", "can send"},
 		"a plain object's RPC":   {"URope::ServerTie_Implementation", "", "", "no call of it is sent", "cheater"},
+		"a helper of that RPC":   {"URope::Tighten", "void Tick(float) override { Rope->ServerTie(); }", "", "called in ServerTie", "only on the server"},
+		"a sibling's call":       {"UHawser::ServerTie_Implementation", "void Act(UTwine* It) { It->ServerTie(); }", "", "finds no call", "Act ("},
+		"a call on the parent":   {"UHawser::ServerTie_Implementation", "void Act() { Rope->ServerTie(); }", "", ") for some objects", "finds no call"},
+		"a call of an override":  {"URope::ServerTie_Implementation", "void Act(UHawser* It) { It->ServerTie(); }", "", "if UHawser's override passes it on", "some objects"},
+		"a last sound":           {act, "void Act() { if (!HasAuthority()) return; " + chimes + chimes + "Destroy(); }", "", "go on to destroy the actor", "multicast or a notify"},
 		"an object that routes":  {tick, "void Tick(float) override { Chain->ServerHaul(); }", "", "The Server RPC ServerHaul runs on the server", "plain UObject"},
 		"a client calls its own": {"ASailor::ClientHail_Implementation", "void Tick(float) override { ClientHail(); }", "", "keeps clients from the call at", "cheater"},
 		"only the server does":   {"ASailor::ClientHail_Implementation", "void Tick(float) override { if (HasAuthority()) ClientHail(); }", "", "own machine", "A client's call"},

@@ -8,7 +8,6 @@ import (
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
-	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
 )
 
@@ -95,7 +94,7 @@ func (s *survey) alsoRuns(n *ir.Instr) []*sym.Function {
 	switch {
 	case n.Op == ir.OpClosure && machines.Schedules(n) && n.BoundRPC() == nil:
 		return program.LeadsTo(n)
-	case n.RPC() != nil && replay.RunsInPlace(n.Call.Class):
+	case n.RPC() != nil && n.Call.Class.RunsRPCsInPlace():
 		return []*sym.Function{n.RPC().Declaration.Implementation(n.Call.Class)}
 	case n.Effect() == reference.Invokes:
 		return s.p.Listeners(n)
@@ -108,7 +107,7 @@ func (s *survey) alsoRuns(n *ir.Instr) []*sym.Function {
 // skimTraffic notes the RPC that an instruction calls, or the replicated property that it changes.
 func (s *survey) skimTraffic(f *frame, n *ir.Instr, on reference.Machines) {
 	switch {
-	case n.RPC() != nil && replay.RunsInPlace(n.Call.Class):
+	case n.RPC() != nil && n.Call.Class.RunsRPCsInPlace():
 	case n.RPC() != nil:
 		s.mention(f, n, on, sends, n.RPC().Declaration.Name)
 	case n.Op == ir.OpClosure && machines.Schedules(n) && n.BoundRPC() != nil:

@@ -158,7 +158,7 @@ func surveyGiven(
 		s.present &^= reference.DedicatedServer
 	}
 	first := s.stepFor(byCall, p.Body(fn).Entry(), nil, class, on)
-	if first.root.own, first.crosses = true, true; !replay.RunsInPlace(class) {
+	if first.root.own, first.crosses = true, true; !class.RunsRPCsInPlace() {
 		first.rpc = fn.RPC()
 	}
 	first.root.constants = s.callersConstants()

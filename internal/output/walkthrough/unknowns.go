@@ -117,7 +117,7 @@ func (a *adviser) doubtObjects() {
 			a.doubtOwner(a.class)
 		}
 	}
-	if a.fn.RPC() != nil && replay.RunsInPlace(a.class) {
+	if a.fn.RPC() != nil && a.class.RunsRPCsInPlace() {
 		a.adviseOnRouting(a.class)
 	}
 	for _, d := range a.told(staysLocal) {

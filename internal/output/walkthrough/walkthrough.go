@@ -66,7 +66,7 @@ func Method(u *driver.Unit, class *sym.Class, fn *sym.Function, outcome *replay.
 	if ownerOnly, _ := checklist.Carriers(u.Program, class); ownerOnly && !outcome.Asked && on != reference.OtherClient {
 		on &^= reference.OtherClient
 	}
-	if fn.RPC() != nil && !outcome.Asked && on&reference.Servers != 0 && isUnrouted(u.Program, class) && !replay.RunsInPlace(class) {
+	if fn.RPC() != nil && !outcome.Asked && on&reference.Servers != 0 && isUnrouted(u.Program, class) && !class.RunsRPCsInPlace() {
 		on &= reference.Servers
 	}
 	s := newSurvey(u.Program, class, fn, on)
