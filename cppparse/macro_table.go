@@ -1,7 +1,6 @@
 package cppparse
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -246,17 +245,17 @@ type paste struct {
 	prefix, suffix string
 }
 
-func (p paste) first() byte { return cmp.Or(p.prefix, p.suffix)[0] }
-
 // Producing returns the header macros whose expansion can contain an identifier, directly or by pasting.
 func (m *Macros) Producing(identifier string) []string {
 	m.usersOnce.Do(m.indexBodies)
 	found := slices.Clip(m.users[identifier])
 	for size := 2; size <= len(identifier) && len(m.pastes) > 0; size++ {
-		for _, p := range [...]paste{{prefix: identifier[:size]}, {suffix: identifier[len(identifier)-size:]}} {
-			if m.pasteSizes[p.first()]&(1<<(size%64)) != 0 {
-				found = append(found, m.pastes[p]...)
-			}
+		bit := uint64(1) << (size % 64)
+		if m.pasteSizes[identifier[0]]&bit != 0 {
+			found = append(found, m.pastes[paste{prefix: identifier[:size]}]...)
+		}
+		if suffix := identifier[len(identifier)-size:]; m.pasteSizes[suffix[0]]&bit != 0 {
+			found = append(found, m.pastes[paste{suffix: suffix}]...)
 		}
 	}
 	if len(found) == 0 {
@@ -285,7 +284,8 @@ func (m *Macros) indexBodies() {
 	m.users, m.pastes = map[string][]string{}, map[paste][]string{}
 	addPaste := func(p paste, macro string) {
 		m.pastes[p] = append(m.pastes[p], macro)
-		m.pasteSizes[p.first()] |= 1 << (len(p.prefix+p.suffix) % 64)
+		text := p.prefix + p.suffix
+		m.pasteSizes[text[0]] |= 1 << (len(text) % 64)
 	}
 	var buffer []Token // most macros are never expanded, so their tokens are not kept
 	for name, c := range m.byName {

@@ -23,16 +23,14 @@ const smallestLibrary = 30
 // worthReadingTwice is the size from which a file with no sign is not held while its neighbours are looked at.
 const worthReadingTwice = 4 << 10
 
-var unrealSigns = []string{"CoreMinimal", "Super::", "FString", "UPROPERTY", ".generated.h", "FLifetimeProperty", "_GAMEPLAY_TAG"}
+// unrealSigns are in the order of how many source files show them.
+var unrealSigns = []string{"Super::", "FString", "CoreMinimal", "UPROPERTY", ".generated.h", "FLifetimeProperty", "_GAMEPLAY_TAG"}
 
-// looksUnreal tries the start of a file first, since most signs stand there and a search for an absent one reads it all.
+// looksUnreal first tries where a header has its includes, since a search for an absent sign reads the whole file.
 func looksUnreal(text string) bool {
-	const start = 2 << 10
-	return len(text) > 2*start && hasSign(text[:start]) || hasSign(text)
-}
-
-func hasSign(text string) bool {
-	return slices.ContainsFunc(unrealSigns, func(sign string) bool { return strings.Contains(text, sign) })
+	const includes = 1 << 10
+	return strings.Contains(text[:min(len(text), includes)], "CoreMinimal") ||
+		slices.ContainsFunc(unrealSigns, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 func hasDirective(text string) bool {
