@@ -27,25 +27,33 @@ func (d *Driver) runRules(u *Unit) {
 	}
 }
 
+func (d *Driver) readSuppressions(u *Unit, files []*cpp.File) {
+	sets := make([]*suppress.Set, len(files))
+	parallel.Each(d.workers, files, func(i int, f *cpp.File) {
+		if f.Reported && d.request.wants(f.Path) {
+			u.guard(f.Path, func() { sets[i] = suppress.Read(f.Source, f.Syntax.Skipped) })
+		}
+	})
+	u.suppressions = map[*source.File]*suppress.Set{}
+	for i, set := range sets {
+		if set != nil {
+			u.suppressions[files[i].Source] = set
+		}
+	}
+}
+
 // filter keeps the findings that the user asked for and has not suppressed.
 func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 	files := map[*source.File]*cpp.File{}
-	suppressions := map[*source.File]*suppress.Set{}
-	sets := make([]*suppress.Set, len(u.Index.Files))
-	parallel.Each(d.workers, u.Index.Files, func(i int, f *cpp.File) {
-		if f.Reported && d.request.wants(f.Path) {
-			sets[i] = suppress.Read(f.Source, f.Syntax.Skipped)
-		}
-	})
-	for i, f := range u.Index.Files {
-		files[f.Source], suppressions[f.Source] = f, sets[i]
+	for _, f := range u.Index.Files {
+		files[f.Source] = f
 	}
 	keep := func(f lint.Finding) {
 		file := files[f.Span.File] // nil for a Build.cs or Target.cs
 		switch {
 		case !d.request.wants(f.Span.File.Path):
 		case file != nil && !file.Reported, f.Span.Node() != nil && !u.adaptToBlueprint(&f.Finding):
-		case suppressions[f.Span.File].Silences(f.Finding):
+		case u.suppressions[f.Span.File].Silences(f.Finding):
 			u.suppressed, u.Silenced = u.suppressed+1, append(u.Silenced, f)
 		case u.Project.Config.Ignores(f.Span.File.Path, f.Rule):
 			u.Silenced = append(u.Silenced, f)
@@ -68,7 +76,7 @@ func (d *Driver) filter(u *Unit, found []lint.Finding, ran []string) {
 	}
 	if slices.Contains(ran, suppress.UnusedRule) {
 		for _, f := range u.Index.Files {
-			for _, finding := range unusedSuppressions(u, f, suppressions[f.Source].All(), ran) {
+			for _, finding := range unusedSuppressions(u, f, u.suppressions[f.Source].All(), ran) {
 				keep(finding)
 			}
 		}

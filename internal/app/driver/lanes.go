@@ -15,6 +15,10 @@ func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 	if u.Project.Builds() != nil { // the index has the settings of one build at a time
 		workers = parallel.NewPool(1)
 	}
+	// Every lane starts with these, and would wait while another worked them out alone.
+	u.guard("listing members", func() {
+		parallel.Both(d.workers, u.Index.PrepareMentions, func() { u.Index.ReplicatedFields() })
+	})
 	// Those that can take long start first, so that no processor is left with one while the others are done.
 	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.CallsLane, lint.VersionsLane, lint.DeclarationsLane}
 	parallel.Each(workers, lanes, func(_ int, lane lint.Lane) {

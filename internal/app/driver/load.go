@@ -18,6 +18,7 @@ import (
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/front/cpp/lower"
 	"github.com/replint/replint/internal/front/project"
+	"github.com/replint/replint/internal/gate/suppress"
 	"github.com/replint/replint/reference"
 )
 
@@ -32,15 +33,16 @@ type Unit struct {
 	// Obligations are those in reported files, with Options.Coverage.
 	Obligations []diag.Obligation
 
-	opts        Options // as adjusted for the project
-	libraries   []diag.LeftOut
-	undeclared  []string // classes with methods but no declaration
-	filesRead   int
-	readLibrary bool // a reported file is part of a bundled library
-	suppressed  int
-	lock        sync.Mutex
-	incomplete  []diag.Incomplete
-	panics      []string
+	opts         Options // as adjusted for the project
+	libraries    []diag.LeftOut
+	undeclared   []string // classes with methods but no declaration
+	filesRead    int
+	readLibrary  bool // a reported file is part of a bundled library
+	suppressions map[*source.File]*suppress.Set
+	suppressed   int
+	lock         sync.Mutex
+	incomplete   []diag.Incomplete
+	panics       []string
 }
 
 // Unreadable returns the files and the class declarations that are missing from the index.
@@ -134,7 +136,10 @@ func (d *Driver) load(p *project.Project, overlay source.Overlay, progress func(
 		if kept, amended = d.amend(u, cache, files); !amended {
 			u.Index = cpp.New(p, files, macros, d.workers)
 		}
-	}, func() { u.findMissingHeaders(parsed) })
+	}, func() {
+		u.findMissingHeaders(parsed)
+		d.readSuppressions(u, files)
+	})
 	if <-assetsRead; !amended {
 		u.Blueprints = blueprint.Declare(u.Index.Table, p, d.workers)
 	}

@@ -23,6 +23,12 @@ type mention struct {
 
 func (t *mentionTable) bucket(hash uint32) int { return int(hash % uint32(len(t.starts)-2)) }
 
+// PrepareMentions does at once what the first question about mentions would wait for.
+func (ix *Index) PrepareMentions() {
+	ix.mentions()
+	ix.MacrosSpelling("")
+}
+
 func (ix *Index) buildMentions() *mentionTable {
 	names := make([][]uint32, len(ix.bodies))
 	for i, b := range ix.bodies {
