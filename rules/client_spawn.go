@@ -71,6 +71,7 @@ func clientSpawn(p *lint.Pass) {
 		if !playersOnly && reach.Proven&reference.Servers != 0 {
 			f.Message = class.Name + " replicates but is spawned on clients as well as the server: " +
 				"each client has two, the server's and one of its own that the server knows nothing of"
+			f.Help = "spawn it on the server only, and replicate whatever clients need of what is then set on it; or use a class that does not replicate"
 		}
 		r.report(p, nil, f)
 	}

@@ -33,6 +33,8 @@ void AStall::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimePr
 		effect, sound    = "effect-on-server-only", "UGameplayStatics::PlaySoundAtLocation(this, Chime, GetActorLocation());"
 		reliable, repeat = "from a reliable multicast", "can still be repeated"
 		perhaps          = "Wherever the code can go on to destroy"
+		respawns         = "} UPROPERTY(ReplicatedUsing = OnRep_Wares) int32 Wares; AActor* Sign; " +
+			"UFUNCTION() void OnRep_Wares() { Sign = GetWorld()->SpawnActor<AActor>();"
 		// These end the body of ServerUse, and leave another open.
 		inHelper, inCaller = "} void Close() { Destroy();", "} void Ring() { " + sound
 	)
@@ -50,6 +52,8 @@ void AStall::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimePr
 		{effect, "AStall* It = Cast<AStall>(GetOwner()); It->Ring(); Destroy();" + inCaller, perhaps, false},
 		{effect, sound, reliable, false},
 		{effect, sound + "GetOwner()->Destroy();", reliable, false},
+		{"onrep-not-idempotent", respawns, "that the last run spawned", true},
+		{"client-spawn", "} void BeginPlay() override { GetWorld()->SpawnActor<AStall>();", "replicate whatever clients need", true},
 		{"rpc-unvalidated", "Gold += Count;", repeat, true},
 		{"rpc-unvalidated", "Gold -= Count;", repeat, true},
 		{"rpc-unvalidated", "if (Count) Gold += Count;", repeat, true},

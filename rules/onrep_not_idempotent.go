@@ -158,9 +158,9 @@ func describeRepeat(n *ir.Instr, target string) (harm, help string) {
 	case n.Effect() == reference.Binds:
 		return "adds another binding, so the handler is called several times", "remove the binding first, or bind only once"
 	case n.Effect() == reference.SpawnsActor:
-		return "spawns another actor", "keep the actor in a member, and reuse or destroy it"
+		return "spawns another actor", "first reuse or destroy the actor that the last run spawned"
 	case n.Effect() == reference.CreatesWidget:
-		return "creates another widget", "keep the widget in a member, and reuse or remove it"
+		return "creates another widget", "first reuse or remove the widget that the last run created"
 	case n.How == ir.Toggle:
 		return "flips " + target + " again, so clients disagree on it", derive
 	case n.How == ir.Add:

@@ -65,6 +65,10 @@ func repeatedRPCFinding(name string, rate cadence.Rate, fromInput bool) diag.Fin
 			"then send it only when the value changes, or replicate a property. If a lost call does no harm, make it unreliable instead",
 	}
 	switch rate {
+	case cadence.EveryFrame:
+		if fromInput {
+			f.Message += " on which its input fires"
+		}
 	case cadence.WhileLasting:
 		f.Message += " for as long as a state lasts or a button is held"
 	case cadence.WhileHeld:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/base/lazy"
+	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
 
@@ -25,6 +26,7 @@ func (s *survey) describe(f *frame, statements []statement) string {
 			continue
 		}
 		var labels []label
+		start := i
 		for ; i < len(statements) && statements[i].deed != nil && statements[i].deed.kind == first.deed.kind; i++ {
 			d := statements[i].deed
 			next := s.label(d, statements[i].on)
@@ -40,11 +42,17 @@ func (s *survey) describe(f *frame, statements []statement) string {
 			parts = append(parts, gathered(labels)...)
 		} else if first.deed.kind == playsSound && isAudioEvent(first.deed) {
 			parts = append(parts, "posts an audio event, which plays, changes or stops a sound ("+prose(gathered(labels))+")")
+		} else if first.deed.kind == setsReplicated && !slices.ContainsFunc(statements[start:i], s.holderMayReplicate) {
+			parts = append(parts, "changes "+prose(gathered(labels))+" (declared as replicated, but never sent)")
 		} else {
 			parts = append(parts, fmt.Sprintf(phrases[first.deed.kind], prose(gathered(labels))))
 		}
 	}
 	return strings.Join(slices.Compact(parts), "; ")
+}
+
+func (s *survey) holderMayReplicate(write statement) bool {
+	return netmap.DescribeStanding(s.p, write.deed.holder).Replicates != netmap.No
 }
 
 // label names a statement: by some text, by its code, or by both where the code does not spell what it is about.
