@@ -80,7 +80,7 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 			o.Where += " For an object that no player owns, such as an AI's, it runs on the server, even a dedicated one."
 		}
 		if fn.RPC() == nil && o.On&^x.machinesOf.Start(fn).Machines != 0 && len(x.program.Callers(fn).Sites) > 0 {
-			o.Where += " That goes by its callers' tests of the machine, and not by their other tests or by where events fire."
+			o.Where += " That goes by where its callers run. It does not weigh tests of the game's state, or where events fire."
 		}
 		if possible&^o.On != 0 {
 			o.Where += " replint cannot rule out: " + (possible &^ o.On).String() + "."

@@ -172,6 +172,7 @@ func TestAccountsGoByTheObjectAndItsRoute(t *testing.T) {
 		"and its body":              {tick, "void Tick(float) override { Rope->ServerTie(); }", "", "Knots = 1", "can send"},
 		"a plain object's RPC":      {"URope::ServerTie_Implementation", "", "", "no call of it is sent", "cheater"},
 		"a helper of that RPC":      {"URope::Tighten", "void Tick(float) override { Rope->ServerTie(); }", "", "called in ServerTie", "only on the server"},
+		"a caller with no test":     {act, slows + "{}", "", "goes by where its callers run", "tests of the machine,"},
 		"a sibling's call":          {"UHawser::ServerTie_Implementation", "void Act(UTwine* It) { It->ServerTie(); }", "", "finds no call", "Act ("},
 		"a call on the parent":      {"UHawser::ServerTie_Implementation", "void Act() { Rope->ServerTie(); }", "", ") for some objects", "finds no call"},
 		"a call of an override":     {"URope::ServerTie_Implementation", "void Act(UHawser* It) { It->ServerTie(); }", "", "if UHawser's override passes it on", "some objects"},
