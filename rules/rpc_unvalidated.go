@@ -26,7 +26,7 @@ that only returns true checks nothing, and neither does a test for null or for t
 Those three are warnings. So is a number with which a cheater plainly gains: it is added to a member or taken from it, replaces
 an amount that the server keeps, or becomes damage or a movement setting such as the speed. Any other number that goes into
 replicated state is a note, as is one that picks among choices or that the client sends on every frame. So is code that no shipping
-build has.
+build has, and the RPC of a plain object that does not route its calls: the game never sends it, but a modified client may.
 
 With ` + "`trust-clients = true`" + ` in replint.toml, all but the index are notes. ` + "`replint map`" + ` lists what every argument reaches.`,
 		Silent: []string{
@@ -35,7 +35,6 @@ With ` + "`trust-clients = true`" + ` in replint.toml, all but the index are not
 			"The argument only selects among the server's own values, or goes through a function that may limit it.",
 			"The value is a member of a struct that is not sent: it has no `UPROPERTY`, or is `NotReplicated`.",
 			"No client can own the actor, as with a game state, so the server accepts the RPC from none.",
-			"The class is a plain `UObject` that does not override `GetFunctionCallspace`, so no call of the RPC is sent.",
 			"The index is an enumerator or a flag.",
 			"What reaches replicated state is a flag, an enumerator, an object or a struct.",
 		},
@@ -79,9 +78,6 @@ func rpcUnvalidated(p *lint.Pass) {
 	}
 	reported := map[[2]string]bool{}
 	for _, f := range p.Program.Bodies(bodies) {
-		if f.Function.Class.RunsRPCsInPlace() {
-			continue
-		}
 		if engine := f.Function.Class.EngineBase(); engine != nil && engine.Ownership == reference.OwnershipNone {
 			mayOwn := func(c *sym.Class) bool { return owners().mayOwn(c, true) }
 			if !mayOwn(f.Function.Class) && !slices.ContainsFunc(f.Function.Class.Descendants(), mayOwn) {
@@ -178,6 +174,10 @@ func reportUnvalidated(p *lint.Pass, body *sym.Function, trusted trustedArgument
 		f.Severity = diag.Note
 	}
 	f.Message = fmt.Sprintf("%s of %s %s", name, body.Declared().Name, harm)
+	if body.Class.RunsRPCsInPlace() {
+		f.Severity = diag.Note
+		f.Message += ", if it can send this RPC at all: " + body.Class.Name + " does not route RPCs, so the game's own calls are not sent"
+	}
 	r.report(p, sink.Field, f)
 }
 
