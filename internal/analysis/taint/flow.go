@@ -319,6 +319,9 @@ func (t *trace) correction(path *ir.Path) *ir.Instr {
 
 func (t *trace) result(call *ir.Instr) (all flow) {
 	receiver, facts := t.read(call.Receiver(), call), reference.AboutTrust().Values
+	if receiver.control == none && t.of(call.Args...).control == none && t.of(call.Call.Predicate).control == none {
+		return flow{}
+	}
 	if targets := program.Targets(call); len(targets) > 0 {
 		for i, arg := range call.Args {
 			for _, target := range targets {
@@ -347,7 +350,7 @@ func (t *trace) result(call *ir.Instr) (all flow) {
 // findResult returns what a function's result owes to a parameter.
 func (a *Analysis) findResult(param parameter) (all flow) {
 	t := a.trace(param)
-	if !t.f.Understood() {
+	if a.traced[param] = t; !t.f.Understood() {
 		return flow{control: computed}
 	}
 	var replacing *ir.Instr

@@ -60,7 +60,10 @@ type collector struct {
 }
 
 func (a *Analysis) findUses(param parameter) uses {
-	c := &collector{trace: a.trace(param)}
+	c := &collector{trace: a.traced[param]}
+	if c.trace == nil {
+		c.trace = a.trace(param)
+	}
 	if !c.f.Understood() {
 		return uses{sinks: []Sink{{Kind: Unknown, Target: param.fn.Name}}}
 	}

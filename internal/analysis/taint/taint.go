@@ -16,12 +16,13 @@ type Analysis struct {
 	p         *program.Program
 	results   *dataflow.Solver[parameter, flow]
 	uses      *dataflow.Solver[parameter, uses]
+	traced    map[parameter]*trace // the last that a result was found from, which saw the final results of its calls
 	mayReject func(*sym.Function) bool
 }
 
 // Of returns a program's analysis.
 var Of = program.Analysis(func(p *program.Program) *Analysis {
-	a := &Analysis{p: p}
+	a := &Analysis{p: p, traced: map[parameter]*trace{}}
 	a.results = dataflow.NewSolverFunc(a.findResult, func(x, y flow) bool { return x.control == y.control })
 	a.uses = dataflow.NewSolverFunc(a.findUses, uses.equal)
 	a.mayReject = p.May(returnsOtherThanTrue, func(n *ir.Instr) []*sym.Function {

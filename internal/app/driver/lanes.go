@@ -19,8 +19,8 @@ func (d *Driver) runLanes(u *Unit) (found []lint.Finding, ran []string) {
 	u.guard("listing members", func() {
 		parallel.Both(d.workers, u.Index.PrepareMentions, func() { u.Index.ReplicatedFields() })
 	})
-	// Those that can take long start first, so that no processor is left with one while the others are done.
-	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.CallsLane, lint.VersionsLane, lint.DeclarationsLane}
+	// Those that can take long start first, and the last shares its work, so that no processor is left working alone.
+	lanes := []lint.Lane{lint.MachinesLane, lint.MarksLane, lint.CallsLane, lint.DeclarationsLane, lint.VersionsLane}
 	parallel.Each(workers, lanes, func(_ int, lane lint.Lane) {
 		on := u.Program // whose verdicts the coverage needs too
 		if lane != lint.MarksLane {

@@ -3,6 +3,7 @@ package migrate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -11,21 +12,25 @@ import (
 )
 
 // filter decides from tokens alone which functions are worth parsing. Names such as State and Time are everywhere, but
-// a function can reach the engine's only if it is a method of the owner, or spells something that leads to one.
+// a function can reach the engine's only if it is a method of the owner, or spells something that leads to one. It is safe for
+// concurrent use.
 type filter struct {
 	ix             *cpp.Index
 	searched       func(*sym.File) bool
 	initialisers   initialisers
-	overrides      map[string][]*sym.Class
+	overrides      func() map[string][]*sym.Class
+	namedLock      sync.Mutex
 	classesNamedBy func(string) []*sym.Class
 }
 
 func newFilter(ix *cpp.Index, wanted func(*sym.File) bool) *filter {
 	searched := func(f *sym.File) bool { return f.Reported && (wanted == nil || wanted(f)) }
-	return &filter{
+	f := &filter{
 		ix: ix, searched: searched, initialisers: newInitialisers(ix, searched),
 		classesNamedBy: dataflow.Memo(func(identifier string) []*sym.Class { return appendClasses(nil, ix.TypesNamedBy(identifier)) }),
 	}
+	f.overrides = sync.OnceValue(f.findOverrides)
+	return f
 }
 
 func (f *filter) candidates(a api) []*sym.Function {
@@ -83,6 +88,8 @@ func lastAccess(text, name string) int {
 
 // leadsTo reports whether an identifier can name the owner, a subclass, or anything whose type mentions one.
 func (f *filter) leadsTo(identifier, owner string) bool {
+	f.namedLock.Lock()
+	defer f.namedLock.Unlock()
 	return slices.ContainsFunc(f.classesNamedBy(identifier), func(c *sym.Class) bool { return c.Is(owner) })
 }
 
@@ -101,17 +108,17 @@ func appendClasses(classes []*sym.Class, types []sym.Type) []*sym.Class {
 }
 
 // overriders returns the classes that declare a method of that name with "override".
-func (f *filter) overriders(name string) []*sym.Class {
-	if f.overrides == nil {
-		f.overrides = map[string][]*sym.Class{}
-		for _, class := range f.ix.Classes() {
-			for i := 0; class.InProject() && f.searched(class.File) && i < len(cpp.ClassDecl(class).Methods); i++ {
-				if method := cpp.ClassDecl(class).Methods[i]; method.Override && !slices.Contains(f.overrides[method.Name], class) &&
-					len(reference.LookupChanges(method.Name))+len(reference.LookupAdditions(method.Name)) > 0 {
-					f.overrides[method.Name] = append(f.overrides[method.Name], class)
-				}
+func (f *filter) overriders(name string) []*sym.Class { return f.overrides()[name] }
+
+func (f *filter) findOverrides() map[string][]*sym.Class {
+	overrides := map[string][]*sym.Class{}
+	for _, class := range f.ix.Classes() {
+		for i := 0; class.InProject() && f.searched(class.File) && i < len(cpp.ClassDecl(class).Methods); i++ {
+			if method := cpp.ClassDecl(class).Methods[i]; method.Override && !slices.Contains(overrides[method.Name], class) &&
+				len(reference.LookupChanges(method.Name))+len(reference.LookupAdditions(method.Name)) > 0 {
+				overrides[method.Name] = append(overrides[method.Name], class)
 			}
 		}
 	}
-	return f.overrides[name]
+	return overrides
 }

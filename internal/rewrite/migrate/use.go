@@ -7,6 +7,7 @@ import (
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/base/parallel"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/rewrite/edit"
 	"github.com/replint/replint/reference"
@@ -59,20 +60,21 @@ type rewriter struct {
 // Uses returns the uses of old APIs in the reported files.
 func Uses(ix *cpp.Index, opts Options) []Use {
 	r, target := &rewriter{finder: newFinder(ix, opts.Wanted), Options: opts}, ix.Project.Engine.Version
+	changes := slices.DeleteFunc(reference.Changes(), func(change *reference.Change) bool {
+		return change.StatusAt(target) == reference.StatusCurrent || change.Scope == reference.ScopeMigration && !opts.Migrating
+	})
+	sites := make([][]Site, len(changes))
+	parallel.Each(ix.Workers, changes, func(i int, change *reference.Change) { sites[i] = r.sites(change) })
 	var uses []Use
-	for _, change := range reference.Changes() {
-		status := change.StatusAt(target)
-		if status == reference.StatusCurrent || change.Scope == reference.ScopeMigration && !opts.Migrating {
-			continue
-		}
-		for _, site := range r.sites(change) {
+	for i, change := range changes {
+		for _, site := range sites[i] {
 			u := Use{Site: site, Change: change, Replacement: change.ReplacementAt(target)}
 			switch {
 			case u.isCompatibilityMacro(), underMisfire(site, opts.Support):
 				continue
 			case !deprecationsOff(site):
 				u.plan = r.rewrite(u)
-			case opts.Migrating && status == reference.StatusGone:
+			case opts.Migrating && change.StatusAt(target) == reference.StatusGone:
 				u.plan = manual("deprecation warnings are switched off here, which cannot make it build")
 			default:
 				continue
