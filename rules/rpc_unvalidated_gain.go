@@ -42,7 +42,7 @@ func gainAt(p *lint.Pass, rpc *sym.RPC, sink taint.Sink) gain {
 	case !member.InProject() || !slices.Contains(wideNumbers, member.Type().Single().Name) || sink.Change == taint.Spends:
 		return gain{}
 	}
-	if applied := gainFromUse(p, member); applied.harm != "" {
+	if applied := gainFromUse(p, member, sink.Instr); applied.harm != "" {
 		return applied
 	}
 	var counted gain
@@ -68,10 +68,10 @@ func gainAt(p *lint.Pass, rpc *sym.RPC, sink taint.Sink) gain {
 	return counted
 }
 
-// gainFromUse looks for the server's use of a member as a movement setting or as damage.
-func gainFromUse(p *lint.Pass, member *sym.Field) gain {
+// gainFromUse looks for the server's use of what a store puts in a member, as a movement setting or as damage.
+func gainFromUse(p *lint.Pass, member *sym.Field, store *ir.Instr) gain {
 	for _, read := range usage.Of(p.Program).Reads(member) {
-		if read.Op != ir.OpLoad {
+		if read.Op != ir.OpLoad || seesAnotherValue(read, store) {
 			continue
 		}
 		isRead := func(v *ir.Instr) bool { return v == read }
@@ -88,6 +88,15 @@ func gainFromUse(p *lint.Pass, member *sym.Field) gain {
 		}
 	}
 	return gain{}
+}
+
+// seesAnotherValue reports whether a read always follows an assignment of its function's own, which replaces what a store left.
+func seesAnotherValue(read, store *ir.Instr) bool {
+	return read.Func() != store.Func() && slices.ContainsFunc(read.Func().Instrs[:read.ID], func(n *ir.Instr) bool {
+		isOld := func(v *ir.Instr) bool { return v.Op == ir.OpLoad && v.Path == read.Path }
+		replaces := n.Op == ir.OpStore && n.Path == read.Path && n.How == ir.Assign && !n.Stored().DependsOn(isOld)
+		return replaces && n.Dominates(read)
+	})
 }
 
 // isTestedOrLimited reports whether a use of a member that has been read is given anything but arithmetic on it, or stands behind a
