@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/replint/replint/internal/analysis/ir"
+	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
@@ -105,10 +106,16 @@ func (s *survey) mayStayOnServer(st *step) bool {
 	return st.rpc != nil && st.rpc.Direction == sym.ToClient && s.asked == 0 && st.class.InProject() && isOwnerInDoubt(checklist.Owned(s.p, st.class))
 }
 
-// setsRepeatingTimer goes by the call's only truth value.
+// setsRepeatingTimer goes by the only truth value of the call that is given a closure, or the delegate that holds it.
 func setsRepeatingTimer(d *deed) bool {
-	set := d.instr.Closure.Taker
-	return set.Called() == reference.AboutMachines().LoopingTimer && slices.ContainsFunc(set.Args, func(arg *ir.Instr) bool { return d.frame.argument(arg).Constant() == "true" })
+	isTrue := func(arg *ir.Instr) bool { return d.frame.argument(arg).Constant() == "true" }
+	repeats := func(set *ir.Instr) bool {
+		return set.Called() == reference.AboutMachines().LoopingTimer && slices.ContainsFunc(set.Args, isTrue)
+	}
+	held := program.HeldIn(d.instr)
+	return repeats(d.instr.Closure.Taker) || held != nil && d.instr.Reaches(func(n *ir.Instr) bool {
+		return repeats(n) && slices.Contains(n.Call.Refs, held)
+	}, nil)
 }
 
 func (st *step) isNotify() bool { return len(st.fields) > 0 && st.trigger != byListener }

@@ -831,6 +831,14 @@ func TestAccounts(t *testing.T) {
 			method: "AHero::ServerUse_Implementation", use: "GetWorldTimerManager().SetTimer(Handle, this, &AHero::Refill, 1.f, true);",
 			want: "again until it is cancelled",
 		},
+		"so may one that is given a delegate": {
+			method: "AHero::ServerUse_Implementation", want: "again until it is cancelled",
+			use: "FTimerDelegate Due; Due.BindUObject(this, &AHero::Refill); GetWorldTimerManager().SetTimer(Handle, Due, 1.f, true);",
+		},
+		"and another need not": {
+			method: "AHero::ServerUse_Implementation", want: "unless it is cancelled", unwanted: "again until",
+			use: "FTimerDelegate Due; Due.BindUObject(this, &AHero::Refill); GetWorldTimerManager().SetTimer(Handle, Due, 1.f, false);",
+		},
 		"a constant settles one of two tests":        {method: "AMage::Force", want: "{1 changes replicated", unwanted: "bForced"},
 		"a deep effect is told if there is room":     {method: "AHero::ServerUse_Implementation", use: "Jig1();", want: "{3 plays an animation"},
 		"and so is that of a pawn that it points to": {method: "AMage::AllFall_Implementation", want: "for some players only", unwanted: "owning client"},
