@@ -176,7 +176,7 @@ func reportUnvalidated(p *lint.Pass, body *sym.Function, trusted trustedArgument
 	f.Message = fmt.Sprintf("%s of %s %s", name, body.Declared().Name, harm)
 	if body.Class.RunsRPCsInPlace() {
 		f.Severity = diag.Note
-		f.Message += ", if it can send this RPC at all: " + body.Class.Name + " does not route RPCs, so the game's own calls are not sent"
+		f.Message += ", if it can send this RPC at all: its class does not route RPCs, so the game's own calls are not sent"
 	}
 	r.report(p, sink.Field, f)
 }
