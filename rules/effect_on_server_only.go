@@ -136,7 +136,7 @@ func (s serverEffects) checkEffect(n *ir.Instr, seen oncePerFunction) {
 	} else if class.Is("APlayerController") && missed.help == multicastHelp {
 		f.Help = "if it is for this player, play it on their own machine, as from a Client RPC; if for everyone, from a multicast " +
 			"of an actor which all clients have"
-	} else if missed.help == multicastHelp && isDestroyedAfter(n) && n.AlwaysLeadsTo(destroysItself) {
+	} else if missed.help == multicastHelp && isDestroyedAfter(n) && n.AlwaysLeadsTo(effect.DestroysItself) {
 		f.Help = "play it from a reliable multicast, called before the actor is destroyed here: an unreliable one, or a notify, would not arrive"
 	} else if missed.help == multicastHelp && effect.Of(s.Program).DestructionCanFollow(n) {
 		f.Help = "play it from a multicast. " + effect.BeforeDestruction
@@ -185,11 +185,7 @@ func (s serverEffects) changesClientsObject(r route) bool {
 	return !isDestroyedAfter(n) && !effect.Of(s.Program).IsCarriedByComponent(n)
 }
 
-func isDestroyedAfter(n *ir.Instr) bool { return n.Reaches(destroysItself, nil) }
-
-func destroysItself(n *ir.Instr) bool {
-	return n.Effect() == reference.Destroys && n.Receiver().IsThis()
-}
+func isDestroyedAfter(n *ir.Instr) bool { return n.Reaches(effect.DestroysItself, nil) }
 
 // leavesUnseenObstacle reports whether a call switches off all the collision of an actor that is hidden with it, and that has
 // no shape which would make it a mere trigger.

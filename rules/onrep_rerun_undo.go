@@ -114,7 +114,7 @@ const mapValue = "Value"
 
 // overwritten returns the storage whose earlier content a store discards, or nil.
 func (r *rerun) overwritten(store *ir.Instr) *ir.Path {
-	keepsOld := func(v *ir.Instr) bool { return v.Op == ir.OpLoad && v.Path == store.Path }
+	keepsOld := loadOf(store.Path)
 	if !slices.Contains([]ir.How{ir.Assign, ir.Reset, ir.Remove, ir.Resize}, store.How) || store.Stored().DependsOn(keepsOld) {
 		return nil
 	}

@@ -93,16 +93,19 @@ func gainFromUse(p *lint.Pass, member *sym.Field, store *ir.Instr) gain {
 // seesAnotherValue reports whether a read always follows an assignment of its function's own, which replaces what a store left.
 func seesAnotherValue(read, store *ir.Instr) bool {
 	return read.Func() != store.Func() && slices.ContainsFunc(read.Func().Instrs[:read.ID], func(n *ir.Instr) bool {
-		isOld := func(v *ir.Instr) bool { return v.Op == ir.OpLoad && v.Path == read.Path }
-		replaces := n.Op == ir.OpStore && n.Path == read.Path && n.How == ir.Assign && !n.Stored().DependsOn(isOld)
+		replaces := n.Op == ir.OpStore && n.Path == read.Path && n.How == ir.Assign && !n.Stored().DependsOn(loadOf(read.Path))
 		return replaces && n.Dominates(read)
 	})
+}
+
+func loadOf(path *ir.Path) func(*ir.Instr) bool {
+	return func(v *ir.Instr) bool { return v.Op == ir.OpLoad && v.Path == path }
 }
 
 // isTestedOrLimited reports whether a use of a member that has been read is given anything but arithmetic on it, or stands behind a
 // test of it.
 func isTestedOrLimited(use, read *ir.Instr) bool {
-	isMember := func(v *ir.Instr) bool { return v.Op == ir.OpLoad && v.Path == read.Path }
+	isMember := loadOf(read.Path)
 	for guard := range use.Guards() {
 		if guard.Cond().DependsOn(isMember) {
 			return true

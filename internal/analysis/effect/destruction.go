@@ -12,6 +12,11 @@ import (
 // BeforeDestruction is the advice for an effect of which DestructionCanFollow holds. It does not say that any such path is taken.
 const BeforeDestruction = "Wherever the code can go on to destroy the actor, call a reliable multicast first: an unreliable one, or a notify, would not arrive"
 
+// DestroysItself reports whether an instruction destroys the object whose method it is in.
+func DestroysItself(n *ir.Instr) bool {
+	return n.Effect() == reference.Destroys && n.Receiver().IsThis()
+}
+
 // DestructionCanFollow reports whether some path leads from an instruction to the destruction of its function's actor: in that
 // function, in the actor's helpers, or after the call in a caller. The tests on the path are not weighed.
 func (a *Analysis) DestructionCanFollow(n *ir.Instr) bool {
@@ -21,9 +26,7 @@ func (a *Analysis) DestructionCanFollow(n *ir.Instr) bool {
 		}
 		return nil
 	}
-	destroys := a.p.May(func(at *ir.Instr) bool {
-		return at.Effect() == reference.Destroys && at.Receiver().IsThis() && !at.InClosure()
-	}, ownTargets)
+	destroys := a.p.May(func(at *ir.Instr) bool { return DestroysItself(at) && !at.InClosure() }, ownTargets)
 	endsAfter := func(from *ir.Instr, isActor func(*ir.Path) bool) bool {
 		return from.Reaches(func(next *ir.Instr) bool {
 			return next.Receiver() != nil && isActor(next.Receiver()) &&

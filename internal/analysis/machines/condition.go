@@ -207,7 +207,7 @@ func existsAs(t sym.Type, pointer *ir.Instr) Machines {
 
 // MentionsMachineTest reports, by names alone, whether a function can test the machine, itself or through predicates.
 func (a *Analysis) MentionsMachineTest(fn *sym.Function) bool {
-	return fn.InBlueprint() || a.testers()[fn] // telling would take decoding every graph that may
+	return fn.InBlueprint() || a.common.testers()[fn] // telling would take decoding every graph that may
 }
 
 func (a *Analysis) findTesters() map[*sym.Function]bool {

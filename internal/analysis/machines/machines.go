@@ -29,12 +29,11 @@ type Analysis struct {
 	p       *program.Program
 	access  *access.Analysis
 	setting *setting.Analysis
+	common  *common
 
 	starts     func(*sym.Function) Start
 	fields     func(*sym.Field) *Field
 	flags      func(*sym.Field) bool
-	testers    func() map[*sym.Function]bool
-	recorded   *sync.Map // *ir.Func to *recording, for all forks
 	recording  *recording
 	sends      func(*ir.Func) *serverSends
 	narrowings *dataflow.Solver[subject, *narrowing]
@@ -50,7 +49,7 @@ type Analysis struct {
 // common is what the forks of a program work out only once.
 type common struct {
 	testers  func() map[*sym.Function]bool
-	recorded sync.Map
+	recorded sync.Map // *ir.Func to *recording
 }
 
 // Of returns a program's analysis.
@@ -61,8 +60,7 @@ func New(p *program.Program) *Analysis {
 	a := &Analysis{p: p, access: access.Of(p), setting: setting.Of(p), flagBounds: map[*sym.Field]outcomes{}}
 	a.starts, a.fields = dataflow.Memo(a.classify), dataflow.Memo(a.summariseField)
 	a.flags, a.sends = dataflow.Memo(a.mayHoldTest), dataflow.Memo(a.findServerSends)
-	common := program.Common(p, func() *common { return &common{testers: sync.OnceValue(a.findTesters)} })
-	a.testers, a.recorded = common.testers, &common.recorded
+	a.common = program.Common(p, func() *common { return &common{testers: sync.OnceValue(a.findTesters)} })
 	a.narrowings = dataflow.NewSolverFunc(a.narrow, (*narrowing).equal)
 	a.mirrored, a.playStarts = dataflow.NewSolver(a.isMirrored), dataflow.NewSolver(a.findPlayStart)
 	a.tells = dataflow.NewSolver(a.tellsServer)

@@ -26,7 +26,7 @@ func ask[K, V comparable](a *Analysis, answer func(*Analysis, K) V, key K) V {
 }
 
 func (a *Analysis) replayOrPropagate(f *ir.Func) *narrowing {
-	if known, ok := a.recorded.Load(f); ok {
+	if known, ok := a.common.recorded.Load(f); ok {
 		if earlier := known.(*recording); !slices.ContainsFunc(earlier.questions, func(changed question) bool { return changed(a) }) {
 			return earlier.narrowing
 		}
@@ -34,6 +34,6 @@ func (a *Analysis) replayOrPropagate(f *ir.Func) *narrowing {
 	made := &recording{}
 	a.recording = made
 	made.narrowing = a.propagate(f)
-	a.recorded.Store(f, made)
+	a.common.recorded.Store(f, made)
 	return made.narrowing
 }

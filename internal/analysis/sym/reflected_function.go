@@ -173,6 +173,11 @@ func (fn *Function) IsNotify() bool {
 	return len(fn.Notified()) > 0 || fn.EngineNotify() != nil || strings.HasPrefix(fn.Name, "OnRep_") && fn.OverridesForeign()
 }
 
+// IsEnginesNotify reports whether a notify is only of the engine's properties. The engine's own setters call some of those on the server.
+func (fn *Function) IsEnginesNotify() bool {
+	return fn.IsNotify() && !slices.ContainsFunc(fn.Notified(), (*Field).InProject)
+}
+
 // BodyName returns the name of the method that the linker needs for a reflected one, or "" if it needs none.
 func (fn *Function) BodyName() string {
 	if fn.OwnReflection.Has("BlueprintImplementableEvent", "CustomThunk", "ServiceRequest", "ServiceResponse") {

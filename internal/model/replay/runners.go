@@ -53,7 +53,7 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 		x.deliverNotify(lint.About{})
 		o.On = proven | present&reference.Clients
 		o.Where = "It is a notify, so clients run it when the property arrives. A listen host runs it only if the code calls it."
-		if !slices.ContainsFunc(fn.Notified(), (*sym.Field).InProject) {
+		if fn.IsEnginesNotify() {
 			o.Where = "It overrides a notify of the engine's, so clients run it when the property arrives. The engine calls some of those on the server too."
 		}
 		if len(x.program.Callers(fn).Sites) > 0 {

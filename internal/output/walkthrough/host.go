@@ -15,7 +15,7 @@ import (
 func (s *survey) hostView() string {
 	var parts, called names
 	switch first := s.steps[0]; {
-	case !first.isNotify() || isEnginesNotify(s.fn):
+	case !first.isNotify() || s.fn.IsEnginesNotify():
 	case first.wanted&reference.ListenHost == 0:
 		parts.add("does not run the notify (what the server's other code does for it is left out here)")
 	default:
@@ -54,7 +54,7 @@ func (s *survey) skippedOnHost() (notifies names) {
 
 // hostSkips reports whether the game may have a listen host, and a step is a notify that the engine does not call there.
 func (s *survey) hostSkips(st *step) bool {
-	return s.present&reference.ListenHost != 0 && st.isNotify() && !isEnginesNotify(st.root.entry.Func.Function)
+	return s.present&reference.ListenHost != 0 && st.isNotify() && !st.root.entry.Func.Function.IsEnginesNotify()
 }
 
 // isForOwner reports whether a deed is in a player's own code, or behind a test of ownership.

@@ -43,11 +43,6 @@ func notified(fn *sym.Function) []*sym.Field {
 	return fields
 }
 
-// isEnginesNotify reports whether a notify is only of the engine's properties. The engine's own setters call some of those on the server.
-func isEnginesNotify(fn *sym.Function) bool {
-	return fn.IsNotify() && !slices.ContainsFunc(fn.Notified(), (*sym.Field).InProject)
-}
-
 // recipients returns the clients that receive some property of a notify.
 func recipients(p *program.Program, class *sym.Class, notify *sym.Function) (clients reference.Machines) {
 	for _, field := range notified(notify) {
