@@ -2,11 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/replint/replint/cppparse"
-	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/registration"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -123,15 +121,12 @@ func unregistered(p *lint.Pass, field *sym.Field, lifetime *registration.Lifetim
 
 // removalCaution says when the specifier can go. It names a write or read that may need the property to replicate, if its machine is unproven.
 func removalCaution(p *lint.Pass, field *sym.Field) string {
-	place := func(n *ir.Instr) string {
-		return fmt.Sprintf("%s:%d", path.Base(n.Span().File.Path), n.Span().From().Line)
-	}
 	uses := usage.Of(p.Program)
 	if write, proven := uses.ServerWrite(field); write != nil && !proven {
-		return ", but only if the server never writes it, as it may at " + place(write)
+		return ", but only if the server never writes it, as it may at " + write.Span().Brief()
 	}
 	if read, proven := uses.ClientRead(field); read != nil && !proven {
-		return ", but only if no client reads it, as one may at " + place(read)
+		return ", but only if no client reads it, as one may at " + read.Span().Brief()
 	}
 	return " if no client needs it"
 }

@@ -60,6 +60,8 @@ func newSimulate() *cobra.Command {
 				return errors.New("a scenario states its own settings: flags apply only with --call")
 			case project.IsSource(args[0]) || project.Affects(args[0]):
 				return fmt.Errorf("%s is not a scenario: to run your own code, add --call Class::Method", args[0])
+			case strings.Contains(args[0], "::") && !exists(args[0]):
+				return fmt.Errorf("%s is not a scenario file: to run that method, write --call %s", args[0], args[0])
 			}
 			return simulateScenario(cmd, args[0])
 		},
@@ -259,5 +261,5 @@ func writeTimeline(text *strings.Builder, t *replay.Timeline, width int) {
 }
 
 func location(span source.Span) string {
-	return report.Sanitize(fmt.Sprintf("%s:%d", report.RelativePath(workDir(), span.File.Path), span.From().Line))
+	return report.Sanitize(span.Cite(report.RelativePath(workDir(), span.File.Path)))
 }

@@ -3,7 +3,6 @@ package lsp
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -60,11 +59,11 @@ func (c card) writeChecks(body *strings.Builder) {
 	for _, step := range c.checks.Steps {
 		fmt.Fprintf(body, "- %s %s: %s", step.Question, step.Standing.Answer(), step.Reason)
 		if len(step.Places) > 0 {
-			fmt.Fprintf(body, " (%s:%d)", filepath.Base(step.Places[0].Span.File.Path), step.Places[0].Span.From().Line)
+			fmt.Fprintf(body, " (%s)", step.Places[0].Span.Brief())
 		}
 		body.WriteByte('\n')
 	}
 	for _, f := range c.checks.Findings {
-		fmt.Fprintf(body, "- Finding: %s (%s:%d)\n", f.Message, filepath.Base(f.Span.File.Path), f.Span.From().Line)
+		fmt.Fprintf(body, "- Finding: %s (%s)\n", f.Message, f.Span.Brief())
 	}
 }

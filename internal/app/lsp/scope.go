@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/source"
+	"github.com/replint/replint/internal/front/asset"
 	"github.com/replint/replint/internal/front/config"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/front/project"
@@ -135,11 +135,10 @@ func (s *scope) file(path string) (*driver.Unit, *cpp.File) {
 }
 
 func (s *scope) changedOnDisk(path string) {
-	isAsset := slices.Contains([]string{".uasset", ".umap"}, strings.ToLower(filepath.Ext(path)))
 	switch {
 	case slices.Contains(s.configFiles(), path) || config.IsFile(path) && s.reads(path):
 		s.state, s.misread = stale, true
-	case s.driver != nil && (project.IsSource(path) || project.Affects(path) || isAsset) && s.reads(path):
+	case s.driver != nil && (project.IsSource(path) || project.Affects(path) || asset.IsPackage(path)) && s.reads(path):
 		s.driver.Forget(path)
 		s.state = stale
 	}

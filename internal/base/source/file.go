@@ -2,7 +2,9 @@
 package source
 
 import (
+	"path/filepath"
 	"sort"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -64,6 +66,21 @@ func (s Span) From() Position { return s.File.Position(s.Start) }
 
 // To returns the position just after the span.
 func (s Span) To() Position { return s.File.Position(s.End) }
+
+// Cite says where the span starts, in a file of the given name: "Gun.cpp:12". An asset has no lines, so a place in one is
+// "BP_Gun.uasset (EventGraph > Fire)".
+func (s Span) Cite(name string) string {
+	if s.Node() == nil {
+		return name + ":" + strconv.Itoa(s.From().Line)
+	}
+	if way := s.Node().String(); way != "" {
+		return name + " (" + way + ")"
+	}
+	return name
+}
+
+// Brief cites the span without its file's folder.
+func (s Span) Brief() string { return s.Cite(filepath.Base(s.File.Path)) }
 
 // Position is a place as people count: from 1, with columns in code points.
 type Position struct {

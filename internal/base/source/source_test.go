@@ -87,3 +87,17 @@ func TestOverlay(t *testing.T) {
 		t.Errorf("folder: %v", err)
 	}
 }
+
+func TestCitingGivesAnAssetNoLine(t *testing.T) {
+	text := &File{Path: filepath.Join("Source", "Gun.cpp"), Text: "a\nb\n"}
+	asset := filepath.Join("Content", "BP_Gun.uasset")
+	for want, span := range map[string]Span{
+		"Gun.cpp:2":                         text.Span(2, 3),
+		"BP_Gun.uasset":                     InAsset(asset, Node{}),
+		"BP_Gun.uasset (EventGraph > Fire)": InAsset(asset, Node{Graph: "EventGraph", Event: "Fire", Title: "Fire"}),
+	} {
+		if got := span.Brief(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -69,7 +69,7 @@ func (x *experiment) callers(fn *sym.Function) string {
 	}
 	var called, bypassed, bound, ways notes
 	for _, site := range sites[:min(len(sites), mostShown)] {
-		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), where(site.Span()), x.sideOf(site))
+		use := fmt.Sprintf("%s (%s%s)", Surrounding(site), site.Span().Brief(), x.sideOf(site))
 		if site.Op == ir.OpCall && site.RPC() == nil && !IsPlainCall(site, fn) {
 			use += " for some objects or arguments"
 		} else if body := program.Remote(site); site.Op == ir.OpCall && body != nil && body != fn && body.Class.Derives(fn.Class) {

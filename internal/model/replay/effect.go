@@ -244,7 +244,7 @@ func writtenObject(mark effect, effects []effect, assumptions *notes) object {
 	}
 	for _, e := range effects {
 		if e.kind == writes && e.property == mark.property && (e.object.vague || mark.object.vague) {
-			assumptions.add(fmt.Sprintf("The object marked at %s is the one that was changed.", where(mark.instr.Span())))
+			assumptions.add(fmt.Sprintf("The object marked at %s is the one that was changed.", mark.instr.Span().Brief()))
 			return e.object
 		}
 	}
@@ -265,7 +265,7 @@ func marksOfEdited(mark effect, effects []effect, assumptions *notes) (marks []e
 	if len(marks) == 0 {
 		return []effect{mark}
 	}
-	assumptions.add(fmt.Sprintf("The mark at %s reaches the items that were changed.", where(mark.instr.Span())))
+	assumptions.add(fmt.Sprintf("The mark at %s reaches the items that were changed.", mark.instr.Span().Brief()))
 	return marks
 }
 

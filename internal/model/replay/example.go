@@ -65,7 +65,7 @@ func (s *stage) doubtArrivals() {
 	for _, e := range s.path.branches {
 		if s.serverFirst && s.relevance().decides(e.If) && s.readsReplicated(e) {
 			s.doubt(fmt.Sprintf("%s (%s) still holds on the client. It reads other replicated state, which can arrive together with the "+
-				"value. If that turns the test, the client takes another branch, and any harm is done there.", Test(e), where(e.If.Span())))
+				"value. If that turns the test, the client takes another branch, and any harm is done there.", Test(e), e.If.Span().Brief()))
 		}
 	}
 }

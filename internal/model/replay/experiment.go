@@ -208,7 +208,7 @@ func (w *walk) noteUnplayed(effects, played []effect) {
 		writes := w.program.May(func(n *ir.Instr) bool { return n.Op == ir.OpStore && w.relevance().acts(n) }, program.LeadsTo)
 		if body := program.Remote(e.instr); body != nil && writes(body) && !shows(played, body) {
 			w.doubt(fmt.Sprintf("%s, which this path also calls (%s), is left out. It can change %s where it runs.",
-				e.rpc.Declaration.Name, where(e.instr.Span()), w.watched.Name))
+				e.rpc.Declaration.Name, e.instr.Span().Brief(), w.watched.Name))
 		}
 	}
 }

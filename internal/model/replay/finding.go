@@ -60,7 +60,7 @@ func Finding(p *program.Program, f lint.Finding, choice Choice) (*Timeline, erro
 	}
 	if made := UnsentObject(p, f.Field); made != nil && f.Rule == "missing-registration" {
 		return nil, fmt.Errorf("the object that %s is given at %s is never replicated, so clients get null for it, registered or not",
-			f.Field.Name, where(made.Span()))
+			f.Field.Name, made.Span().Brief())
 	}
 	if f.Rule == "missing-registration" && f.Field.InProject() && machines.IsLocalToEachMachine(f.Field.Class) {
 		return nil, fmt.Errorf("each machine makes its own %s, so nothing of it is sent, registered or not", f.Field.Class.Name)

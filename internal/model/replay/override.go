@@ -33,9 +33,9 @@ func WhileActive(override *ir.Instr) string {
 	const longest = 80
 	i, by := override.Call.Macro.Arg(reference.ArgValue), override.Function().Name
 	if value := override.ArgSpan(i); value.File != nil && !override.Arg(i).Is(ir.OpConst) {
-		return fmt.Sprintf("only while %s has it switched on, which goes by `%s` at %s", by, excerpt(value.Text(), longest), where(override.Span()))
+		return fmt.Sprintf("only while %s has it switched on, which goes by `%s` at %s", by, excerpt(value.Text(), longest), override.Span().Brief())
 	}
-	return fmt.Sprintf("only while it is switched on, and %s switches it off at %s", by, where(override.Span()))
+	return fmt.Sprintf("only while it is switched on, and %s switches it off at %s", by, override.Span().Brief())
 }
 
 // overrides owns up to the properties on the stage that the game can switch off.
@@ -43,7 +43,7 @@ func (s *stage) overrides() (premises notes) {
 	for _, p := range s.players {
 		for _, h := range p.holdings {
 			if n := ActiveOverride(s.program, p.class, h.decl); n != nil {
-				premises.add(fmt.Sprintf("%s is switched on (%s).", h.name, where(n.Span())))
+				premises.add(fmt.Sprintf("%s is switched on (%s).", h.name, n.Span().Brief()))
 			}
 		}
 	}

@@ -77,7 +77,7 @@ func (x *experiment) runWhileDormant(about lint.About) {
 		x.unproven = []string{"No caller's flush covers the change. The run leaves out the callers, which can flush at " +
 			strings.Join(flushes, ", ") + ". Where one of those covers it, clients get the change."}
 	} else if flush := x.otherFlush(); flush != nil {
-		x.premises = append(x.premises, "The run ends before any other flush, such as that at "+where(flush.Span())+
+		x.premises = append(x.premises, "The run ends before any other flush, such as that at "+flush.Span().Brief()+
 			", which would send the change. If clients need it only from then on, they miss nothing.")
 	}
 }
@@ -106,7 +106,7 @@ func (x *experiment) callersFlushes() (places notes) {
 	for caller := range x.program.Above(x.entry.Func.Function, mostCallers, func(*ir.Instr) bool { return true }) {
 		for _, n := range x.program.Body(caller).Instrs {
 			if n.Effect() == reference.Flushes && len(places) < mostShown {
-				places.add(where(n.Span()))
+				places.add(n.Span().Brief())
 			}
 		}
 	}
@@ -168,7 +168,7 @@ func (x *experiment) supposeSameStart(about lint.About) {
 	for _, w := range writes {
 		if part != nil && w.Path.Part() == part && w.Instr != about.Instr && !ir.SameConstant(w.Store().Stored(), store.Stored()) && x.machinesOf.ClientsInPlay(w.Instr) {
 			premise := fmt.Sprintf("All machines start with the same %s. Clients can also write it elsewhere (%s), so they may differ already",
-				part.Name, where(w.Instr.Span()))
+				part.Name, w.Instr.Span().Brief())
 			if value := store.Stored(); value.Is(ir.OpConst) && (value.IsZero() || part.Type().Name == "bool") {
 				x.unproven = append(x.unproven, premise+", and this line may only put back what the server holds.")
 			} else {
@@ -243,20 +243,20 @@ func (x *experiment) otherSources(f *sym.Field) (premises []string) {
 	uses := usage.Of(x.program)
 	if n := uses.Construction(f); n != nil {
 		premises = append(premises, fmt.Sprintf("Every machine starts with what construction gives %s (%s), which is its default here. "+
-			"Clients miss only later changes.", f.Name, where(n.Span())))
+			"Clients miss only later changes.", f.Name, n.Span().Brief()))
 	}
 	if route := uses.OtherRoute(f); route.Means != usage.NoMeans {
 		premises = append(premises, fmt.Sprintf("The run leaves out that clients also set %s themselves, by way of %s (%s), which can hide this.",
-			f.Name, route.Start.Symbol(), where(route.Write.Span())))
+			f.Name, route.Start.Symbol(), route.Write.Span().Brief()))
 	}
 	if write, proven := uses.ServerWrite(f); !proven && write != nil {
 		premises = append(premises, fmt.Sprintf("The server writes %s, as it may at %s. No caller in sight proves that.",
-			f.Name, where(write.Span())))
+			f.Name, write.Span().Brief()))
 	} else if !proven {
 		premises = append(premises, "The server changes "+f.Name+" in play, which no code in sight proves. If it never does, nothing is missed.")
 	} else if read, proven := uses.ClientRead(f); !proven && f.NotifyName() == "" && read != nil {
 		premises = append(premises, fmt.Sprintf("A client reads %s, as one may at %s. No caller in sight proves that.",
-			f.Name, where(read.Span())))
+			f.Name, read.Span().Brief()))
 	} else if !proven && f.NotifyName() == "" {
 		premises = append(premises, "Something on a client reads "+f.Name+", which no code in sight proves. If nothing does, no player notices.")
 	}

@@ -22,10 +22,10 @@ func (x *experiment) placeInLifetime(o *Outcome, fn *sym.Function) {
 		x.beforeReplication, x.premises = true, []string{notYetSent}
 	case always:
 		x.beforeReplication, x.premises = true, []string{notYetSent}
-		o.Where += fmt.Sprintf(" Each caller in sight calls it before a deferred spawn is finished, as at %s.", where(early.Span()))
+		o.Where += fmt.Sprintf(" Each caller in sight calls it before a deferred spawn is finished, as at %s.", early.Span().Brief())
 	case early != nil:
 		o.doubt(fmt.Sprintf("What happens when %s leads here before a deferred spawn is finished, when no client has the actor.",
-			where(early.Span())))
+			early.Span().Brief()))
 	}
 }
 

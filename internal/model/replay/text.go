@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,7 +33,7 @@ func (t *Timeline) Grid(width int) string {
 	for _, row := range t.Rows {
 		label := row.Label
 		if row.Span.File != nil {
-			label = where(row.Span)
+			label = row.Span.Brief()
 		}
 		rows = append(rows, slices.Concat([]string{label}, row.Cells))
 	}
@@ -165,17 +164,13 @@ func (t *Timeline) Conditions() string {
 		} else if earlier != branch.Message {
 			branch.Message += " (when it gets there again)"
 		}
-		branches.add(where(branch.Span) + ": " + branch.Message)
+		branches.add(branch.Span.Brief() + ": " + branch.Message)
 	}
 	assumed := slices.DeleteFunc(slices.Clone(t.Assumptions), func(a string) bool { return slices.Contains(t.Unknowns, a) }) // the ending has those
 	if slices.ContainsFunc(t.path.effects, func(e effect) bool { return e.kind == writes && e.how == ir.Assign && e.instr != nil }) {
 		assumed = append(assumed, `Each assignment changes its member. "old" is what was there before, the same on every machine.`)
 	}
 	return list("The run supposes that these hold:", branches) + list("Assumed:", assumed)
-}
-
-func where(span source.Span) string {
-	return fmt.Sprintf("%s:%d", filepath.Base(span.File.Path), span.From().Line)
 }
 
 func list(heading string, items []string) string {

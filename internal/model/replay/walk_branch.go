@@ -31,7 +31,7 @@ func (w *walk) branch(f *frame, n *ir.Instr) *ir.Block {
 	testsLoop := loop != nil && slices.Contains(loop.Tests, n)
 	if exit := slices.IndexFunc(open, leaves); exit >= 0 && f.rounds[loop] >= mostRounds && (testsLoop || !known) {
 		if known && holds != open[exit].Holds {
-			w.assumptions.add(fmt.Sprintf("The loop at %s ends after %d rounds.", where(n.Span()), mostRounds))
+			w.assumptions.add(fmt.Sprintf("The loop at %s ends after %d rounds.", n.Span().Brief(), mostRounds))
 		}
 		return open[exit].To()
 	}

@@ -46,7 +46,7 @@ func (w *walk) call(f *frame, n *ir.Instr, isWaypoint bool, beyond []*ir.Instr) 
 			w.localEffect(f, n)
 		}
 	case w.explores && n.Callee().Reflection().Has("BlueprintImplementableEvent") && len(program.Targets(n)) == 0:
-		w.doubt(fmt.Sprintf("The Blueprint event %s, called at %s, is left out.", n.Call.Name, where(n.Span())))
+		w.doubt(fmt.Sprintf("The Blueprint event %s, called at %s, is left out.", n.Call.Name, n.Span().Brief()))
 	default:
 		if callee := w.dispatch(f, n); callee != nil && (isWaypoint || w.isWorthFollowing(f, n, callee)) {
 			if isWaypoint {
@@ -104,9 +104,9 @@ func (w *walk) doubtTarget(f *frame, n *ir.Instr, callee *sym.Function) {
 	switch {
 	case w.explores:
 	case n.Call.Guessed && w.relevance().matters(callee):
-		w.doubt(fmt.Sprintf("The call of %s at %s runs the overload at %s, and not another.", n.Call.Name, where(n.Span()), where(callee.Span())))
+		w.doubt(fmt.Sprintf("The call of %s at %s runs the overload at %s, and not another.", n.Call.Name, n.Span().Brief(), callee.Span().Brief()))
 	case !f.place(n.Receiver()).IsThis() && slices.ContainsFunc(program.Targets(n), replaces):
-		w.doubt(fmt.Sprintf("The call at %s runs %s, and not an override.", where(n.Span()), callee.Symbol()))
+		w.doubt(fmt.Sprintf("The call at %s runs %s, and not an override.", n.Span().Brief(), callee.Symbol()))
 	}
 }
 
@@ -122,7 +122,7 @@ func (w *walk) callDerived(f *frame, n *ir.Instr) {
 			return
 		}
 	}
-	w.doubt(fmt.Sprintf("The call of %s at %s, on an object of unknown class, does nothing.", n.Call.Name, where(n.Span())))
+	w.doubt(fmt.Sprintf("The call of %s at %s, on an object of unknown class, does nothing.", n.Call.Name, n.Span().Brief()))
 }
 
 // isWorthFollowing reports whether a callee can bear on the run, or tell something for free.
@@ -164,7 +164,7 @@ func (w *walk) enter(caller *frame, n *ir.Instr, body *ir.Func, self *place, way
 		return
 	case len(waypoints) == 0 && w.isActive(body.Entry()):
 		if w.relevance().matters(body.Function) {
-			w.doubt(fmt.Sprintf("The call of %s at %s, which is recursive, is left out.", name(), where(n.Span())))
+			w.doubt(fmt.Sprintf("The call of %s at %s, which is recursive, is left out.", name(), n.Span().Brief()))
 		}
 		return
 	case n.Effect() == reference.Invokes && len(waypoints) > 0:

@@ -128,7 +128,7 @@ func (w *walk) runTimers(m *memory, since int) []effect {
 			continue
 		}
 		fired[c.instr] = true
-		w.assumptions.add(fmt.Sprintf("What %s leaves for later runs once, and is not cancelled.", where(c.instr.Span())))
+		w.assumptions.add(fmt.Sprintf("What %s leaves for later runs once, and is not cancelled.", c.instr.Span().Brief()))
 		if rpc := c.instr.BoundRPC(); rpc != nil {
 			w.effects = []effect{{later: true, value: "the timer fires"}}
 			w.route(w.newFrame(m, c.instr.Func(), c.self), c.instr, c.remoteCall(rpc), nil)
@@ -150,9 +150,9 @@ func (w *walk) noteDeferred() {
 		switch bound := c.instr.Closure.Bound; {
 		case c.ran || !w.relevance().closureMatters(c.instr):
 		case bound != nil:
-			w.doubt(fmt.Sprintf("%s, which %s leaves for later, has not run yet.", bound.Name, where(c.instr.Span())))
+			w.doubt(fmt.Sprintf("%s, which %s leaves for later, has not run yet.", bound.Name, c.instr.Span().Brief()))
 		default:
-			w.doubt(fmt.Sprintf("The lambda at %s has not run yet.", where(c.instr.Span())))
+			w.doubt(fmt.Sprintf("The lambda at %s has not run yet.", c.instr.Span().Brief()))
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (w *walk) write(f *frame, e effect, at *place, content, element *term) {
 			e.how = ir.Assign // Total += New - Old comes to the same however often it runs
 		case e.how == ir.Assign && e.instr != w.goal() && content.DependsOn(func(v *term) bool { return v == old }):
 			if content != old {
-				w.assumptions.add(fmt.Sprintf("%s, which works out %s from itself, leaves it as it is.", where(e.instr.Span()), at))
+				w.assumptions.add(fmt.Sprintf("%s, which works out %s from itself, leaves it as it is.", e.instr.Span().Brief(), at))
 			}
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/replint/replint/internal/base/diag"
+	"github.com/replint/replint/internal/front/asset"
 )
 
 // Version is the format of the JSON that this release writes. Fields may be added without changing it.
@@ -48,7 +49,13 @@ type Location struct {
 	Line int    `json:"line,omitempty"`
 }
 
-func (l Location) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line) }
+// String leaves out the line of an asset, which has none.
+func (l Location) String() string {
+	if asset.IsPackage(l.File) {
+		return l.File
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
 
 // Kind is what sort of object a class makes.
 type Kind string

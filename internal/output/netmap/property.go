@@ -2,7 +2,6 @@ package netmap
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/access"
@@ -40,8 +39,8 @@ func describeProperty(a *program.Program, c *sym.Class, to receivers, f *sym.Fie
 		p.Audience = to.narrow(Audience{Unknown, Unknown, Unknown, Unknown})
 		p.Notes = []string{"its registration is computed, or is in code that replint cannot see"}
 		if step := replication.Step; step != nil && step.Instr != nil {
-			p.Notes[0] = fmt.Sprintf("the condition in %s (%s:%d) is computed, or is not one of the engine's, and may admit no client",
-				strings.TrimSuffix(strings.Join(strings.Fields(step.Span().Text()), " "), ";"), filepath.Base(step.Span().File.Path), step.Span().From().Line)
+			p.Notes[0] = fmt.Sprintf("the condition in %s (%s) is computed, or is not one of the engine's, and may admit no client",
+				strings.TrimSuffix(strings.Join(strings.Fields(step.Span().Text()), " "), ";"), step.Span().Brief())
 		}
 		return p
 	}

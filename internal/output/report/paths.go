@@ -37,11 +37,9 @@ func (w *writer) repoPath(path string) string {
 }
 
 func place(span source.Span, path func(string) string) string {
-	if way := span.Node().String(); way != "" {
-		return path(span.File.Path) + " (" + way + ")"
-	} else if span.Node() != nil {
-		return path(span.File.Path)
+	cited := span.Cite(path(span.File.Path))
+	if span.Node() != nil {
+		return cited
 	}
-	from := span.From()
-	return fmt.Sprintf("%s:%d:%d", path(span.File.Path), from.Line, from.Column)
+	return fmt.Sprintf("%s:%d", cited, span.From().Column)
 }

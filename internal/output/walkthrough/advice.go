@@ -175,7 +175,7 @@ func (a *adviser) adviseOnLostValues() {
 	for _, d := range a.told(setsReplicated, setsMember) {
 		if st := d.frame.step; st.rpc != nil && st.crosses && !st.rpc.Reliable && flips(d.instr) {
 			a.checks.addf("If %s must keep in step with the sender, make %s reliable, or have it pass the new value. It flips that (%s), so one "+
-				"lost call leaves it inverted.", d.name, st.name, where(d.instr.Span()))
+				"lost call leaves it inverted.", d.name, st.name, d.instr.Span().Brief())
 		}
 		if d.kind != setsReplicated || a.receivers(d)&reference.OtherClient == 0 || a.isReported(d, "client-write") {
 			continue
@@ -186,7 +186,7 @@ func (a *adviser) adviseOnLostValues() {
 		}
 		if n != nil && slices.ContainsFunc(usage.Of(a.p).Writes(d.field), changesLater) {
 			lost.add(d.name)
-			places.add(where(n.Span()))
+			places.add(n.Span().Brief())
 		}
 	}
 	if len(lost) > 0 {
@@ -202,9 +202,9 @@ func (a *adviser) adviseOnServersEffects() {
 		switch {
 		case !a.isServersEffect(d) || a.isReported(d, "effect-on-server-only"):
 		case effect.Of(a.p).DestructionCanFollow(d.instr):
-			last.addf("%s (%s)", d.name, where(d.instr.Span()))
+			last.addf("%s (%s)", d.name, d.instr.Span().Brief())
 		default:
-			effects.addf("%s (%s)", d.name, where(d.instr.Span()))
+			effects.addf("%s (%s)", d.name, d.instr.Span().Brief())
 		}
 	}
 	if len(last) > 0 {

@@ -104,5 +104,5 @@ func validatorsTests(body *ir.Func) string {
 	if len(tests) == 0 {
 		return ""
 	}
-	return ". That goes by " + tests.String() + " (" + where(body.Function.Span()) + ")"
+	return ". That goes by " + tests.String() + " (" + body.Function.Span().Brief() + ")"
 }

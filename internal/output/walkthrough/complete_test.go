@@ -120,7 +120,7 @@ func checkTraffic(t *testing.T, s *survey) (checked int) {
 			}
 			if name != "" {
 				if checked++; !slices.Contains(said, name) {
-					t.Errorf("%s: nothing is said of %s at %s", s.fn.Symbol(), name, where(n.Span()))
+					t.Errorf("%s: nothing is said of %s at %s", s.fn.Symbol(), name, n.Span().Brief())
 				}
 			}
 			return true

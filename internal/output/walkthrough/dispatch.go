@@ -24,7 +24,7 @@ func (s *survey) call(f *frame, n *ir.Instr, on reference.Machines) bool {
 	if n.Call.Guessed && !f.isRemote() && (n.Call.Discarded || slices.ContainsFunc(targets, s.hasEffect)) {
 		s.note(f, n, on, unsettled, n.Call.Name)
 		s.undecided = append(s.undecided, choice{f, n.Call.Name, fmt.Sprintf(
-			"Which overload of %s the call at %s runs: replint cannot tell from its arguments, and follows none.", n.Call.Name, where(n.Span()))})
+			"Which overload of %s the call at %s runs: replint cannot tell from its arguments, and follows none.", n.Call.Name, n.Span().Brief())})
 		s.glimpse(f, on, overloadsOf(n)...)
 		return true
 	}
@@ -59,7 +59,7 @@ func (s *survey) doubtNamesake(f *frame, n *ir.Instr, on reference.Machines) {
 	}
 	if len(bodies) == 1 {
 		s.undecided = append(s.undecided, choice{f, n.Call.Name, fmt.Sprintf("Whether the call at %s runs %s: replint has not seen the "+
-			"declaration of its object's class. If so, simulate that.", where(n.Span()), bodies[0].Symbol())})
+			"declaration of its object's class. If so, simulate that.", n.Span().Brief(), bodies[0].Symbol())})
 		s.glimpse(f, on, bodies...)
 	}
 }
@@ -86,7 +86,7 @@ func (s *survey) doubtReflectedOverrides(f *frame, n *ir.Instr, on reference.Mac
 	if len(overrides) > 0 {
 		s.note(f, n, on, unsettled, n.Call.Name)
 		s.undecided = append(s.undecided, choice{f, n.Call.Name, fmt.Sprintf("Which %s the call at %s runs, as that depends on the object's "+
-			"class. It may be %s: simulate that.", n.Call.Name, where(n.Span()), overrides.either())})
+			"class. It may be %s: simulate that.", n.Call.Name, n.Span().Brief(), overrides.either())})
 	}
 	return len(overrides) > 0
 }
@@ -161,7 +161,7 @@ func (s *survey) leaveUndecided(f *frame, n *ir.Instr, on reference.Machines, bo
 		s.note(f, n, on, unsettled, name)
 	}
 	s.undecided = append(s.undecided, choice{f, name, fmt.Sprintf("Which %s the call at %s runs, as that depends on the object's class. The steps "+
-		"follow %s in %s: simulate those.", name, where(n.Span()), told, others)})
+		"follow %s in %s: simulate those.", name, n.Span().Brief(), told, others)})
 }
 
 // overriders names the classes whose objects run another body than a step's.

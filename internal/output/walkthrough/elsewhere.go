@@ -125,7 +125,7 @@ func (d *deed) precedes(next *deed) bool {
 // survival words what a change or a call depends on for its object to be replicated still, or is "".
 func (s *survey) survival(d *deed) string {
 	if n := s.ending(d); n != nil {
-		return "not if the object stops replicating first, as it may at " + where(n.Span())
+		return "not if the object stops replicating first, as it may at " + n.Span().Brief()
 	} else if usage.Of(s.p).OnlyInTeardown(s.fn) {
 		return "unless it loses the object first"
 	} else if d.holder.IsObject() && !d.holder.Is("AActor", "UActorComponent") && !d.field.IsAttribute() {

@@ -181,7 +181,7 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 			return !s.asksOnlyMachine(f, e) && (len(t.ways) == 1 || !replay.FindsPointer(e.Other()))
 		}
 		if len(t.ways) > 1 && !t.speaks || slices.ContainsFunc(t.ways, isOpen) {
-			h := hurdle{place: where(t.ways[0].If.Span())}
+			h := hurdle{place: t.ways[0].If.Span().Brief()}
 			if len(t.text) <= longestQuoted && !c.more {
 				h.text = strings.TrimSuffix(t.text, callAbove)
 			}
@@ -192,15 +192,15 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 		}
 	}
 	if taker := takerOf(n.Block.Loop); taker != nil {
-		list = append(list, hurdle{taker.Called() + " runs its lambda", where(taker.Span())})
+		list = append(list, hurdle{taker.Called() + " runs its lambda", taker.Span().Brief()})
 	} else if loop := n.Block.Loop; loop != nil && len(loop.Tests) > 0 {
-		list = append(list, hurdle{"the loop runs", where(loop.Tests[0].Span())})
+		list = append(list, hurdle{"the loop runs", loop.Tests[0].Span().Brief()})
 	}
 	if class := s.soleOverrides[n]; class != nil && !f.receiverOf(n).Derives(class) {
-		list = append(list, hurdle{"the object is of class " + class.Name, where(n.Span())})
+		list = append(list, hurdle{"the object is of class " + class.Name, n.Span().Brief()})
 	}
 	if c.more && len(list) == 0 {
-		list = []hurdle{{place: where(n.Span())}}
+		list = []hurdle{{place: n.Span().Brief()}}
 	}
 	s.tested[statementIn{f, n}] = list
 	return list

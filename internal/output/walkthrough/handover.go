@@ -140,7 +140,7 @@ func (s *survey) leave(f *frame, n *ir.Instr, on reference.Machines) {
 	case bound != nil && (entry == nil || why == byDelegate):
 		s.note(f, n, on, kind, bound.Name)
 	case entry != nil && (f.step.isFar() || f.distance() > farthestAdvised) && !slices.ContainsFunc(s.steps, hasStep):
-		name := "the lambda at " + where(n.Span())
+		name := "the lambda at " + n.Span().Brief()
 		if bound != nil {
 			name = bound.Name
 		}

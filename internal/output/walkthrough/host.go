@@ -160,7 +160,7 @@ func (a *adviser) remarkOnUnsetMembers() {
 	for _, d := range a.unsetOnHost() {
 		notify := d.frame.step
 		a.remarks.addf("%s sets %s, and no C++ in sight sets that on a listen host or in a standalone game. Those keep its starting value, and "+
-			"can read it at %s.", notify.name, d.name, where(a.hostsRead(d.field).Span()))
+			"can read it at %s.", notify.name, d.name, a.hostsRead(d.field).Span().Brief())
 		if !a.reports("onrep-skipped-on-host") {
 			a.checks.addf("If the game supports listen hosts or standalone play, and they need what %s sets, have the server call it after "+
 				"changing %s, or set the same members there. A dedicated server's players need nothing.", notify.name, notify.fields.either())

@@ -36,7 +36,7 @@ func (f *frame) passesThrough(class *sym.Class) bool {
 
 func (st *step) bindingPlaces() (places names) {
 	for _, made := range st.bindings {
-		places.add(where(made.Span()))
+		places.add(made.Span().Brief())
 	}
 	return places
 }

@@ -71,7 +71,7 @@ func (s *survey) origins() (sentences names) {
 		var seen []*sym.Function
 		for _, w := range usage.Of(s.p).Writes(field) {
 			if fn := w.Instr.Function(); !usage.Of(s.p).IsForwarded(field, w) && !slices.Contains(seen, fn) && s.who.Reach(w.Instr).Possible&reference.Servers != 0 {
-				seen, writers = append(seen, fn), append(writers, fn.Declared().Name+" ("+where(w.Instr.Span())+")")
+				seen, writers = append(seen, fn), append(writers, fn.Declared().Name+" ("+w.Instr.Span().Brief()+")")
 			}
 		}
 		d := &deed{holding: holding{s.class, field}}
@@ -107,7 +107,7 @@ func (s *survey) controllersParts() (sentences names) {
 	for _, class := range classes {
 		if cast := checklist.ControllerCast(s.p, class); cast != nil {
 			sentences.addf("%s casts its actor to a player controller (%s), so the steps take it for part of one. No other player has that.",
-				class.Name, where(cast.Span()))
+				class.Name, cast.Span().Brief())
 		}
 	}
 	return sentences
@@ -171,7 +171,7 @@ func (a *adviser) adviseOnUnusedNotifies() {
 		}
 		if namesake := d.holder.Method("OnRep_" + d.name); namesake.HasBody() && !namesake.IsNotify() && !isEmpty(a.p.Body(namesake).Entry()) {
 			a.checks.addf("If clients should run %s (%s) when %s arrives, declare that with ReplicatedUsing = %[1]s (%[4]s). It is only "+
-				"Replicated, so the engine never calls the method.", namesake.Name, where(namesake.Span()), d.name, where(d.field.Span()))
+				"Replicated, so the engine never calls the method.", namesake.Name, namesake.Span().Brief(), d.name, d.field.Span().Brief())
 		}
 	}
 }

@@ -137,7 +137,7 @@ func (a *adviser) doubtCallers() {
 	} else if way := a.plainWay(a.fn, nil, anyStart, a.letsClientsIn); way != nil {
 		var places names
 		for _, call := range slices.Backward(way) {
-			places.add(where(call.Span()))
+			places.add(call.Span().Brief())
 		}
 		a.unknowns.addf("Whether a client gets as far as %s. Clients run %s, and replint sees no test of the machine before the %s at %s. "+
 			"Another test may keep them out.", a.steps[0].name, way[len(way)-1].Function().Symbol(), places.number("call", "calls"), places)
@@ -176,7 +176,7 @@ func (a *adviser) adviseOnBarredRequest() {
 		ownerCanSend := d.rpc().Direction == sym.ToServer && d.isOnOwnObject() && !replay.IsUnowned(d.holder)
 		if isWholeMethod && ownerCanSend && a.who.Passes(d.instr)&reference.Clients == 0 && !a.clientsMayCall(d.rpc()) {
 			a.checks.addf("If a player's own machine is meant to call %s, let it through to %s (%s). A test keeps clients from that call, and "+
-				"none in sight sends the RPC. If only the server calls %[1]s, nothing is needed.", a.steps[0].name, d.name, where(d.instr.Span()))
+				"none in sight sends the RPC. If only the server calls %[1]s, nothing is needed.", a.steps[0].name, d.name, d.instr.Span().Brief())
 		}
 	}
 }

@@ -241,7 +241,7 @@ func (s *survey) branchLines(f *frame, branches []branch, level int) (lines []Li
 }
 
 func (s *survey) rowLines(f *frame, r *row, lead string, level int) []Line {
-	text := s.describe(f, r.statements) + " [" + where(r.statements[0].instr.Span()) + "]"
+	text := s.describe(f, r.statements) + " [" + r.statements[0].instr.Span().Brief() + "]"
 	if r.on&reference.Clients != 0 && s.isForStrangers(f, r.statements[0].instr) {
 		lead = strings.TrimPrefix(lead+", for some players only, by who owns that actor", ", ")
 	}

@@ -56,7 +56,7 @@ func (s *survey) passages() (lines names) {
 	for _, d := range s.leftToComponents() {
 		if s.isUncarried(d) {
 			lines.addf("The server's %s (%s) reaches clients only if %s replicates. No C++ in sight switches that on, so unless a Blueprint "+
-				"does, a client has only what it sets itself.", d.name, where(d.instr.Span()), effect.Of(s.p).Subject(d.instr).Name)
+				"does, a client has only what it sets itself.", d.name, d.instr.Span().Brief(), effect.Of(s.p).Subject(d.instr).Name)
 		} else {
 			carried.add(d.name)
 		}

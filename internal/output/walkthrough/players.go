@@ -272,7 +272,7 @@ func (s *survey) joinerView() string {
 			continue
 		}
 		if n := s.tearOff(d); n != nil {
-			torn.addf("that %s (%s)", cmp.Or(n.Call.Class, d.holder).Name, where(n.Span()))
+			torn.addf("that %s (%s)", cmp.Or(n.Call.Class, d.holder).Name, n.Span().Brief())
 			continue
 		}
 		if received.add(s.property(d), s.survival(d), s.whileActive(d.holding)); replay.UnsentObject(s.p, d.field) == d.instr {
@@ -283,7 +283,7 @@ func (s *survey) joinerView() string {
 			received.add(s.property(d), "when "+sent.Condition+" allows")
 		}
 		if n := s.startingWrite(d); n != nil {
-			received.add(s.property(d), "but on a spawned actor that client's BeginPlay runs next, and can overwrite it at "+where(n.Span()))
+			received.add(s.property(d), "but on a spawned actor that client's BeginPlay runs next, and can overwrite it at "+n.Span().Brief())
 		}
 	}
 	for _, st := range s.toldSteps() {

@@ -48,7 +48,7 @@ func (a *adviser) remark() {
 		for _, d := range a.told() {
 			if r.applies(d) && !a.isSpokenFor(d, r.rules) && !slices.Contains(seen, d.name) && b.rests(d, r.by) {
 				seen.add(d.name)
-				places.add(d.name + " (" + where(d.instr.Span()) + ")")
+				places.add(d.name + " (" + d.instr.Span().Brief() + ")")
 			}
 		}
 		if len(places) > 0 {
@@ -60,7 +60,7 @@ func (a *adviser) remark() {
 	for _, d := range a.told(sends) {
 		if a.isCalledByBoth(d) && d.frame.step.isMulticast() && !a.isSpokenFor(d, repeatRules) && a.evidenceFor(d, clients).strength() != lead {
 			repeated.add(d.name)
-			places.add(where(d.instr.Span()))
+			places.add(d.instr.Span().Brief())
 		}
 	}
 	if len(repeated) > 0 {
@@ -200,9 +200,9 @@ func (a *adviser) remarkOnSenders() {
 	for _, n := range a.p.SendersTo(a.fn) {
 		switch around, on := n.Function().RPC(), a.who.Passes(n)&a.who.Reach(n).Possible; {
 		case around != nil && around.Direction == sym.Multicast && hasBothSides(on):
-			nested.add(where(n.Span()))
+			nested.add(n.Span().Brief())
 		case on&reference.DedicatedServer != 0 && !n.InClosure() && hasBothSides(on&a.engineRuns(n.Function(), mostCalls)):
-			shared.add(where(n.Span()))
+			shared.add(n.Span().Brief())
 		}
 	}
 	if len(nested) > 0 {

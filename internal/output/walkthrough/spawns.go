@@ -28,7 +28,7 @@ func (s *survey) ownSpawns() (sentences names) {
 		if spawn := s.clientsSpawn(class); !told[spawn] {
 			told[spawn] = true
 			sentences.addf("A client can spawn its own %s (%s), which no other machine has. On that one, tests of authority pass, every RPC "+
-				"runs on that client alone, and nothing replicates. What follows holds only for one that the server spawns.", class.Name, where(spawn.Span()))
+				"runs on that client alone, and nothing replicates. What follows holds only for one that the server spawns.", class.Name, spawn.Span().Brief())
 		}
 	}
 	return sentences

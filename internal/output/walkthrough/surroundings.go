@@ -75,7 +75,7 @@ func (s *survey) clientsCalls(rpc *sym.RPC) (places names) {
 	for _, n := range s.p.Senders(rpc) {
 		isBegun := s.who.Reach(n).Proven&reference.Clients != 0 || s.who.Start(n.Function()).Machines&reference.Clients != 0
 		if s.who.MayRun(n, reference.Clients) != 0 && (isBegun || s.clientsStart(n.Function()) != nil) {
-			places.add("the call at " + where(n.Span()))
+			places.add("the call at " + n.Span().Brief())
 		}
 	}
 	return places

@@ -220,7 +220,7 @@ func (s *survey) stepFor(why trigger, entry *ir.Block, cause *deed, class *sym.C
 
 func nameOf(entry *ir.Block) string {
 	if entry.Closure != nil {
-		return "the lambda at " + where(entry.Closure.Span())
+		return "the lambda at " + entry.Closure.Span().Brief()
 	}
 	return entry.Func.Function.Declared().Name
 }

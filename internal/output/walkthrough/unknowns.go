@@ -90,11 +90,11 @@ func (a *adviser) doubt() {
 func (s *survey) unreadBindings(d *deed) (places names) {
 	if d.field.InProject() {
 		for _, binding := range s.p.Delegate(d.field).Unspelt {
-			places.add(where(binding.Span()))
+			places.add(binding.Span().Brief())
 		}
 		for _, n := range usage.Of(s.p).Namesakes(d.field) {
 			if n.Effect() == reference.Binds || n.Effect() == reference.BindsOnce {
-				places.add(where(n.Span()))
+				places.add(n.Span().Brief())
 			}
 		}
 	}

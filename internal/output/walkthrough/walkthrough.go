@@ -8,14 +8,12 @@ package walkthrough
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/app/driver"
-	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/reference"
@@ -133,7 +131,3 @@ func (n names) number(one, several string) string {
 func prose(phrases names) string { return phrases.list(len(phrases), "and") }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-func where(span source.Span) string {
-	return fmt.Sprintf("%s:%d", filepath.Base(span.File.Path), span.From().Line)
-}

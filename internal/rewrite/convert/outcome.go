@@ -127,8 +127,5 @@ func (o *Outcome) describe(n Note) string {
 	if n.Span.File == nil {
 		return n.Text
 	}
-	if node := n.Span.Node(); node != nil {
-		return fmt.Sprintf("%s, %s: %s", report.RelativePath(o.opts.WorkDir, n.Span.File.Path), node, n.Text)
-	}
-	return fmt.Sprintf("%s:%d: %s", report.RelativePath(o.opts.WorkDir, n.Span.File.Path), n.Span.From().Line, n.Text)
+	return n.Span.Cite(report.RelativePath(o.opts.WorkDir, n.Span.File.Path)) + ": " + n.Text
 }

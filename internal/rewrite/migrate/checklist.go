@@ -82,7 +82,7 @@ func (c *checklist) findings(heading string, result *diag.Result, wanted func(di
 			c.line(1, "%s", f.Message)
 			c.line(2, "%s", action(f))
 		}
-		c.line(3, "%s:%d", c.name(f.Span.File.Path), f.Span.From().Line)
+		c.line(3, "%s", f.Span.Cite(c.name(f.Span.File.Path)))
 	}
 }
 
@@ -110,7 +110,7 @@ func (c *checklist) behaviour() {
 			c.line(1, "%s: %s", e.Since, e.Summary)
 			c.line(2, "%s", e.Advice)
 			for _, at := range e.Places {
-				c.line(3, "%s:%d: %s", c.name(at.Span.File.Path), at.Span.From().Line, at.What)
+				c.line(3, "%s: %s", at.Span.Cite(c.name(at.Span.File.Path)), at.What)
 			}
 		}
 	}

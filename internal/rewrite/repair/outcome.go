@@ -76,7 +76,7 @@ func (o *Outcome) WriteSummary(w io.Writer) error {
 	}
 	for _, a := range o.Abandoned {
 		span := a.Finding.Span
-		fmt.Fprintf(&out, "  %s:%d: %s: %s\n", o.name(span.File.Path), span.From().Line, a.Finding.Rule, printable(a.Reason))
+		fmt.Fprintf(&out, "  %s: %s: %s\n", span.Cite(o.name(span.File.Path)), a.Finding.Rule, printable(a.Reason))
 	}
 	if n := o.unsafeOnOffer(); n > 0 {
 		fmt.Fprintf(&out, "--unsafe would apply %s review.\n", count(n, "more fix, which needs", "more fixes, which need"))
