@@ -145,9 +145,7 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 	var text strings.Builder
 	defects := slices.DeleteFunc(slices.Clone(units[at].Findings), func(f lint.Finding) bool { return f.Rule == diag.Unverified })
 	defects = findingsOn(defects, file, line)
-	for _, f := range defects {
-		explainFinding(&text, units[at], f, reanalyse, columns(out))
-	}
+	explainFindings(&text, units[at], defects, reanalyse, columns(out))
 	for _, f := range findingsOn(units[at].Silenced, file, line) {
 		fmt.Fprintf(&text, "%s: %s is silenced here, by a comment or a per-path ignore.\n\n", location(f.Span), f.Rule)
 	}

@@ -16,6 +16,24 @@ import (
 	"github.com/replint/replint/internal/output/report"
 )
 
+// explainFindings tells those that read the same, such as two uses of an old name on one line, only once.
+func explainFindings(text *strings.Builder, u *driver.Unit, findings []lint.Finding, reanalyse replay.Reanalyse, width int) {
+	var told []string
+	for _, f := range findings {
+		var account strings.Builder
+		explainFinding(&account, u, f, reanalyse, width)
+		told = appendNew(told, account.String())
+	}
+	text.WriteString(strings.Join(told, ""))
+}
+
+func appendNew(texts []string, text string) []string {
+	if slices.Contains(texts, text) {
+		return texts
+	}
+	return append(texts, text)
+}
+
 func explainFinding(text *strings.Builder, u *driver.Unit, f lint.Finding, reanalyse replay.Reanalyse, width int) {
 	fmt.Fprintf(text, "%s: %s: %s [%s]\n", location(f.Span), f.Severity, report.Sanitize(f.Message), f.Rule)
 	quote(text, f.Span)
@@ -122,23 +140,27 @@ func writeRepairs(text *strings.Builder, findings []lint.Finding, lists []*check
 			}
 		}
 	}
-	var told []string
+	var advice []string
+	repairs := map[string][]string{}
 	for _, f := range findings {
-		var repair strings.Builder
-		fmt.Fprintf(&repair, "  - %s [%s]\n", report.Sanitize(f.Help), f.Rule)
-		if f.Fix == nil {
-			repair.WriteString("    There is no automatic fix.\n")
-		} else {
-			fmt.Fprintf(&repair, "    The %s fix (%s):\n", f.Fix.Safety, report.Sanitize(f.Fix.Title))
-			if writeEdits(&repair, f.Fix.Edits); f.Fix.Safety == diag.Unsafe {
-				repair.WriteString("    Unsafe means that it may change how the game builds or behaves, so review it.\n")
-			}
-		}
-		if !slices.Contains(told, repair.String()) {
-			told = append(told, repair.String())
-		}
+		help := fmt.Sprintf("  - %s [%s]\n", report.Sanitize(f.Help), f.Rule)
+		advice, repairs[help] = appendNew(advice, help), appendNew(repairs[help], describeFix(f.Fix))
 	}
-	text.WriteString(strings.Join(told, ""))
+	for _, help := range advice {
+		text.WriteString(help + strings.Join(repairs[help], ""))
+	}
+}
+
+func describeFix(fix *diag.Fix) string {
+	if fix == nil {
+		return "    There is no automatic fix.\n"
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "    The %s fix (%s):\n", fix.Safety, report.Sanitize(fix.Title))
+	if writeEdits(&text, fix.Edits); fix.Safety == diag.Unsafe {
+		text.WriteString("    Unsafe means that it may change how the game builds or behaves, so review it.\n")
+	}
+	return text.String()
 }
 
 // writeEdits shows the lines that a fix takes out and puts in. Edits that share a line are shown together.
