@@ -30,6 +30,7 @@ type AuthorityFacts struct {
 	LateActors []LateActor `toml:"late_actors"`
 	Players    PlayerGetters
 	Ownership  OwnerSetters
+	Routing    RPCRouting
 }
 
 // LateActor is a replicated actor that the engine points to, by a member of that name and its getter.
@@ -58,6 +59,15 @@ type OwnerSetters struct {
 	SpawnField      string         `toml:"spawn_field"`
 	SpawnArgument   map[string]int `toml:"spawn_argument"` // by function, the position of the owner
 }
+
+// RPCRouting names the methods that a plain UObject overrides so that its RPCs cross the network.
+type RPCRouting struct {
+	// Callspace decides where a call runs, and Sender puts it on the wire.
+	Callspace, Sender string
+}
+
+// String lists both methods, for a message.
+func (r RPCRouting) String() string { return r.Callspace + " and " + r.Sender }
 
 var authorityFile = sync.OnceValue(func() AuthorityFacts { return load[AuthorityFacts]("authority.toml") })
 

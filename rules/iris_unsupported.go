@@ -161,6 +161,6 @@ func setsUpFilter(p *lint.Pass, c *sym.Class) bool {
 		_, name, _ := strings.Cut(line.Member("ClassName"), ".")
 		return c.Is("A"+name) && p.Program.Class("A"+name, nil).InProject()
 	}
-	return len(p.Program.FamilyMentions(c, facts.Filtering...)) > 0 || familyDefines(c, facts.Filtering...) ||
+	return len(p.Program.FamilyMentions(c, facts.Filtering...)) > 0 || c.FamilyDefines(facts.Filtering...) ||
 		slices.ContainsFunc(p.Project.IniList("FilterConfigs"), configured)
 }

@@ -23,8 +23,8 @@ func localKindOf(c *sym.Class) *reference.LocalClass {
 
 // unnetworkedKind is localKindOf, but nil if the project has made the class cross the network after all.
 func unnetworkedKind(p *lint.Pass, c *sym.Class) *reference.LocalClass {
-	kind := localKindOf(c)
-	if kind == nil || familyDefines(c, "GetFunctionCallspace", "CallRemoteFunction", "IsSupportedForNetworking") {
+	kind, routing := localKindOf(c), reference.Authority().Routing
+	if kind == nil || c.FamilyDefines(routing.Callspace, routing.Sender, "IsSupportedForNetworking") {
 		return nil
 	}
 	if c.Is("AActor") && setting.Of(p.Program).Replicates(c).On() || slices.ContainsFunc(c.Methods(), isForeignRPC) {
@@ -45,19 +45,12 @@ func whereabouts(kind *reference.LocalClass) string {
 	return kind.Noun + " is local to its machine"
 }
 
-// familyDefines reports whether the class, an ancestor or a subclass in the project has any of the methods.
-func familyDefines(c *sym.Class, methods ...string) bool {
-	return slices.ContainsFunc(append(c.Descendants(), c), func(relative *sym.Class) bool {
-		return slices.ContainsFunc(methods, func(name string) bool { return relative.Method(name) != nil })
-	})
-}
-
 // needsCarrier reports whether a run-time instance of the class replicates only if the project makes it a subobject.
 func needsCarrier(c *sym.Class) bool {
 	if !c.Is("UObject") || c.EngineBase().Networkable {
 		return false
 	}
-	return localKindOf(c) == nil && !familyDefines(c, "IsNameStableForNetworking", "IsFullNameStableForNetworking")
+	return localKindOf(c) == nil && !c.FamilyDefines("IsNameStableForNetworking", "IsFullNameStableForNetworking")
 }
 
 // outsideConstructor reports whether an instruction is in any other function than a constructor.

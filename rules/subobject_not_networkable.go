@@ -46,7 +46,7 @@ func subobjectNotNetworkable(p *lint.Pass) {
 		if seen[c] || !c.Reflected() || cpp.ClassDecl(c).Broken {
 			continue
 		}
-		if seen[c] = true; !needsCarrier(c) || familyDefines(c, method) {
+		if seen[c] = true; !needsCarrier(c) || c.FamilyDefines(method) {
 			continue
 		}
 		if made := setting.Of(p.Program).Creations(c); len(made) > 0 && !slices.ContainsFunc(made, outsideConstructor) {

@@ -17,20 +17,23 @@ func DestroysItself(n *ir.Instr) bool {
 	return n.Effect() == reference.Destroys && n.Receiver().IsThis()
 }
 
+func destroysItselfAtOnce(n *ir.Instr) bool { return DestroysItself(n) && !n.InClosure() }
+
+// ownTargets returns the methods that a call runs at once on the caller's own object.
+func ownTargets(call *ir.Instr) []*sym.Function {
+	if call.Receiver().IsThis() && !call.InClosure() {
+		return program.Targets(call)
+	}
+	return nil
+}
+
 // DestructionCanFollow reports whether some path leads from an instruction to the destruction of its function's actor: in that
 // function, in the actor's helpers, or after the call in a caller. The tests on the path are not weighed.
 func (a *Analysis) DestructionCanFollow(n *ir.Instr) bool {
-	ownTargets := func(call *ir.Instr) []*sym.Function {
-		if call.Receiver().IsThis() && !call.InClosure() {
-			return program.Targets(call)
-		}
-		return nil
-	}
-	destroys := a.p.May(func(at *ir.Instr) bool { return DestroysItself(at) && !at.InClosure() }, ownTargets)
 	endsAfter := func(from *ir.Instr, isActor func(*ir.Path) bool) bool {
 		return from.Reaches(func(next *ir.Instr) bool {
 			return next.Receiver() != nil && isActor(next.Receiver()) &&
-				(next.Effect() == reference.Destroys || slices.ContainsFunc(program.Targets(next), destroys))
+				(next.Effect() == reference.Destroys || slices.ContainsFunc(program.Targets(next), a.destroys))
 		}, nil)
 	}
 	seen := map[*sym.Function]bool{}

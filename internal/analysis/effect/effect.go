@@ -40,13 +40,14 @@ func (s Set) Only(kinds Set) bool { return s&^kinds == 0 }
 
 // Analysis answers for one program.
 type Analysis struct {
-	p    *program.Program
-	does *dataflow.Solver[*sym.Function, Set]
+	p        *program.Program
+	does     *dataflow.Solver[*sym.Function, Set]
+	destroys func(*sym.Function) bool
 }
 
 // Of returns a program's analysis.
 var Of = program.Analysis(func(p *program.Program) *Analysis {
-	a := &Analysis{p: p}
+	a := &Analysis{p: p, destroys: p.May(destroysItselfAtOnce, ownTargets)}
 	a.does = dataflow.NewSolver(a.summarise)
 	return a
 })

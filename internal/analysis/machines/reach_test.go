@@ -371,3 +371,15 @@ func TestALocalActorHasAuthorityOnClients(t *testing.T) {
 		}
 	}
 }
+
+func TestAHelperIsMeantForTheTestThatItWraps(t *testing.T) {
+	for helper, want := range map[string]reference.Machines{
+		"if (!Target) { return false; } return HasAuthority();": reference.Clients,
+		"if (bArmed) { return false; } return HasAuthority();":  reference.AllMachines,
+	} {
+		p, probe := probeOf(t, "bool AHero::IsBoss() const { "+helper+" } void AHero::BeginPlay() { if (!IsBoss()) { Probe(); } }", "")
+		if got := machines.Of(p).MeantFor(probe.Block); got != want {
+			t.Errorf("meant for %v, want %v: %s", got, want, helper)
+		}
+	}
+}

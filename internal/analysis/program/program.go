@@ -52,7 +52,7 @@ type Program struct {
 	fronts   []FrontEnd
 	bodies   *bodies
 	callers  *sync.Map // *sym.Function to *Callers
-	shared   *sync.Map // see Shared
+	shared   *sync.Map // see Common
 	analyses map[any]any
 	wanted   []*ir.Func
 	changers func(name string) changers
@@ -104,8 +104,8 @@ func Common[T any](p *Program, create func() *T) *T {
 // Shared remembers the results of a function for all forks of a program; its type identifies it. It may ask the front ends
 // what functions spell, but nothing of an analysis, since the order of a fork's questions would then depend on which fork came first.
 func Shared[K comparable, V any](p *Program, compute func(K) V) func(K) V {
-	table, _ := p.shared.LoadOrStore((*func(K) V)(nil), &sync.Map{})
-	results := table.(*sync.Map)
+	type table struct{ sync.Map } // a type of its own for each K and V
+	results := Common(p, func() *table { return &table{} })
 	return func(key K) V {
 		known, ok := results.Load(key)
 		if !ok {

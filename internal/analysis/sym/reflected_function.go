@@ -88,12 +88,22 @@ func (fn *Function) Implementation(class *Class) *Function {
 	return class.Method(fn.implementationName)
 }
 
-// RunsRPCsInPlace reports whether the RPCs of a class are ordinary calls. UObject has each function run where it is called, and
-// only an override changes that.
+// IsPlainObject reports whether a class of the project gets nothing from the engine but what every UObject has.
+func (c *Class) IsPlainObject() bool {
+	return c.InProject() && c.EngineBase() != nil && c.EngineBase().Name == "UObject" && !c.Is("UInterface")
+}
+
+// RunsRPCsInPlace reports whether the RPCs of a class are ordinary calls, in all of its subclasses too.
 func (c *Class) RunsRPCsInPlace() bool {
-	routes := func(relative *Class) bool { return relative.Method("GetFunctionCallspace") != nil }
-	return c.InProject() && c.EngineBase() != nil && c.EngineBase().Name == "UObject" && c.AncestryKnown() && !c.Is("UInterface") &&
-		!routes(c) && !slices.ContainsFunc(c.Descendants(), routes)
+	return c.IsPlainObject() && c.AncestryKnown() && !c.FamilyDefines(reference.Authority().Routing.Callspace)
+}
+
+// FamilyDefines reports whether a class or one of its descendants has any of some methods, its own or inherited.
+func (c *Class) FamilyDefines(methods ...string) bool {
+	defines := func(relative *Class) bool {
+		return slices.ContainsFunc(methods, func(name string) bool { return relative.Method(name) != nil })
+	}
+	return defines(c) || slices.ContainsFunc(c.Descendants(), defines)
 }
 
 // Direction says where an RPC runs.

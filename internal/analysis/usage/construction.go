@@ -22,6 +22,10 @@ func (a *Analysis) Construction(field *sym.Field) (write *ir.Instr) {
 
 // OnlyInConstruction returns a summary: whether nothing but the constructors of a class, or of its subclasses, leads to a function.
 func (a *Analysis) OnlyInConstruction(class *sym.Class) func(*sym.Function) bool {
+	return a.constructions(class)
+}
+
+func (a *Analysis) summariseConstruction(class *sym.Class) func(*sym.Function) bool {
 	return a.p.OnlyFrom(
 		func(fn *sym.Function) bool { return fn.IsConstructor() && fn.Class.Derives(class) },
 		func(fn *sym.Function) bool { return a.machines.Start(fn).Outside || len(a.p.Callers(fn).Sites) == 0 })

@@ -29,6 +29,7 @@ type Analysis struct {
 	outsideTests, outsideEnding *dataflow.Solver[*sym.Function, bool]
 	writes                      func(*sym.Field) []access.Write
 	reads                       func(*sym.Field) []*ir.Instr
+	constructions               func(*sym.Class) func(*sym.Function) bool
 }
 
 // Of returns a program's analysis.
@@ -37,6 +38,7 @@ var Of = program.Analysis(func(p *program.Program) *Analysis {
 	a.outsideTests, a.outsideEnding = dataflow.NewSolver(a.runsOutsideTests), dataflow.NewSolver(a.runsOutsideTeardown)
 	a.writes, a.reads = dataflow.Memo(a.findWrites), dataflow.Memo(a.findReads)
 	a.acts, a.joins = dataflow.NewSolver(a.bodyActsOnClients), dataflow.Memo((*ir.Func).Joins)
+	a.constructions = dataflow.Memo(a.summariseConstruction)
 	a.networkedParts = sync.OnceValue(a.findNetworkedParts)
 	return a
 })

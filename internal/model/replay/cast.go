@@ -234,7 +234,7 @@ func IsUnowned(c *sym.Class) bool {
 
 // WhyInPlace words sym.Class.RunsRPCsInPlace.
 func WhyInPlace(c *sym.Class) string {
-	return c.Name + " is a plain UObject that does not override GetFunctionCallspace"
+	return c.Name + " is a plain UObject that does not override " + reference.Authority().Routing.Callspace
 }
 
 // hasNoOwner goes by a player's class, unless the experiment is about the lack of an owner.

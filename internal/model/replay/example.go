@@ -98,7 +98,7 @@ func givesUp(b *ir.Block) bool {
 // evaluate. That route may never bring a real change, and the write lacks its mark without it.
 func (c *code) plainCalls(f lint.Finding) []*ir.Instr {
 	isOpen := func(e ir.Edge) bool {
-		return !e.If.Assertion && !FindsPointer(e) && !c.machinesOf.IsDirectTest(e.Cond())
+		return !e.If.Assertion && !e.FindsPointer() && !c.machinesOf.IsDirectTest(e.Cond())
 	}
 	first := slices.IndexFunc(f.Calls, func(n *ir.Instr) bool { return slices.ContainsFunc(slices.Collect(n.Guards()), isOpen) })
 	if first < 0 || !slices.Contains([]string{"push-unmarked", "fastarray-unmarked-item", "fastarray-unmarked-removal"}, f.Rule) {

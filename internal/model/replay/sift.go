@@ -86,7 +86,7 @@ func byLikelihood(a, b *Timeline) int {
 
 func (p *path) nulls() (count int) {
 	for _, e := range p.branches {
-		if FindsPointer(e.Other()) {
+		if e.Other().FindsPointer() {
 			count++
 		}
 	}

@@ -154,31 +154,7 @@ func (w *walk) choose() bool {
 // isWorthTelling leaves out a test of the machine only if the machine that runs it had no choice.
 func (w *walk) isWorthTelling(e ir.Edge, chosen bool) bool {
 	_, testsMachine := w.machinesOf.Test(e.Cond())
-	return (chosen || !testsMachine) && !e.If.Assertion && !FindsPointer(e)
-}
-
-// FindsPointer reports whether an outcome says only that a pointer is set, as code mostly expects.
-func FindsPointer(e ir.Edge) bool {
-	v, holds := e.Cond(), e.Holds
-	for v.Is(ir.OpUnary) && v.Operator == ir.Not {
-		v, holds = v.Arg(0), !holds
-	}
-	return holds && (testsPointer(e) || v.Type().IsPointer())
-}
-
-func testsPointer(e ir.Edge) bool {
-	cond := e.Cond()
-	if callee := cond.Callee(); callee != nil {
-		return callee.Result().IsPointer()
-	}
-	if local := cond.Source().Local(); local != nil {
-		return local.Type.IsPointer()
-	}
-	mayBeNull := func(v *ir.Instr) bool { return v != nil && (v.Nullable || v.Constant() == "nullptr") }
-	if cond.Op == ir.OpPhi {
-		return slices.ContainsFunc(cond.Args, mayBeNull)
-	}
-	return mayBeNull(cond) || cond.Source().LastField().Type().IsPointer()
+	return (chosen || !testsMachine) && !e.If.Assertion && !e.FindsPointer()
 }
 
 func describeBranch(e ir.Edge) diag.Related { return diag.Related{Span: e.If.Span(), Message: Test(e)} }

@@ -49,7 +49,7 @@ func (q *rpcInquiry) routed() Step {
 	if q.class.RunsRPCsInPlace() && s.Standing != Blocks {
 		s.Question = "Can the object send RPCs?"
 		return s.is(Blocks, replay.WhyInPlace(q.class)+", so each call runs on the machine that makes it",
-			"override GetFunctionCallspace and CallRemoteFunction to go through its actor, or move the RPC to that actor")
+			"override "+reference.Authority().Routing.String()+" to go through its actor, or move the RPC to that actor")
 	}
 	if q.standing.Kind == netmap.Component && s.Standing != Holds {
 		s.Reason += ", so its RPCs work only if both sides create it under the same name"

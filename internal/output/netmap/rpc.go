@@ -66,8 +66,8 @@ func (r receivers) route(direction Direction) (route string, reaches reference.M
 }
 
 func routingCaveat(c *sym.Class) string {
-	if kindOf(c) == Object && c.EngineBase() != nil && c.EngineBase().Name == "UObject" && c.Method("CallRemoteFunction") == nil {
-		return ", once the class overrides GetFunctionCallspace and CallRemoteFunction"
+	if routing := reference.Authority().Routing; c.IsPlainObject() && (c.Method(routing.Callspace) == nil || c.Method(routing.Sender) == nil) {
+		return ", once the class overrides " + routing.String()
 	}
 	return ""
 }

@@ -37,7 +37,7 @@ func (s *survey) plainWay(to *sym.Function, goal *ir.Instr, fits func(start *sym
 }
 
 func (s *survey) letsClientsIn(n *ir.Instr) bool {
-	return s.who.Reach(n).Possible&s.meantFor(n.Block)&reference.Clients != 0
+	return s.who.Reach(n).Possible&s.who.MeantFor(n.Block)&reference.Clients != 0
 }
 
 // takesClients is letsClientsIn where no other test stands in the way, unless it is for null.
@@ -55,7 +55,7 @@ func (s *survey) startingWrite(d *deed) *ir.Instr {
 	for _, w := range uses.Writes(d.field) {
 		n, fn := w.Instr, w.Instr.Function()
 		isOwn := n.Is(ir.OpStore) && n.How == ir.Assign && !n.InClosure() && n.Path.RootIs(ir.This) && fn.Class.Related(d.holder)
-		if isOwn && !uses.IsForwarded(d.field, w) && s.takesClients(n) && s.meantFor(n.Block)&reference.OtherClient != 0 &&
+		if isOwn && !uses.IsForwarded(d.field, w) && s.takesClients(n) && s.who.MeantFor(n.Block)&reference.OtherClient != 0 &&
 			(isStart(fn) || s.plainWay(fn, n, isStart, s.takesClients) != nil) {
 			return n
 		}

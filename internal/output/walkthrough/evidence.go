@@ -178,14 +178,14 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 			continue
 		}
 		isOpen := func(e ir.Edge) bool {
-			return !s.asksOnlyMachine(f, e) && (len(t.ways) == 1 || !replay.FindsPointer(e.Other()))
+			return !s.asksOnlyMachine(f, e) && (len(t.ways) == 1 || !e.Other().FindsPointer())
 		}
 		if len(t.ways) > 1 && !t.speaks || slices.ContainsFunc(t.ways, isOpen) {
 			h := hurdle{place: t.ways[0].If.Span().Brief()}
 			if len(t.text) <= longestQuoted && !c.more {
 				h.text = strings.TrimSuffix(t.text, callAbove)
 			}
-			if first := t.ways[0]; h.text != "" && replay.FindsPointer(first) && h.text == first.Cond().Span().Text() { // the bare pointer
+			if first := t.ways[0]; h.text != "" && first.FindsPointer() && h.text == first.Cond().Span().Text() { // the bare pointer
 				h.text += " is set"
 			}
 			list = append(list, h)
@@ -207,12 +207,12 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 }
 
 func (s *survey) asksOnlyMachine(f *frame, e ir.Edge) bool {
-	_, wraps := s.wrappedTest(e.Cond().Bare())
+	_, wraps := s.who.WrappedTest(e.Cond().Bare())
 	either := s.who.Admits(e) & s.who.Admits(e.Other()) & f.on & reference.Clients // such as the role of an actor that need not be a pawn
 	if wraps || s.who.IsDirectTest(e.Cond()) && either == 0 {
 		return true
 	}
-	return replay.FindsPointer(e) && s.testsMachine(f, e) && !s.findsOwnCopy(e)
+	return e.FindsPointer() && s.testsMachine(f, e) && !s.findsOwnCopy(e)
 }
 
 // doubtedCallers returns the machines of the first step that are not known to run the method. Where only one side can, the call
@@ -245,7 +245,7 @@ func (s *survey) engineRuns(fn *sym.Function, calls int) reference.Machines {
 // isBehindTest reports whether an instruction depends on a test that is neither of the machine nor for null.
 func (s *survey) isBehindTest(n *ir.Instr) bool {
 	return slices.ContainsFunc(slices.Collect(n.Guards()), func(e ir.Edge) bool {
-		return !s.who.IsDirectTest(e.Cond()) && !replay.FindsPointer(e)
+		return !s.who.IsDirectTest(e.Cond()) && !e.FindsPointer()
 	})
 }
 

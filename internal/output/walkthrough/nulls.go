@@ -5,7 +5,6 @@ import (
 
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/usage"
-	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/reference"
 )
 
@@ -15,7 +14,7 @@ import (
 // isPrecondition reports whether an outcome is that a pointer is set, all that a frame does depends on it, and nothing shows
 // machines to differ on it. A conclusion takes such a test for granted.
 func (s *survey) isPrecondition(f *frame, e ir.Edge, told []statement) bool {
-	if !replay.FindsPointer(e) || s.testsMachine(f, e) || s.findsArrival(f, e) || s.findsOwnCopy(e) {
+	if !e.FindsPointer() || s.testsMachine(f, e) || s.findsArrival(f, e) || s.findsOwnCopy(e) {
 		return false
 	}
 	return !slices.ContainsFunc(told, func(st statement) bool {
@@ -46,7 +45,7 @@ func (s *survey) isAlwaysSet(f *frame, v *ir.Instr) bool {
 // absence says which of a frame's machines cannot find a pointer, if the step's heading and the row's restriction do not, or is "".
 func (s *survey) absence(f *frame, e ir.Edge) string {
 	class := e.Cond().Type().Object()
-	if !replay.FindsPointer(e) || !class.Is("AController") || s.testsMachine(f, e) {
+	if !e.FindsPointer() || !class.Is("AController") || s.testsMachine(f, e) {
 		return ""
 	}
 	if f.on&reference.OtherClient == 0 || f.local || isFound(e.Cond(), 0) {

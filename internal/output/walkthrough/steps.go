@@ -116,7 +116,7 @@ func (s *survey) restriction(r *row, among reference.Machines) string {
 	if s.mayStayOnServer(s.steps[0]) {
 		possible |= reference.Servers
 	}
-	if possible&s.meantFor(n.Block)&s.present&^among != 0 {
+	if possible&s.who.MeantFor(n.Block)&s.present&^among != 0 {
 		clients := strings.NewReplacer("every client but the owner", "the other clients", "every client", "clients", " and ", " or ")
 		return "not on " + clients.Replace(s.machinesText(among&^on))
 	}

@@ -82,7 +82,7 @@ func (f *frame) callsStranger(call *ir.Instr) bool {
 
 // ownerTests returns the outcomes before a block that tell the clients apart, if none of them is about the frame's own object.
 func (s *survey) ownerTests(f *frame, b *ir.Block) (tests []ir.Edge) {
-	if !isOneKindOfClient(s.meantFor(b)) {
+	if !isOneKindOfClient(s.who.MeantFor(b)) {
 		return nil
 	}
 	for e := range b.Guards() {
@@ -108,10 +108,10 @@ func isOneKindOfClient(on reference.Machines) bool {
 
 // admitted returns the machines that a frame's tests let into a block.
 func (s *survey) admitted(f *frame, b *ir.Block) reference.Machines {
-	if s.picksByStranger(f, b) || len(s.ownerTests(f, b)) > 0 && s.meantFor(b)&reference.OwningClient != 0 {
-		return s.meantFor(b) | reference.Clients
+	if s.picksByStranger(f, b) || len(s.ownerTests(f, b)) > 0 && s.who.MeantFor(b)&reference.OwningClient != 0 {
+		return s.who.MeantFor(b) | reference.Clients
 	}
-	return f.widen(s.meantFor(b))
+	return f.widen(s.who.MeantFor(b))
 }
 
 // isForStrangers reports whether only a stranger's owner gets to a statement of a frame, or only the others.

@@ -7,7 +7,6 @@ import (
 	"github.com/replint/replint/internal/analysis/effect"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
-	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
@@ -149,8 +148,8 @@ func (a *adviser) doubtObjects() {
 
 func (a *adviser) adviseOnRouting(class *sym.Class) {
 	if !a.reports("never-networked") {
-		a.checks.addf("If the RPCs of %s are meant to cross the network, override GetFunctionCallspace and CallRemoteFunction to go through "+
-			"its actor. Until then they are ordinary calls, which other code may rely on.", class.Name)
+		a.checks.addf("If the RPCs of %s are meant to cross the network, override %s to go through "+
+			"its actor. Until then they are ordinary calls, which other code may rely on.", class.Name, reference.Authority().Routing)
 	}
 }
 
@@ -195,7 +194,7 @@ func (a *adviser) weigh(step checklist.Step, class *sym.Class) {
 func (s *survey) awaited(d *deed) (*sym.Field, reference.Machines) {
 	uses := usage.Of(s.p)
 	for _, e := range d.guards {
-		if !replay.FindsPointer(e) || !s.findsOwnCopy(e) {
+		if !e.FindsPointer() || !s.findsOwnCopy(e) {
 			continue
 		}
 		tested := s.fetchedFrom(e.Cond(), 0)
