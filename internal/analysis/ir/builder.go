@@ -237,6 +237,13 @@ func (b *Builder) If(cond *Instr, yes, no *Block) *Instr {
 	return branch
 }
 
+// Case is If for one of a chain of alternatives, of which next holds the rest.
+func (b *Builder) Case(cond *Instr, match, next *Block) {
+	if branch := b.If(cond, match, next); branch != nil {
+		branch.Case = true
+	}
+}
+
 // Return ends the current block. The value, and the path that a returned reference refers to, may be nil.
 func (b *Builder) Return(value *Instr, referent *Path) {
 	n := Instr{Op: OpReturn, Path: referent}

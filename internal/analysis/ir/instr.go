@@ -158,6 +158,8 @@ type Instr struct {
 	Negated bool
 	// Fatal is set for an Assertion that stops the program when it fails.
 	Fatal bool
+	// Case is set for an OpIf that is one of a chain: the labels of a switch, or the outputs of a node.
+	Case bool
 	// Site locates the instruction for its Func's Origin.
 	Site int32
 	// ID is the position in Func.Instrs, or -1 for a constant.

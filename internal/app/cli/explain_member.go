@@ -90,7 +90,7 @@ func (c class) checklists(member string) (lists []*checklist.List) {
 
 func (c class) lacks(member string) error {
 	if c.Method(member) != nil {
-		return fmt.Errorf("%s::%s is neither a property nor an RPC: to run it, use replint simulate --call %[1]s::%[2]s", c.Name, member)
+		return fmt.Errorf("%s::%s is neither a property nor an RPC: to run it, use %s", c.Name, member, checklist.SimulateCommand(c.Name, member))
 	}
 	var networked, others []string
 	for at := range c.Lineage() {

@@ -140,7 +140,7 @@ func (l *lowerer) changeContainer(u use) *ir.Instr {
 
 func (l *lowerer) call(u use) *ir.Instr {
 	n := u.node
-	call := &ir.Call{Discarded: !isPure(n), Qualified: n.Kind == asset.ParentCall}
+	call := &ir.Call{Discarded: !isPure(n) && !branchesOnResult(n), Qualified: n.Kind == asset.ParentCall}
 	switch target := n.In(selfPin); {
 	case call.Qualified:
 		call.Receiver, call.Class, call.Scope = l.Func.This(), l.class.symbol.Parent, "Super"
@@ -164,10 +164,10 @@ func (l *lowerer) call(u use) *ir.Instr {
 	}
 	l.at(u, resultPin(n), pins...)
 	made := l.Emit(ir.Instr{Op: ir.OpCall, Call: call, Args: args})
-	if call.Callee == nil && call.Discarded {
+	if call.Callee == nil && !isPure(n) {
 		l.writeArguments(n, made, pins)
 	}
-	if call.Discarded {
+	if !isPure(n) {
 		l.markArguments(n, call, pins)
 	}
 	return made

@@ -22,6 +22,8 @@ type site struct {
 	value    *asset.Pin  // that has the instruction's type, or nil
 	operands []*asset.Pin
 	handler  *method // that a binder binds here
+	// A branch between a node's outputs leads to exit. The last of them leads to otherwise if it fails.
+	exit, otherwise *asset.Pin
 }
 
 func (o *origin) siteOf(n *ir.Instr) site {
@@ -53,6 +55,8 @@ func titleOf(n *asset.Node) string {
 		return "Set " + n.Title()
 	case asset.Get:
 		return "Get " + n.Title()
+	case asset.Branch:
+		return "Branch"
 	default:
 		return strings.TrimPrefix(n.Title(), "K2_")
 	}

@@ -37,6 +37,12 @@ func TestInputThatSetsReplicatedState(t *testing.T) {
 		"authority": {func(_ *at.Package, g *at.Graph, in *at.Pin) {
 			in.Then(g.SwitchHasAuthority()).Exec("Authority").Then(g.Set("Score", 1))
 		}, false},
+		"authority as the outputs of a call": {func(_ *at.Package, g *at.Graph, in *at.Pin) {
+			in.Then(g.BranchingCall("HasAuthority")).Exec("True").Then(g.Set("Score", 1))
+		}, false},
+		"the other output of that call": {func(_ *at.Package, g *at.Graph, in *at.Pin) {
+			in.Then(g.BranchingCall("HasAuthority")).Exec("False").Then(g.Set("Score", 1))
+		}, true},
 		"authority in a macro": {func(p *at.Package, g *at.Graph, in *at.Pin) {
 			guard := p.Macro("OnServer")
 			guard.Entry.Then(guard.SwitchHasAuthority()).Exec("Authority").Then(guard.Exit)

@@ -14,7 +14,12 @@ import (
 // Wires may form any graph, and a wire that ends goes back to the last Sequence or loop. So control is first laid out as
 // steps, each of which knows what follows the end of its wire. They are then emitted in reverse postorder.
 
-const thenPin = "then"
+const (
+	thenPin    = "then"
+	defaultPin = "Default"
+	truePin    = "True"
+	falsePin   = "False"
+)
 
 type stepKey struct {
 	input *asset.Pin
@@ -188,7 +193,7 @@ func (l *lowerer) afterOutput(s *step, outputs int) *step {
 func mayRunNoOutput(n *asset.Node) bool {
 	switch n.Kind {
 	case asset.Call:
-		return n.In("LatentInfo") != nil
+		return isLatent(n)
 	case asset.TimelineNode:
 		return true
 	case asset.Macro:
@@ -197,6 +202,8 @@ func mayRunNoOutput(n *asset.Node) bool {
 		return false
 	}
 }
+
+func isLatent(n *asset.Node) bool { return n.In("LatentInfo") != nil }
 
 func (l *lowerer) emitSteps(order []*step) {
 	end := l.NewBlock()
@@ -247,7 +254,7 @@ func (l *lowerer) emitStep(s *step, blockOf func(*asset.Pin) *ir.Block) {
 		l.If(l.authority(u), to("Authority"), to("Remote"))
 	case isMacro(cosmeticTest):
 		l.at(u, nil)
-		l.If(l.engineCall(isDedicatedServer, nil), to("False"), to("True"))
+		l.If(l.engineCall(isDedicatedServer, nil), to(falsePin), to(truePin))
 	case isMacro(validityTest):
 		l.condition(u, n.In("InputObject"), to("Is Valid"), to("Is Not Valid"))
 	case n.Kind == asset.Cast:
@@ -256,10 +263,20 @@ func (l *lowerer) emitStep(s *step, blockOf func(*asset.Pin) *ir.Block) {
 		l.If(l.remember(u, l.read(u)), to(thenPin), to("else"))
 	case strings.HasPrefix(n.Class, "K2Node_Switch") && n.In("Selection") != nil:
 		l.emitSwitch(s, blockOf)
+	case branchesOnResult(n):
+		l.skipWhereAbsorbed(u, to(falsePin))
+		l.If(l.remember(u, l.run(u)), to(truePin), to(falsePin))
 	default:
 		l.skipWhereAbsorbed(u, to(thenPin))
 		l.chooseExit(s, l.remember(u, l.run(u)), blockOf)
 	}
+}
+
+// branchesOnResult recognises a call whose boolean result the editor shows as two outputs, as ExpandBoolAsExecs asks.
+func branchesOnResult(n *asset.Node) bool {
+	result := n.Out(returnPin)
+	isExpanded := result != nil && result.Hidden && result.Type.Category == "bool"
+	return n.Kind == asset.Call && isExpanded && n.Out(truePin) != nil && n.Out(falsePin) != nil
 }
 
 // skipWhereAbsorbed branches round a call of an authority-only function on a client, and of a cosmetic one on a dedicated
@@ -298,27 +315,36 @@ func (l *lowerer) authority(u use) *ir.Instr {
 func (l *lowerer) emitSwitch(s *step, blockOf func(*asset.Pin) *ir.Block) {
 	selection := s.input.Node.In("Selection")
 	value := l.input(selection, s.frame)
-	l.at(s.use(), nil)
-	otherwise := cmp.Or(s.input.Node.Out("Default"), s.exits[len(s.exits)-1].pin)
-	for _, e := range s.exits {
-		if e.pin != otherwise {
-			next := l.NewBlock()
-			l.If(l.Apply(ir.Equal, value, l.literal(*selection.Type, e.pin.Name)), blockOf(e.pin), next)
-			l.Start(next)
-		}
+	otherwise := cmp.Or(s.input.Node.Out(defaultPin), s.exits[len(s.exits)-1].pin)
+	cases := slices.DeleteFunc(slices.Clone(s.exits), func(e exit) bool { return e.pin == otherwise })
+	for i, e := range cases {
+		l.atExit(s, e.pin, otherwise, i == len(cases)-1)
+		next := l.NewBlock()
+		l.Case(l.Apply(ir.Equal, value, l.literal(*selection.Type, e.pin.Name)), blockOf(e.pin), next)
+		l.Start(next)
 	}
 	l.Jump(blockOf(otherwise))
+}
+
+// atExit says that the next branch is to one of a node's outputs, and which output is left after the last such branch.
+func (l *lowerer) atExit(s *step, output, remaining *asset.Pin, isLast bool) {
+	l.at(s.use(), nil)
+	if l.sites[l.Site].exit = output; isLast {
+		l.sites[l.Site].otherwise = remaining
+	}
 }
 
 // chooseExit lets any exit follow, depending on what the node did.
 func (l *lowerer) chooseExit(s *step, outcome *ir.Instr, blockOf func(*asset.Pin) *ir.Block) {
 	last := len(s.exits) - 1
-	for _, e := range s.exits[:last] {
-		l.at(s.use(), nil)
+	for i, e := range s.exits[:last] {
+		l.atExit(s, e.pin, s.exits[last].pin, i == last-1)
 		next, mark := l.NewBlock(), len(l.Emitted())
-		l.If(l.opaque(outcome), blockOf(e.pin), next)
 		if slices.Contains(reference.AboutBlueprints().LoopBodies, e.pin.Name) {
+			l.If(l.opaque(outcome), blockOf(e.pin), next)
 			l.TestLoop(s.block, mark)
+		} else {
+			l.Case(l.opaque(outcome), blockOf(e.pin), next)
 		}
 		l.Start(next)
 	}

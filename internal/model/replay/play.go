@@ -34,7 +34,7 @@ func (s *stage) play(m sim.Machine, effects []effect) {
 				row = s.addRow("")
 				row.Span = e.instr.Span()
 			}
-			row.say(m, about, excerpt(row.Span.Text(), longestCode))
+			row.say(m, about, excerpt(e.instr.Code(), longestCode))
 		case e.kind == writes:
 			s.addRow("").say(m, about, "changes "+e.property.name)
 		case e.kind == callsRPC:

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,7 +33,9 @@ func (t *Timeline) Grid(width int) string {
 	rows := [][]string{slices.Concat([]string{""}, t.Machines)}
 	for _, row := range t.Rows {
 		label := row.Label
-		if row.Span.File != nil {
+		if row.Span.Node() != nil { // the cells say which node it is
+			label = filepath.Base(row.Span.File.Path)
+		} else if row.Span.File != nil {
 			label = row.Span.Brief()
 		}
 		rows = append(rows, slices.Concat([]string{label}, row.Cells))

@@ -164,6 +164,9 @@ var scopes = lazy.Regexp(`\w+::`)
 // Test returns what holds after a test has come out one way, spelt as the code would spell it.
 func Test(e ir.Edge) string {
 	const longestTest = 96
+	if speller := e.If.Func().Speller(); speller != nil {
+		return excerpt(speller.SpellOutcome(e), longestTest)
+	}
 	span, holds := e.If.Span(), e.Holds != e.If.Negated
 	span = withValidity(span)
 	text := excerpt(span.Text(), len(span.Text()))
@@ -173,9 +176,9 @@ func Test(e ir.Edge) string {
 	switch hasOperator := strings.ContainsAny(strings.ReplaceAll(text, "->", ""), "=<>&|+*?"); {
 	case e.Cond().Is(ir.OpBuild):
 		return fmt.Sprintf("`%s` is %t in this build", excerpt(e.Cond().Text, longestTest), holds)
-	case IsCase(e) && holds:
+	case e.If.Case && holds:
 		return "case " + text
-	case IsCase(e):
+	case e.If.Case:
 		return "not case " + text
 	case holds:
 		return text
@@ -202,10 +205,4 @@ func withValidity(span source.Span) source.Span {
 		span.End += len(method)
 	}
 	return span
-}
-
-// IsCase reports whether a test is a label of a switch.
-func IsCase(e ir.Edge) bool {
-	label, span := e.Cond().Arg(1).Constant(), e.If.Span()
-	return label != "" && strings.HasSuffix(span.Text(), label) && e.Cond().Site == e.If.Site && e.Cond().ArgSpan(1) == span
 }

@@ -152,14 +152,14 @@ func shortOperand(n *ir.Instr) string {
 // isMarked reports whether a store is the first half of a macro that assigns and marks, whose first operand is a class.
 func isMarked(store *ir.Instr) bool {
 	rest := store.Func().Instrs[store.ID+1:]
-	return len(rest) > 0 && rest[0].Op == ir.OpMark && rest[0].Site == store.Site
+	return len(rest) > 0 && rest[0].Op == ir.OpMark && rest[0].Site == store.Site && !rest[0].Call.Implicit
 }
 
 // spell returns an operand as the code has it.
 func spell(n *ir.Instr, i int) string {
 	const longestValue = 48
-	if span := n.ArgSpan(i); span != n.Span() {
-		return excerpt(span.Text(), longestValue)
+	if code := n.ArgCode(i); code != "" {
+		return excerpt(code, longestValue)
 	}
 	return "new"
 }

@@ -2,6 +2,8 @@ package checklist
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/replint/replint/internal/analysis/dormancy"
 	"github.com/replint/replint/internal/analysis/ir"
@@ -178,5 +180,14 @@ func (q *rpcInquiry) implemented() Step {
 		return s.is(Unclear, "no definition of "+q.rpc.Declaration.BodyName()+" was found", "")
 	}
 	s.Places = []diag.Related{{Span: body.Span()}}
-	return s.is(Holds, "replint simulate --call "+q.class.Name+"::"+q.rpc.Declaration.Name+" runs it", "")
+	return s.is(Holds, SimulateCommand(q.class.Name, q.rpc.Declaration.Name)+" runs it", "")
+}
+
+// SimulateCommand returns the command line that runs a method. A Blueprint's names may hold spaces and the like.
+func SimulateCommand(class, method string) string {
+	name := class + "::" + method
+	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != ':' }) {
+		name = `"` + name + `"`
+	}
+	return "replint simulate --call " + name
 }

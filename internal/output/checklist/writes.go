@@ -33,12 +33,22 @@ func (q *propertyInquiry) hiddenWriter() string {
 		return "the engine"
 	case q.field.IsAttribute():
 		return "a gameplay effect"
+	case uses.BlueprintMaySet(q.field) && len(q.p.Blueprints()) > 0:
+		return "something else in an asset"
 	case uses.BlueprintMaySet(q.field):
 		return "a Blueprint"
 	case uses.HiddenWrites(q.field):
 		return "code that replint cannot follow"
 	}
 	return ""
+}
+
+// noCode names what was searched for writes.
+func (q *propertyInquiry) noCode() string {
+	if len(q.p.Blueprints()) > 0 {
+		return "no C++ or graph in sight"
+	}
+	return "no C++ in sight"
 }
 
 func (q *propertyInquiry) writtenByServer() Step {
@@ -64,9 +74,9 @@ func (q *propertyInquiry) writtenByServer() Step {
 	case reach.Possible&reference.DedicatedServer != 0:
 		return s.is(Unclear, "no caller in sight shows that the server runs a write", "check that what calls these runs with authority")
 	case hidden != "" && len(writes) == 0 && q.field.InProject() && usage.Of(q.p).Construction(q.field) != nil:
-		return s.is(Unclear, "no C++ in sight writes it after construction, but "+hidden+" may", "check that this happens on the server")
+		return s.is(Unclear, q.noCode()+" writes it after construction, but "+hidden+" may", "check that this happens on the server")
 	case hidden != "" && len(writes) == 0:
-		return s.is(Unclear, "no C++ in sight writes it, but "+hidden+" may", "check that this happens on the server")
+		return s.is(Unclear, q.noCode()+" writes it, but "+hidden+" may", "check that this happens on the server")
 	case hidden != "":
 		return s.is(Unclear, "the server runs none of the writes in sight, but "+hidden+" may write it", advice)
 	case byClients:
@@ -101,7 +111,7 @@ func (q *propertyInquiry) leftAloneByClients() Step {
 	case len(possible) > 0:
 		proven, s = possible, s.is(Varies, "replint cannot tell whether a client gets to these writes", "")
 	case q.hiddenWriter() != "":
-		s = s.is(Varies, "no C++ in sight writes it on a client, but "+q.hiddenWriter()+" may", "")
+		s = s.is(Varies, q.noCode()+" writes it on a client, but "+q.hiddenWriter()+" may", "")
 	default:
 		s = s.is(Holds, "no client runs a write", "")
 	}

@@ -156,6 +156,8 @@ func replicates(a *program.Program, c *sym.Class) (Answer, string) {
 		return No, confined
 	case e.By == setting.ByUnknown:
 		return Maybe, "it depends on code that replint cannot follow"
+	case !setting.Of(a).Blueprints(c).Complete && c.InBlueprint():
+		return Maybe, "nothing in sight switches it on, but an asset that could not be read may"
 	case !setting.Of(a).Blueprints(c).Complete:
 		return Maybe, "no C++ switches it on, but a Blueprint may"
 	}

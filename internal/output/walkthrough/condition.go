@@ -2,12 +2,10 @@ package walkthrough
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/ir"
-	"github.com/replint/replint/internal/model/replay"
 )
 
 // condition is what leads to a statement within its frame.
@@ -16,7 +14,7 @@ type condition struct {
 	otherwise bool   // it begins with the opposite of the condition before it, which tests leaves out
 	repeats   string // see repetition
 	more      bool   // there are tests that are not worded
-	nearest   int    // the line of one of those, or zero
+	nearest   string // the place of one of those, if it is known
 }
 
 // test holds if any of some outcomes does.
@@ -68,8 +66,8 @@ func (c condition) String() string {
 		parts.add("if " + tests + " && ...")
 	case tests != "":
 		parts.add("if " + tests)
-	case c.more && c.nearest > 0:
-		parts.addf("on some paths (see the test at line %d)", c.nearest)
+	case c.more && c.nearest != "":
+		parts.addf("on some paths (see the test at %s)", c.nearest)
 	case c.more:
 		parts.add("on some paths")
 	}
@@ -82,7 +80,7 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 	c, others, order := condition{repeats: repetition(n.Block)}, 0, map[string]int{}
 	add := func(text string, ways ...ir.Edge) {
 		if !c.has(text) {
-			speaks := slices.ContainsFunc(ways, func(e ir.Edge) bool { return replay.IsCase(e) || s.testsMachine(f, e) })
+			speaks := slices.ContainsFunc(ways, func(e ir.Edge) bool { return e.If.Case || s.testsMachine(f, e) })
 			t := test{text: text, ways: ways, speaks: speaks}
 			if len(ways) == 1 {
 				t.granted, t.note = s.isPrecondition(f, ways[0], beside), s.absence(f, ways[0])
@@ -98,7 +96,7 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 		case e.If.Assertion:
 			add(text+" (asserted, not tested)", e)
 		case c.has(s.testText(e.Other())): // what it tests may have changed in between
-			add(fmt.Sprintf("%s (at line %d)", text, e.If.Span().From().Line), e)
+			add(text+" (at "+placeWithin(e.If)+")", e)
 		case s.testsMachine(f, e):
 			add(text, e)
 		case testsToldCall(e, beside):
@@ -113,10 +111,19 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 			others++
 		}
 	}
-	if i := slices.IndexFunc(guards, replay.IsCase); i >= 0 && guards[i].Holds == guards[i].If.Negated {
-		add("no earlier case matches", guards[i])
-	}
 	cuts, shown := s.cuts(f, n), 0
+	for i, e := range guards {
+		switch isNearest := !slices.ContainsFunc(guards[:i], func(inner ir.Edge) bool { return inner.If.Case }); {
+		case !isMissedCase(e):
+		case isOutput(e):
+			if outputs := outputsTo(e, n, guards); len(outputs) > 0 {
+				add(s.eitherText(outputs), outputs...)
+				cuts = slices.DeleteFunc(cuts, func(cut ir.Edge) bool { return inSameChain(e.If, cut.If) })
+			}
+		case isNearest:
+			add("no earlier case matches", e)
+		}
+	}
 	for _, cut := range slices.Backward(cuts) {
 		ways := s.alternatives(f, n, cut, cuts)
 		isTaken := func(way ir.Edge) bool {
@@ -138,9 +145,9 @@ func (s *survey) condition(f *frame, n *ir.Instr, beside []statement) condition 
 		}
 		switch {
 		case len(texts) == 0 && isEarlierLoop(cut.If.Block.Loop, n):
-			add(fmt.Sprintf("the loop at line %d does not return", cut.If.Block.Loop.Tests[0].Span().From().Line), cut.Other())
+			add("the loop at "+placeWithin(cut.If.Block.Loop.Tests[0])+" does not return", cut.Other())
 		case len(texts) == 0:
-			c.more, c.nearest = true, cmp.Or(c.nearest, cut.If.Span().From().Line)
+			c.more, c.nearest = true, cmp.Or(c.nearest, placeWithin(cut.If))
 		case len(texts) == 1:
 			add(texts[0], ways...)
 		case !slices.ContainsFunc(texts, c.has):
@@ -189,7 +196,7 @@ func toldEarlier(ways []ir.Edge, n *ir.Instr, beside []statement) string {
 	if slices.ContainsFunc(beside, func(st statement) bool {
 		return st.instr.ID < n.ID && slices.ContainsFunc(slices.Collect(st.instr.Guards()), func(e ir.Edge) bool { return e.If == cut.If })
 	}) {
-		return fmt.Sprintf(" (as tested at line %d)", cut.If.Span().From().Line)
+		return " (as tested at " + placeWithin(cut.If) + ")"
 	}
 	return ""
 }
@@ -212,16 +219,7 @@ func (f *frame) implies(equal, unequal ir.Edge) bool {
 // cuts returns the outcomes that turn a path away from an instruction, apart from the opposites of its guards. An "or" has one, and so
 // has a return under several tests.
 func (s *survey) cuts(f *frame, n *ir.Instr) (cuts []ir.Edge) {
-	leads := map[*ir.Block]bool{n.Block: true}
-	for pending := []*ir.Block{n.Block}; len(pending) > 0; pending = pending[1:] {
-		for _, from := range pending[0].Preds {
-			nextRound := from.Index >= pending[0].Index && pending[0].Loop.Holds(n.Block)
-			if !leads[from] && !nextRound {
-				leads[from], pending = true, append(pending, from)
-			}
-		}
-	}
-	guards := slices.Collect(n.Guards())
+	leads, guards := leadingTo(n), slices.Collect(n.Guards())
 	for _, b := range f.entry.Func.Blocks[:n.Block.Index] {
 		for i, next := range b.Succs {
 			switch e, branches := b.EdgeTo(i); {
@@ -232,6 +230,20 @@ func (s *survey) cuts(f *frame, n *ir.Instr) (cuts []ir.Edge) {
 		}
 	}
 	return cuts
+}
+
+// leadingTo returns the blocks from which an instruction is reached within one round of its loops.
+func leadingTo(n *ir.Instr) map[*ir.Block]bool {
+	leads := map[*ir.Block]bool{n.Block: true}
+	for pending := []*ir.Block{n.Block}; len(pending) > 0; pending = pending[1:] {
+		for _, from := range pending[0].Preds {
+			nextRound := from.Index >= pending[0].Index && pending[0].Loop.Holds(n.Block)
+			if !leads[from] && !nextRound {
+				leads[from], pending = true, append(pending, from)
+			}
+		}
+	}
+	return leads
 }
 
 // alternatives returns the outcomes of which any one keeps a path from a cut, or is nil if the cut's own guards do not settle that.
@@ -246,7 +258,7 @@ func (s *survey) alternatives(f *frame, n *ir.Instr, cut ir.Edge, all []ir.Edge)
 	for e := range cut.If.Guards() {
 		switch {
 		case slices.Contains(shared, e) || e.If.Assertion || testsLoop(e):
-		case replay.IsCase(e): // the labels that lead elsewhere are among these
+		case e.If.Case:
 			return nil
 		default:
 			ways = append(ways, e.Other())
@@ -261,7 +273,7 @@ func (s *survey) alternatives(f *frame, n *ir.Instr, cut ir.Edge, all []ir.Edge)
 // isWorthTelling leaves out a test that is decided, that only steers a loop or a switch, or that is a mere precaution.
 func (s *survey) isWorthTelling(f *frame, e ir.Edge, told []statement) bool {
 	switch _, decided := ir.Given(f.constant).Truth(e.Cond()); {
-	case replay.IsCase(e) && e.Holds == e.If.Negated:
+	case isMissedCase(e):
 		return false
 	case e.If.Assertion:
 		return f.on&^s.who.Admits(e) != 0

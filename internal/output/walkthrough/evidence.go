@@ -185,7 +185,7 @@ func (s *survey) hurdles(f *frame, n *ir.Instr) []hurdle {
 			if len(t.text) <= longestQuoted && !c.more {
 				h.text = strings.TrimSuffix(t.text, callAbove)
 			}
-			if first := t.ways[0]; h.text != "" && first.FindsPointer() && h.text == first.Cond().Span().Text() { // the bare pointer
+			if first := t.ways[0]; h.text != "" && first.FindsPointer() && h.text == first.Cond().Code() { // the bare pointer
 				h.text += " is set"
 			}
 			list = append(list, h)

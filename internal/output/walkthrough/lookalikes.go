@@ -8,6 +8,7 @@ import (
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/internal/base/source"
 	"github.com/replint/replint/internal/model/replay"
 )
 
@@ -17,18 +18,39 @@ func (s *survey) testText(e ir.Edge) string {
 	if s.lookalikes[f] == nil {
 		s.lookalikes[f] = s.findLookalikes(f)
 	}
-	text := strings.Replace(replay.Test(e), "case ", "the case is ", 1)
+	text := replay.Test(e)
+	if e.If.Case && f.Speller() == nil {
+		text = strings.Replace(text, "case ", "the case is ", 1)
+	}
 	if s.lookalikes[f][e.If] {
-		text += fmt.Sprintf(" (at line %d)", e.If.Span().From().Line)
+		text += " (at " + placeWithin(e.If) + ")"
 	}
 	return text
+}
+
+// placeWithin says where in its function an instruction is: by its line, or in a graph by its node, counted among those with one title.
+func placeWithin(n *ir.Instr) string {
+	node := n.Span().Node()
+	if node == nil {
+		return fmt.Sprintf("line %d", n.Span().From().Line)
+	}
+	var namesakes []*source.Node
+	for _, other := range n.Func().Instrs {
+		if at := other.Span().Node(); at.Title == node.Title && !slices.Contains(namesakes, at) {
+			namesakes = append(namesakes, at)
+		}
+	}
+	if len(namesakes) == 1 {
+		return "the " + node.Title + " node"
+	}
+	return fmt.Sprintf("%s node %d", node.Title, slices.Index(namesakes, node)+1)
 }
 
 // findLookalikes returns the branches whose test is spelt like another's, and is of other values.
 func (s *survey) findLookalikes(f *ir.Func) map[*ir.Instr]bool {
 	found, spelt := map[*ir.Instr]bool{}, map[string][]*ir.Instr{}
 	for _, n := range f.Instrs {
-		if e := (ir.Edge{If: n, Holds: true}); n.Op == ir.OpIf && !replay.IsCase(e) && !e.Cond().Is(ir.OpBuild) {
+		if e := (ir.Edge{If: n, Holds: true}); n.Op == ir.OpIf && !n.Case && !e.Cond().Is(ir.OpBuild) {
 			text := min(replay.Test(e), replay.Test(e.Other()))
 			for _, other := range spelt[text] {
 				if !isSameValue(e.Cond(), ir.Edge{If: other, Holds: true}.Cond()) || s.changesBetween(other, n) {
@@ -71,7 +93,7 @@ func isSameValue(a, b *ir.Instr) bool {
 	case a.Op == ir.OpConst:
 		return ir.SameConstant(a, b)
 	case a.Op == ir.OpCall || len(a.Args) == 0:
-		return a.Span().Text() == b.Span().Text()
+		return a.Code() == b.Code()
 	}
 	return slices.EqualFunc(a.Args, b.Args, isSameValue)
 }

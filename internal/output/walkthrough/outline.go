@@ -51,6 +51,9 @@ func (s *survey) statements(f *frame, on reference.Machines) (list []statement) 
 		saysMore := func(other *deed) bool {
 			return other.instr.Span() == d.instr.Span() && (other.kind != unsorted || other.instr.ID < d.instr.ID)
 		}
+		if d.instr.Call != nil && d.instr.Call.Implicit { // a Blueprint's compiler adds it, and the graph does not show it
+			continue
+		}
 		if d.kind != unsorted || !slices.ContainsFunc(f.deeds, saysMore) {
 			list = append(list, statement{instr: d.instr, on: d.on & on, deed: d})
 		}

@@ -33,7 +33,7 @@ type Node struct {
 // Pin is an input or output.
 type Pin struct {
 	Name            string
-	Output          bool
+	Output, Hidden  bool
 	Type            Type
 	Default, Object string
 	Links, Parts    []*Pin

@@ -81,6 +81,14 @@ func (g *Graph) Call(function string) *Node {
 	return g.memberNode("K2Node_CallFunction", "FunctionReference", function).Runs()
 }
 
+// BranchingCall adds a call whose boolean result picks the output True or False.
+func (g *Graph) BranchingCall(function string) *Node {
+	n := g.memberNode("K2Node_CallFunction", "FunctionReference", function)
+	n.ExecIn("execute")
+	n.Out("ReturnValue").Of(Bool).Hidden = true
+	return n.execs("True", "False")
+}
+
 // CallParent adds a call of the parent's version of a function.
 func (g *Graph) CallParent(function string) *Node {
 	return g.memberNode("K2Node_CallParentFunction", "FunctionReference", g.owner.Parent+"."+function).Runs()

@@ -227,7 +227,7 @@ func (l *lowerer) switchOn(s *cppparse.Switch) {
 				fallback = l.cases[arm]
 			} else {
 				next := l.NewBlock()
-				l.If(l.apply(arm.Value, ir.Equal, tag, l.value(arm.Value)), l.cases[arm], next)
+				l.Case(l.apply(arm.Value, ir.Equal, tag, l.value(arm.Value)), l.cases[arm], next)
 				l.Start(next)
 			}
 		}
