@@ -15,6 +15,7 @@ import (
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/base/lazy"
 	"github.com/replint/replint/internal/base/source"
+	"github.com/replint/replint/internal/front/asset"
 	"github.com/replint/replint/internal/front/config"
 	"github.com/replint/replint/internal/front/cpp"
 	"github.com/replint/replint/internal/front/project"
@@ -26,10 +27,11 @@ func newExplain() *cobra.Command {
 	var scope scopeFlags
 	var rules ruleFlags
 	cmd := &cobra.Command{
-		Use:   "explain RULE | FILE:LINE | Class::Member [PATH]",
+		Use:   "explain RULE | FILE:LINE | ASSET | Class::Member [PATH]",
 		Short: "Describe a rule, show a line's findings happening, or say why a client may not see a member",
 		Long: "Describe a rule. Or, for a line, run each of its findings on the behavioural model, with and without the fix,\n" +
-			"give the verdict on each of its obligations, and say which machines run the line.\n\n" +
+			"give the verdict on each of its obligations, and say which machines run the line.\n" +
+			"For a Blueprint's .uasset or .umap file, explain all of its findings.\n\n" +
 			"For a property or an RPC of the project at PATH, or the line that declares one, go down the reasons why it\n" +
 			"may not arrive, the likeliest first.",
 		Args: cobra.RangeArgs(1, 2),
@@ -40,6 +42,9 @@ func newExplain() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, line, isPlace := splitPlace(args[0])
+			if asset.IsPackage(args[0]) {
+				file, isPlace = args[0], true
+			}
 			isMember, paths := !isPlace && strings.Contains(args[0], "::"), args[1:]
 			switch {
 			case !isMember && len(paths) > 0:
@@ -62,6 +67,9 @@ func newExplain() *cobra.Command {
 			}
 			if isMember {
 				return explainMember(cmd.OutOrStdout(), opts, args[0])
+			}
+			if asset.IsPackage(file) {
+				return explainAsset(cmd.OutOrStdout(), opts, paths[0])
 			}
 			return explainLine(cmd.OutOrStdout(), opts, paths[0], line)
 		},
@@ -105,9 +113,9 @@ func locate(name string) (string, error) {
 	var found []string
 	if workspace, err := project.Discover([]string{"."}, project.Options{Configs: &config.Finder{}}); err == nil {
 		for _, p := range workspace.Projects {
-			for _, f := range p.Files {
-				if strings.EqualFold(filepath.Base(f.Path), name) {
-					found = append(found, report.RelativePath(workDir(), f.Path))
+			for _, path := range pathsLike(p, name) {
+				if strings.EqualFold(filepath.Base(path), name) {
+					found = append(found, report.RelativePath(workDir(), path))
 				}
 			}
 		}
@@ -116,6 +124,20 @@ func locate(name string) (string, error) {
 		return "", fmt.Errorf("several files are named %s: %s", name, strings.Join(found, ", "))
 	}
 	return append(found, name)[0], nil
+}
+
+// pathsLike returns a project's Blueprints for the name of an asset, and otherwise its source files.
+func pathsLike(p *project.Project, name string) (paths []string) {
+	if asset.IsPackage(name) {
+		for _, c := range p.Blueprints().Classes() {
+			paths = append(paths, c.Asset.Path)
+		}
+		return paths
+	}
+	for _, f := range p.Files {
+		paths = append(paths, f.Path)
+	}
+	return paths
 }
 
 func explainLine(out io.Writer, opts driver.Options, name string, line int) error {
@@ -146,16 +168,10 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 	defects := slices.DeleteFunc(slices.Clone(units[at].Findings), func(f lint.Finding) bool { return f.Rule == diag.Unverified })
 	defects = findingsOn(defects, file, line)
 	explainFindings(&text, units[at], defects, reanalyse, columns(out))
-	for _, f := range findingsOn(units[at].Silenced, file, line) {
-		fmt.Fprintf(&text, "%s: %s is silenced here, by a comment or a per-path ignore.\n\n", location(f.Span), f.Rule)
-	}
+	writeSilenced(&text, findingsOn(units[at].Silenced, file, line))
 	quiet := text.Len() == 0
 	if quiet {
-		among := ""
-		if len(units[at].Rules()) < len(lint.Rules()) {
-			among = " among the rules that are switched on"
-		}
-		fmt.Fprintf(&text, "%s has no finding%s.\n\n", location(file.Source.Line(line)), among)
+		fmt.Fprintf(&text, "%s has no finding%s.\n\n", location(file.Source.Line(line)), amongRulesOf(units[at]))
 	}
 	lists := declaredOn(units[at], file.Source, line)
 	if len(lists) > 0 { // the findings about a member are in other files too
@@ -179,6 +195,20 @@ func explainLine(out io.Writer, opts driver.Options, name string, line int) erro
 	}
 	writeRepairs(&text, defects, lists)
 	return writeFolded(out, strings.TrimRight(text.String(), "\n")+"\n")
+}
+
+func writeSilenced(text *strings.Builder, findings []lint.Finding) {
+	for _, f := range findings {
+		fmt.Fprintf(text, "%s: %s is silenced here, by a comment or a per-path ignore.\n\n", location(f.Span), f.Rule)
+	}
+}
+
+// amongRulesOf qualifies "no finding" where some rules are switched off.
+func amongRulesOf(u *driver.Unit) string {
+	if len(u.Rules()) < len(lint.Rules()) {
+		return " among the rules that are switched on"
+	}
+	return ""
 }
 
 // findFile returns the one file that the run reports on, and the position of its project.

@@ -25,9 +25,7 @@ import (
 // writeReach answers "who runs this?" for a line, or for the statement on it that a finding is about.
 func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int, findings []lint.Finding) {
 	text.WriteString("Who runs this line?\n")
-	say := func(format string, args ...any) {
-		fmt.Fprintf(text, "  %s\n", report.Sanitize(fmt.Sprintf(format, args...)))
-	}
+	say := indented(text)
 	g, n, exact := instrOn(u, file, line)
 	for _, f := range slices.Backward(findings) {
 		if f.Instr != nil && f.Instr.Func() == g && f.Instr.Span().From().Line == line {
@@ -47,6 +45,18 @@ func writeReach(text *strings.Builder, u *driver.Unit, file *cpp.File, line int,
 	case !exact:
 		say("It does nothing that replint follows. This is the answer for line %d, which leads to it.", n.Span().From().Line)
 	}
+	writeMachines(text, u, n)
+}
+
+func indented(text *strings.Builder) func(format string, args ...any) {
+	return func(format string, args ...any) {
+		fmt.Fprintf(text, "  %s\n", report.Sanitize(fmt.Sprintf(format, args...)))
+	}
+}
+
+// writeMachines says which machines run an instruction, by which calls, and what keeps the others out.
+func writeMachines(text *strings.Builder, u *driver.Unit, n *ir.Instr) {
+	say, g := indented(text), n.Func()
 	var absent reference.Machines
 	if topology := u.Project.Topology; !topology.HasListen() {
 		absent = reference.ListenHost

@@ -121,10 +121,15 @@ func (o *origin) spell(v *ir.Instr, depth int) string {
 		return v.Closure.Bound.Name
 	case v.Call != nil:
 		return o.spellMember(v.Receiver(), v.Call.Name, depth-1) + o.spellArguments(v, depth)
-	case v.Op == ir.OpStore && v.How == ir.Assign:
+	case v.Op == ir.OpStore && (v.How == ir.Assign || o.isSet(v)):
 		return o.spellPath(v.Path, depth) + " = " + o.spell(v.Arg(0), depth)
 	}
 	return o.spellNode(v, depth)
+}
+
+func (o *origin) isSet(v *ir.Instr) bool {
+	node := o.siteOf(v).node
+	return node != nil && node.Kind == asset.Set
 }
 
 // spellNode words what the IR has no meaning for by its node, and by the output that it comes from.

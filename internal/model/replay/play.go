@@ -28,6 +28,7 @@ func (s *stage) play(m sim.Machine, effects []effect) {
 		case e.later:
 			s.addRow("later").say(m, about, e.value)
 			row = nil
+		case e.instr != nil && e.instr.Call != nil && e.instr.Call.Implicit: // a graph does not show it
 		case e.instr != nil:
 			if row == nil || row.Span != e.instr.Span() {
 				s.showEvents()

@@ -122,7 +122,7 @@ func (x *experiment) storeSubobject(about lint.About) {
 func (x *experiment) changeOwn(about lint.About) {
 	x.changeField(lint.About{})
 	x.fields, x.asConstructed = about.Class.OwnReplicatedFields(), true
-	x.premises = []string{"The object replicates only if the project's C++ says so."}
+	x.premises = []string{"The object replicates only if the project switches that on."}
 }
 
 // runOnClient declines code that the server runs at about the same time, as in a tick: the order would be a guess.
