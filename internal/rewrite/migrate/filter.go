@@ -17,7 +17,7 @@ import (
 type filter struct {
 	ix             *cpp.Index
 	searched       func(*sym.File) bool
-	initialisers   initialisers
+	initialisers   func() initialisers
 	overrides      func() map[string][]*sym.Class
 	namedLock      sync.Mutex
 	classesNamedBy func(string) []*sym.Class
@@ -26,7 +26,7 @@ type filter struct {
 func newFilter(ix *cpp.Index, wanted func(*sym.File) bool) *filter {
 	searched := func(f *sym.File) bool { return f.Reported && (wanted == nil || wanted(f)) }
 	f := &filter{
-		ix: ix, searched: searched, initialisers: newInitialisers(ix, searched),
+		ix: ix, searched: searched, initialisers: sync.OnceValue(func() initialisers { return newInitialisers(ix, searched) }),
 		classesNamedBy: dataflow.Memo(func(identifier string) []*sym.Class { return appendClasses(nil, ix.TypesNamedBy(identifier)) }),
 	}
 	f.overrides = sync.OnceValue(f.findOverrides)
@@ -36,7 +36,7 @@ func newFilter(ix *cpp.Index, wanted func(*sym.File) bool) *filter {
 func (f *filter) candidates(a api) []*sym.Function {
 	macros := f.ix.MacrosSpelling(a.name)
 	words := append(slices.Clip(macros), a.name)
-	return slices.DeleteFunc(append(f.ix.Mentions(words...), f.initialisers.mentioning(words)...), func(fn *sym.Function) bool {
+	return slices.DeleteFunc(append(f.ix.Mentions(words...), f.initialisers().mentioning(words)...), func(fn *sym.Function) bool {
 		return !f.searched(fn.File) || !f.mayUse(fn, a, macros)
 	})
 }
