@@ -79,6 +79,8 @@ func (c *converter) expr(n int32) Expr {
 		return c.lambda(n)
 	case "compound_statement":
 		return &Lambda{expr: c.newExpr(n), Body: c.block(n)}
+	case "new_expression":
+		return c.allocation(n)
 	case "sizeof_expression", "alignof_expression", "requires_expression":
 		return &Other{expr: c.newExpr(n)}
 	}
@@ -150,11 +152,41 @@ func (c *converter) list(n int32) *List {
 	return list
 }
 
+// allocation converts a new-expression. A place that it is given is written, as an array is in "new (Items) FItem".
+func (c *converter) allocation(n int32) Expr {
+	other := &Other{expr: c.newExpr(n)}
+	for child := range c.children(n) {
+		switch c.role(child) {
+		case "type":
+		case "placement":
+			places := c.list(child)
+			for i, place := range places.Items {
+				if _, isName := place.(*Name); isName {
+					places.Items[i] = &Unary{c.newExpr(child), "&", place, false}
+				}
+			}
+			other.Operands = append(other.Operands, places)
+		case "arguments":
+			arguments := c.list(child)
+			arguments.Type = parseType(c.text(c.field(n, "type")))
+			other.Operands = append(other.Operands, arguments)
+		default:
+			other.Operands = append(other.Operands, c.expr(child))
+		}
+	}
+	return other
+}
+
 func (c *converter) lambda(n int32) Expr {
 	lambda := &Lambda{expr: c.newExpr(n)}
 	if params := c.field(c.field(n, "declarator"), "parameters"); params != 0 {
 		tokens := c.text(params)
 		lambda.Params = parseParams(tokens[1 : len(tokens)-1])
+	}
+	for part := range c.children(c.field(n, "declarator")) {
+		if c.kind(part) == "trailing_return_type" {
+			lambda.Result = resultType(c.text(part)[1:])
+		}
 	}
 	for capture := range c.children(c.field(n, "captures")) {
 		if c.kind(capture) == "assignment_expression" {
@@ -166,4 +198,12 @@ func (c *converter) lambda(n int32) Expr {
 	}
 	lambda.Body = c.block(c.field(n, "body"))
 	return lambda
+}
+
+// resultType takes what decltype gives for a reference, since it is one for most expressions that name storage.
+func resultType(tokens []Token) Type {
+	if len(tokens) > 0 && tokens[0].Text == "decltype" {
+		return Type{Name: "auto", Ref: true}
+	}
+	return parseType(tokens)
 }

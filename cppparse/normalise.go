@@ -1,6 +1,9 @@
 package cppparse
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // normaliser rewrites the shapes that engine macros leave behind and that the C++ grammar rejects.
 type normaliser struct {
@@ -27,11 +30,11 @@ var (
 
 func normalise(out, tokens []Token, opaque map[string]bool) []Token {
 	n := normaliser{in: tokens, out: out, opaque: opaque, open: make([]bracket, 0, 8)}
-	for i := 0; i < len(tokens); i++ {
-		switch t := &tokens[i]; t.Kind {
+	for i := 0; i < len(n.in); i++ {
+		switch t := &n.in[i]; t.Kind {
 		case Identifier:
-			switch next := at(tokens, i+1); {
-			case next.Text == "::" && at(tokens, i+2).Text == "*":
+			switch next := at(n.in, i+1); {
+			case next.Text == "::" && at(n.in, i+2).Text == "*":
 				i++ // a pointer to a member is declared like any other pointer
 			case n.isOrdinary(t, next):
 				n.out = append(n.out, *t)
@@ -41,7 +44,7 @@ func normalise(out, tokens []Token, opaque map[string]bool) []Token {
 		case String:
 			n.literal(*t)
 		case Number:
-			n.number(*t, at(tokens, i+1))
+			n.number(*t, at(n.in, i+1))
 		default:
 			i = n.punctuation(i)
 		}
@@ -113,7 +116,12 @@ func (n *normaliser) identifier(i int) int {
 		for n.last(0).Text == "static" || n.last(0).Text == "const" || n.last(0).Text == "constexpr" {
 			n.out = n.out[:len(n.out)-1]
 		}
-		return localClassEnd(n.in, i)
+		end := localClassEnd(n.in, i)
+		if block := asLambdas(n.in[i : end+1]); block != nil {
+			n.in = slices.Concat(n.in[:i+1], block, n.in[end+1:])
+			return i
+		}
+		return end
 	case t.Text == "if" && next.Kind == Identifier && next.Text != "constexpr" && at(n.in, i+2).Text == "(":
 		// "if ensure(X)": the macro brings the parentheses, and its value is X.
 		n.out = append(n.out, t)
@@ -145,26 +153,6 @@ func (n *normaliser) identifier(i int) int {
 	}
 	n.out = append(n.out, t)
 	return i
-}
-
-// localClassEnd returns the last token of a class defined inside a function, with any variable of it, or 0.
-func localClassEnd(tokens []Token, start int) int {
-	for i := start + 1; i < len(tokens); i++ {
-		switch tokens[i].Text {
-		case ";", "(", "=", "*", "&":
-			return 0
-		case "{":
-			end := closing(tokens, i)
-			if at(tokens, end+1).Kind == Identifier && at(tokens, end+2).Text == ";" {
-				return end + 1
-			}
-			if at(tokens, end+1).Text == ";" || at(tokens, end+1).Kind == Identifier {
-				return end
-			}
-			return 0
-		}
-	}
-	return 0
 }
 
 // standsAlone recognises a macro with no arguments and no semicolon on a line of its own.

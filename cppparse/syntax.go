@@ -116,6 +116,8 @@ type (
 		Params   []Param
 		Captures []*Var // those with an initialiser
 		Body     *Block
+		// Result is the type after the arrow. It has no Name if there is none. A decltype is given as auto&.
+		Result Type
 	}
 	// Other is any other expression, with the operands it evaluates.
 	Other struct {

@@ -112,11 +112,12 @@ type callData struct {
 		Call
 		Names string
 	}
-	MutatorVerbs  []string `toml:"mutator_verbs"`
-	BeforeSpawn   []string `toml:"before_spawn"`
-	Unflushing    map[string]string
-	Editor        string
-	EditorMethods map[string]CallEffect `toml:"editor_methods"`
+	MutatorVerbs   []string `toml:"mutator_verbs"`
+	ReferringTypes []string `toml:"referring_types"`
+	BeforeSpawn    []string `toml:"before_spawn"`
+	Unflushing     map[string]string
+	Editor         string
+	EditorMethods  map[string]CallEffect `toml:"editor_methods"`
 }
 
 var callFile = sync.OnceValue(func() callData { return load[callData]("calls.toml") })
@@ -136,6 +137,9 @@ func LookupCall(name string) Call { return calls()[name] }
 
 // MutatorVerbs returns how the names of the methods that change an engine struct usually begin.
 func MutatorVerbs() []string { return callFile().MutatorVerbs }
+
+// ReferringTypes returns the engine's types whose values refer to what they are made from, and can change it.
+func ReferringTypes() []string { return callFile().ReferringTypes }
 
 // CallNames returns the names of the engine functions with one of some effects, sorted.
 func CallNames(effects ...CallEffect) (names []string) {

@@ -64,7 +64,7 @@ var additions_toml = additionFile{Additions: []struct {
 	{Form: 0x5, Names: []string{"FMovementBaseInterfaceData"}, Since: Version{Major: 5, Minor: 8}, Advice: "Pass the base as a UPrimitiveComponent*."},
 }}
 
-var archives_toml = ArchiveFacts{Confidence: 0x3, Loading: map[string]bool{"IsLoading": true, "IsSaving": false}}
+var archives_toml = ArchiveFacts{Confidence: 0x3, Loading: map[string]bool{"IsLoading": true, "IsSaving": false}, Readers: []string{"FArchive", "FArchiveProxy", "FObjectAndNameAsStringProxyArchive", "FMemoryReader", "FMemoryReaderView", "FArrayReader", "FBitReader", "FNetBitReader"}}
 
 var authority_toml = AuthorityFacts{ServerOnly: map[string]string{"FlushNetDormancy": "nothing is sent to anyone", "ForceNetUpdate": "nothing is sent to anyone", "Possess": "the player keeps the old pawn", "SetNetDormancy": "the actor's dormancy on the server stays as it is", "SetOwner": "the server keeps the old owner, and still drops this player's RPCs on the actor", "SetReplicates": "other players see no change", "UnPossess": "only this machine lets go of the pawn, and the server keeps it possessed"}, Moves: []string{"SetActorLocation", "SetActorRotation", "SetActorLocationAndRotation", "SetActorTransform", "AddActorWorldOffset", "AddActorLocalOffset", "AddActorWorldRotation", "AddActorLocalRotation", "TeleportTo"}, ComponentMoves: []string{"SetWorldLocation", "SetWorldRotation", "SetWorldLocationAndRotation", "SetWorldTransform", "SetRelativeLocation", "SetRelativeRotation", "SetRelativeLocationAndRotation", "SetRelativeTransform", "AddWorldOffset", "AddLocalOffset", "AddWorldRotation", "AddLocalRotation", "AddRelativeLocation", "AddRelativeRotation"}, RootComponent: []string{"RootComponent", "GetRootComponent"}, ServerObjects: []string{"GetAuthGameMode", "GetGameMode", "AuthorityGameMode", "GetAIController"}, Controllers: []string{"GetController", "Controller"}, LocalPawns: []string{"ASpectatorPawn"}, AfterFirstValues: "BeginPlay", Random: []string{"Rand", "FRand", "RandBool", "RandRange", "FRandRange", "RandHelper", "VRand", "NewGuid"}, Logs: []string{"UE_LOG", "UE_LOGFMT", "UE_CLOG", "UE_VLOG", "AddOnScreenDebugMessage", "PrintString"}, AIClasses: []string{"AAIController", "UBTNode", "UEnvQueryContext"}, StartUp: []string{"PostInitializeComponents", "InitializeComponent", "BeginPlay"}, LateActors: []LateActor{
 	{Name: "PlayerState", PresentIn: "OnRep_PlayerState", Holders: []string{"APawn", "APlayerController"}},
@@ -155,11 +155,11 @@ var calls_toml = callData{Calls: []struct {
 	{Call: Call{Yields: 0x16}, Names: "Tie tie"},
 	{Call: Call{Yields: 0x5}, Names: "CreateIterator CreateConstIterator begin"},
 	{Call: Call{Yields: 0x6}, Names: "Get Pin LoadSynchronous GetInterface"},
-	{Call: Call{Yields: 0xc}, Names: "GetValue GetMutable"},
+	{Call: Call{Yields: 0xc}, Names: "GetValue GetMutable GetCharArray"},
 	{Call: Call{Yields: 0xd}, Names: "GetMutablePtr GetMutableMemory GetPtrOrNull"},
 	{Call: Call{Yields: 0x7}, Names: "CastChecked MoveTempIfPossible Forward ToRawPtr MakeWeakObjectPtr MakeArrayView ReverseIterate GetValid"},
 	{Call: Call{Yields: 0x9}, Names: "Cast ExactCast"},
-	{Call: Call{Yields: 0xa}, Names: "MoveTemp"},
+	{Call: Call{Yields: 0xa}, Names: "MoveTemp move"},
 	{Call: Call{Yields: 0xb}, Names: "LIKELY UNLIKELY"},
 	{Call: Call{Yields: 0xe}, Names: "Min Max Clamp Abs"},
 	{Call: Call{Yields: 0xf}, Names: "Num"},
@@ -171,10 +171,10 @@ var calls_toml = callData{Calls: []struct {
 	{Call: Call{ReadsOnly: true}, Names: "Reserve Shrink ToString AppendString Memcmp CompareScriptStruct GetGameplayTagArray UE_LOG"},
 	{Call: Call{Yields: 0x8}, Names: "IsValid IsValidLowLevel IsValidLowLevelFast"},
 	{Call: Call{Finds: true}, Names: "GetPawn GetCharacter GetController GetPlayerState GetGameState GetOuter GetTypedOuter GetInstigator GetAvatarActor FindComponentByClass GetComponentByClass"},
-	{Call: Call{Writes: []int{0}}, Names: "Algo::RemoveIf Algo::StableRemoveIf EnumAddFlags EnumRemoveFlags Exchange exchange Memzero Memset Memcpy RandomShuffle Reverse GetOverlappingActors GetAttachedActors GetComponents GetKeys GenerateKeyArray GenerateValueArray GetOwnedGameplayTags LineTraceSingleByChannel LineTraceMultiByChannel LineTraceSingleByObjectType SweepSingleByChannel SweepMultiByChannel"},
+	{Call: Call{Writes: []int{0}}, Names: "Algo::RemoveIf Algo::StableRemoveIf EnumAddFlags EnumRemoveFlags Exchange exchange Memzero Memset Memcpy Memmove memset memcpy memmove std::fill LexFromString LexTryParseString RandomShuffle Reverse GetOverlappingActors GetAttachedActors GetComponents GetKeys GenerateKeyArray GenerateValueArray GetOwnedGameplayTags LineTraceSingleByChannel LineTraceMultiByChannel LineTraceSingleByObjectType SweepSingleByChannel SweepMultiByChannel"},
 	{Call: Call{Writes: []int{0, 1}}, Names: "GetActorEyesViewPoint GetPlayerViewPoint"},
 	{Call: Call{Writes: []int{1}}, Names: "Algo::Copy Algo::CopyIf Algo::Transform Algo::TransformIf TryGetNumberField TryGetStringField TryGetBoolField JsonObjectStringToUStruct JsonArrayStringToUStruct JsonArrayToUStruct"},
-	{Call: Call{Writes: []int{2}}, Names: "GetInt GetInt64 GetFloat GetDouble GetBool GetAllActorsOfClass GetAllActorsWithTag GetAllActorsWithInterface"},
+	{Call: Call{Writes: []int{2}}, Names: "FParse::Value FParse::Bool GetInt GetInt64 GetFloat GetDouble GetBool GetAllActorsOfClass GetAllActorsWithTag GetAllActorsWithInterface"},
 	{Call: Call{Effect: 0x8}, Names: "MarkItemDirty MarkAbilitySpecDirty"},
 	{Call: Call{Effect: 0x9}, Names: "MarkArrayDirty"},
 	{Call: Call{Effect: 0xa}, Names: "ForcePropertyCompare"},
@@ -199,7 +199,7 @@ var calls_toml = callData{Calls: []struct {
 	{Call: Call{Effect: 0x1d}, Names: "checkNoEntry unimplemented"},
 	{Call: Call{Effect: 0x1b, Yields: 0xb}, Names: "check checkf checkSlow checkfSlow verify verifyf verifySlow"},
 	{Call: Call{Effect: 0x1b, Yields: 0xb, CarriesOn: true}, Names: "ensure ensureMsgf ensureAlways ensureAlwaysMsgf"},
-}, MutatorVerbs: []string{"Set", "Add", "Remove", "Append", "Reset", "Clear", "Concatenate", "Copy"}, BeforeSpawn: []string{"CustomPreSpawnInitalization", "CustomPreSpawnInitialization"}, Unflushing: map[string]string{"SetActorHiddenInGame": "bHidden", "SetCanBeDamaged": "bCanBeDamaged", "SetInstigator": "Instigator"}, Editor: "TIrisFastArrayEditor", EditorMethods: map[string]CallEffect{"Add": 0x1, "Edit": 0x8, "Empty": 0x4, "MarkArrayDirty": 0x9, "MarkItemDirty": 0x8, "Remove": 0x3, "RemoveAtSwap": 0x3}}
+}, MutatorVerbs: []string{"Set", "Add", "Remove", "Append", "Reset", "Clear", "Concatenate", "Copy"}, ReferringTypes: []string{"TIterator"}, BeforeSpawn: []string{"CustomPreSpawnInitalization", "CustomPreSpawnInitialization"}, Unflushing: map[string]string{"SetActorHiddenInGame": "bHidden", "SetCanBeDamaged": "bCanBeDamaged", "SetInstigator": "Instigator"}, Editor: "TIrisFastArrayEditor", EditorMethods: map[string]CallEffect{"Add": 0x1, "Edit": 0x8, "Empty": 0x4, "MarkArrayDirty": 0x9, "MarkItemDirty": 0x8, "Remove": 0x3, "RemoveAtSwap": 0x3}}
 
 var changes_abilities_toml = changeFile{Changes: []changeRow{
 	{Forms: []Form{0x0}, Names: []string{"RepAnimMontageInfo"}, Owner: "UAbilitySystemComponent", Deprecated: Version{Major: 4, Minor: 26}, Confidence: 0x3, Replacement: Replacement{Advice: "Read it with GetRepAnimMontageInfo() and write it with SetRepAnimMontageInfo(). Change a part of it through GetRepAnimMontageInfo_Mutable().", Read: Rewrite{Text: "GetRepAnimMontageInfo()", Safety: 0x2, Protected: true}, Write: Rewrite{Text: "SetRepAnimMontageInfo({value})", Safety: 0x2, Protected: true}, MemberWrite: Rewrite{Text: "GetRepAnimMontageInfo_Mutable()", Safety: 0x2, Protected: true}, MutableUse: Rewrite{Text: "GetRepAnimMontageInfo_Mutable()", Safety: 0x1, Review: "GetRepAnimMontageInfo_Mutable() needs a non-const object and counts as a change on every call. Use GetRepAnimMontageInfo() if this only reads.", Protected: true}, Result: 0x1}},

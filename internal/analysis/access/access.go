@@ -68,6 +68,7 @@ const (
 	Passed              // to a function whose body is out of sight
 	Kept                // in a field, a container or a global
 	Called              // a method that is out of sight is called on it for its effect
+	Streamed            // through an archive, which writes it there and then if it is loading
 )
 
 // Changes is everything that may change one field or a part of it. A write that a callee spells with the field's name
@@ -173,6 +174,7 @@ type fieldUsers struct {
 	read      map[*sym.Class]bool            // of ownObject
 	byField   map[*sym.Field][]*ir.Func
 	unread    []*ir.Func
+	untyped   []*ir.Instr // see UntypedWrites
 
 	setByOthers bool                // anyObject had some
 	setInClass  map[*sym.Class]bool // ownObject had one that is not const
@@ -209,6 +211,9 @@ func (a *Analysis) changing(field *sym.Field) []*ir.Func {
 			users.unread = append(users.unread, f)
 		}
 		for _, n := range f.Naming(field.Name) {
+			if n.Op == ir.OpStore && isOnUntypedObject(n.Path, field.Name) {
+				users.untyped = append(users.untyped, n)
+			}
 			n.EachField(func(used *sym.Field) {
 				if known := users.byField[used]; used.Name == field.Name && (len(known) == 0 || known[len(known)-1] != f) {
 					users.byField[used] = append(known, f)
@@ -228,6 +233,22 @@ func (a *Analysis) changing(field *sym.Field) []*ir.Func {
 		}
 	}
 	return bodies
+}
+
+// UntypedWrites returns the stores to a member with a field's name, through a pointer of unknown type. They may change the field.
+func (a *Analysis) UntypedWrites(field *sym.Field) []*ir.Instr {
+	a.Changes(field)
+	return a.usersOf(field.Name).untyped
+}
+
+func isOnUntypedObject(path *ir.Path, member string) bool {
+	for ; path.Is(ir.Field) || path.Is(ir.Element); path = path.Parent {
+		if path.Field == nil && path.Name == member && path.Parent.Is(ir.Deref) {
+			pointer := path.Parent.Parent
+			return pointer.Is(ir.Result) && pointer.Value.Op == ir.OpCall && pointer.Value.Type().Name == ""
+		}
+	}
+	return false
 }
 
 // Uses returns the instructions that name a field: they read it, write it, call a method on it or take its address. An engine

@@ -26,10 +26,11 @@ const (
 	passes
 	keeps
 	calls
+	streams
 )
 
 func (k touchKind) escape() EscapeKind {
-	return [...]EscapeKind{returns: Returned, passes: Passed, keeps: Kept, calls: Called}[k]
+	return [...]EscapeKind{returns: Returned, passes: Passed, keeps: Kept, calls: Called, streams: Streamed}[k]
 }
 
 // eachTouch visits what an instruction touches, with pointers and getters followed.
@@ -62,15 +63,35 @@ func eachSpeltTouch(n *ir.Instr, each func(path *ir.Path, kind touchKind, arg in
 	case ir.OpMake:
 		eachAddress(n, func(i int, target *ir.Path) { each(target, keeps, i) })
 	case ir.OpReturn:
-		if result := n.Function().Result(); !n.InClosure() && result.Writable() && n.Path != nil {
+		switch result := n.Function().Result(); {
+		case n.InClosure() && n.Path != nil: // whoever holds the lambda gets it
+			each(n.Path, keeps, 0)
+		case n.InClosure():
+			eachAddress(n, func(i int, target *ir.Path) { each(target, keeps, i) })
+		case result.Writable() && n.Path != nil:
 			each(n.Path, returns, 0)
-		} else if !n.InClosure() && result.Writable() && !result.Object().IsObject() {
+		case result.Writable() && !result.Object().IsObject():
 			each(n.Arg(0).Target(), returns, 0)
+		case result.Name == "auto" || len(result.Args) > 0 && !result.IsPointer(): // it may be or hold the address
+			eachAddress(n, func(i int, target *ir.Path) { each(target, keeps, i) })
+		}
+	case ir.OpBinary:
+		if n.Operator == ir.ShiftLeft && mayLoad(n) {
+			each(n.Args[1].Source(), streams, 1)
 		}
 	case ir.OpCall:
 		callTouches(n, each)
 	default:
 	}
+}
+
+// mayLoad reports whether the left of a << is an archive that may be reading, and so writes what stands on the right.
+func mayLoad(shift *ir.Instr) bool {
+	for shift.Args[0].Operator == ir.ShiftLeft {
+		shift = shift.Args[0]
+	}
+	readers, t := reference.AboutArchives().Readers, shift.ArgType(0)
+	return slices.Contains(readers, t.Name) || t.Class.Is(readers...)
 }
 
 // mayLeadIntoField reports whether following the start of a path can show it to be stored in a field. An object is stored in

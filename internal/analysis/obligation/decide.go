@@ -167,7 +167,7 @@ func (a *Analysis) concludeEscape(o *Obligation) Decision {
 	unneeded := slices.Contains([]string{clientsOnly.because, notSentMore.because}, d.Reason)
 	met := d.Verdict <= diag.Assumed
 	switch kind := o.Escape.Kind; {
-	case unneeded, met && kind == access.Returned, met && kind == access.Called:
+	case unneeded, met && slices.Contains([]access.EscapeKind{access.Returned, access.Called, access.Streamed}, kind):
 		return d
 	case kind == access.Kept && a.handleMarks(o):
 		return proven("the handle that refers to it marks it when it goes out of scope")
@@ -175,6 +175,8 @@ func (a *Analysis) concludeEscape(o *Obligation) Decision {
 		return unknown("its address is kept, so it can be changed from anywhere")
 	case kind == access.Returned:
 		return a.concludeHandOut(o)
+	case kind == access.Streamed:
+		return unknown("it is given to an archive, which writes it when loading")
 	case met:
 		return assumed(assume.AddressNotKept)
 	case kind == access.Called:

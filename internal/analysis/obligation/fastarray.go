@@ -64,7 +64,7 @@ func (a *Analysis) marksOf(array *sym.FastArray) (all []*Obligation) {
 			}
 		}
 		for _, e := range a.access.Changes(holder).Escapes {
-			if e.Kind == access.Passed && e.Path.Field == holder { // other uses of the serializer must name its items
+			if (e.Kind == access.Passed || e.Kind == access.Streamed) && e.Path.Field == holder { // other uses of the serializer must name its items
 				e.Path = e.Path.Select(array.Items.Name, array.Items)
 				add(escaping(diag.ArrayMark, e, goal{}))
 			}

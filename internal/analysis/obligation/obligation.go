@@ -166,15 +166,19 @@ func assumed(guess assume.Name) Decision {
 	return Decision{Verdict: diag.Assumed, Reason: "assuming that " + guess.Claim(), Guess: guess}
 }
 
+// outOfSight returns the obligation of an instruction that may or may not change a field.
+func outOfSight(kind diag.ObligationKind, field *sym.Field, n *ir.Instr, reason string) *Obligation {
+	return &Obligation{
+		Kind: kind, Field: field, Write: access.Write{Instr: n}, Escape: &access.Escape{Instr: n, Kind: access.Passed}, Decision: unknown(reason),
+	}
+}
+
 // unread returns an obligation for each function that may change a field and was not understood.
 func unread(kind diag.ObligationKind, field *sym.Field, changes *access.Changes) (all []*Obligation) {
 	for _, f := range changes.Unread {
 		for _, n := range f.Instrs {
 			if n.Op == ir.OpUnknown {
-				all = append(all, &Obligation{
-					Kind: kind, Field: field, Write: access.Write{Instr: n}, Escape: &access.Escape{Instr: n, Kind: access.Passed},
-					Decision: unknown("code that names it was not understood: " + n.Text),
-				})
+				all = append(all, outOfSight(kind, field, n, "code that names it was not understood: "+n.Text))
 				break
 			}
 		}

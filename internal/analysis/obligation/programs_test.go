@@ -39,7 +39,7 @@ func eachProgram(t *testing.T, test func(t *testing.T, program string)) {
 	}
 }
 
-var wantedVerdicts = regexp.MustCompile(`// ((?:proven|violated|assumed|unknown|\|)+)$`)
+var wantedVerdicts = regexp.MustCompile(`// ((?:proven|violated|assumed|unknown|nothing|\|)+)$`)
 
 func TestVerdicts(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program string) {

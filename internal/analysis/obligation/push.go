@@ -69,5 +69,8 @@ func (a *Analysis) PushMarksOf(field *sym.Field) (all []*Obligation) {
 		}
 	}
 	a.decide(all)
+	for _, n := range a.access.UntypedWrites(field) {
+		all = append(all, outOfSight(diag.PushMark, field, n, "a member of this name is changed on an object whose class is not known"))
+	}
 	return append(all, unread(diag.PushMark, field, changes)...)
 }

@@ -27,12 +27,13 @@ type Info struct {
 	// address, a member after a dot, a reference, a lambda or the arms of an #if.
 	Exposing []cppparse.Node
 
-	exprs        []exprInfo
-	declared     map[*cppparse.Var]*Local
-	lambdaParams map[*cppparse.Lambda][]*Local
-	parentsOnce  sync.Once
-	parents      map[cppparse.Node]cppparse.Node
-	lookups      *lookups // filled in by the first Amend that needs them
+	exprs         []exprInfo
+	declared      map[*cppparse.Var]*Local
+	lambdaParams  map[*cppparse.Lambda][]*Local
+	lambdaResults map[*cppparse.Lambda]sym.Type
+	parentsOnce   sync.Once
+	parents       map[cppparse.Node]cppparse.Node
+	lookups       *lookups // filled in by the first Amend that needs them
 }
 
 type exprInfo struct {
@@ -119,6 +120,9 @@ func (info *Info) Declares(name string) bool {
 
 // LambdaParams returns a lambda's parameters.
 func (info *Info) LambdaParams(l *cppparse.Lambda) []*Local { return info.lambdaParams[l] }
+
+// LambdaResult returns the type that a lambda declares, or else that of the first value that it returns.
+func (info *Info) LambdaResult(l *cppparse.Lambda) sym.Type { return info.lambdaResults[l] }
 
 // Parent returns the syntax that directly holds n, or nil for the root.
 func (info *Info) Parent(n cppparse.Node) cppparse.Node {
@@ -230,11 +234,27 @@ func (r *resolver) lambda(l *cppparse.Lambda) {
 		r.visit(capture)
 	}
 	if r.lambdaParams == nil {
-		r.lambdaParams = map[*cppparse.Lambda][]*Local{}
+		r.lambdaParams, r.lambdaResults = map[*cppparse.Lambda][]*Local{}, map[*cppparse.Lambda]sym.Type{}
 	}
 	for _, param := range l.Params {
 		r.lambdaParams[l] = append(r.lambdaParams[l], r.newLocal(param.Name, r.resolve(param.Type), param.Pos))
 	}
 	r.visit(l.Body)
+	r.lambdaResults[l] = r.resultOf(l)
 	r.leave(count)
+}
+
+func (r *resolver) resultOf(l *cppparse.Lambda) (t sym.Type) {
+	if l.Result.Name != "" && l.Result.Name != "auto" {
+		return r.resolve(l.Result)
+	}
+	cppparse.Walk(l.Body, func(n cppparse.Node) bool {
+		if leave, ok := n.(*cppparse.Return); ok && leave.X != nil && t.Name == "" {
+			t = r.TypeOf(leave.X)
+		}
+		_, isExpr := n.(cppparse.Expr)
+		return !isExpr
+	})
+	t.Ref, t.Const = l.Result.Ref, t.Const || l.Result.Const
+	return t
 }

@@ -153,6 +153,12 @@ func (r *resolver) unary(e *cppparse.Unary) sym.Type {
 	}
 }
 
+// resultOfCalling returns the type of a call of an expression, which is known only for a lambda.
+func (r *resolver) resultOfCalling(callee cppparse.Expr) sym.Type {
+	lambda, _ := cppparse.Unparen(callee).(*cppparse.Lambda)
+	return r.lambdaResults[lambda]
+}
+
 func (r *resolver) call(e *cppparse.Call, info *exprInfo) {
 	for _, arg := range e.Args {
 		r.expr(arg)
@@ -167,13 +173,16 @@ func (r *resolver) call(e *cppparse.Call, info *exprInfo) {
 		}
 		info.function, info.typ = r.choose(e, info.receiver.Overloads(fn.Name), e.Args), builtInResult(owner, fn.Name)
 	case *cppparse.Name:
-		if r.visible(fn.Name) != nil && fn.Qualifier == "" {
-			r.expr(fn)
+		if local := r.visible(fn.Name); local != nil && fn.Qualifier == "" {
+			if r.expr(fn); local.Decl != nil {
+				info.typ = r.resultOfCalling(local.Decl.Init)
+			}
 			return
 		}
 		typeArgs, engine = fn.TypeArgs, r.namedCall(e, fn, info)
 	default:
 		r.expr(fn)
+		info.typ = r.resultOfCalling(fn)
 	}
 	if engine == nil {
 		engine = info.receiver.EngineMethod(e.CalledName())

@@ -30,7 +30,7 @@ const (
 )
 
 var escapeKinds = map[access.EscapeKind]EscapeKind{access.Returned: Returned,
-	access.Passed: Passed, access.Kept: Kept, access.Called: Called}
+	access.Passed: Passed, access.Streamed: Passed, access.Kept: Kept, access.Called: Called}
 
 // Label words the escape as a clause about the property.
 func (e Escape) Label() string {

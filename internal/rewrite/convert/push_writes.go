@@ -66,6 +66,7 @@ func (c *pushChange) planEscape(o *obligation.Obligation) {
 		c.Block(o.Span(), "its address is kept, so it can be changed from anywhere")
 	case access.Passed:
 		c.Block(o.Span(), "its address reaches code that is out of sight, through "+n.Called())
+	case access.Streamed: // it gets a spare mark
 	case access.Called:
 		if c.needsMark(o.Write, o.Verdict) {
 			c.requireMark(o.Write)

@@ -6,6 +6,7 @@ import (
 	"github.com/replint/replint/cppparse"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
+	"github.com/replint/replint/reference"
 )
 
 // address lowers &X. A pointer to a member can be applied to any object later, so it is kept in an opaque value.
@@ -67,7 +68,7 @@ func (l *lowerer) assigned(e *cppparse.Assign) *ir.Instr {
 // bindsReference reports whether a new value of a type may refer to its i-th initialiser, and change it.
 func bindsReference(t sym.Type, i int) bool {
 	if t.Class == nil || t.Pointers > 0 {
-		return false
+		return t.Pointers == 0 && i == 0 && slices.Contains(reference.ReferringTypes(), t.Name)
 	}
 	writable := func(t sym.Type) bool { return t.Ref && !t.Const }
 	constructors := t.Class.OwnOverloads(t.Class.Name)

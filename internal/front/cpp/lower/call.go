@@ -176,7 +176,7 @@ func (l *lowerer) writeArguments(c *invocation, call *ir.Instr) {
 		if c.args[i].Bare().Is(ir.OpAddr) {
 			target = c.args[i].Target()
 		}
-		if written && target != nil && (c.Callee == nil || target.Local() != nil && !target.Var.Type.Ref) {
+		if written = written || givesIndex(c, i) && c.holder.IsContainer(); written && target != nil && (c.Callee == nil || target.Local() != nil && !target.Var.Type.Ref) {
 			how := ir.Modify
 			if c.Effect == reference.Reorders && len(c.known.Writes) == 1 {
 				how = ir.Reorder

@@ -31,10 +31,20 @@ func (l *lowerer) callLambda(lambda *cppparse.Lambda, e *cppparse.Call) operand 
 	for i, arg := range e.Args {
 		args[i] = l.eval(arg)
 	}
-	return operand{value: l.inline(lambda, args)}
+	result := l.inline(lambda, args)
+	if l.handsOut(lambda) && result.Target() != nil {
+		return operand{path: result.Target()}
+	}
+	return operand{value: result}
 }
 
-// inline lowers a lambda's body here, and returns its result.
+// handsOut reports whether a lambda returns storage that its caller can change.
+func (l *lowerer) handsOut(lambda *cppparse.Lambda) bool {
+	t := l.info.LambdaResult(lambda)
+	return t.Ref && (!t.Const || t.Pointers > 0) || t.IsView()
+}
+
+// inline lowers a lambda's body here, and returns its result, or the address of what it hands out.
 func (l *lowerer) inline(lambda *cppparse.Lambda, args []operand) *ir.Instr {
 	scope, inner := l.Scope(), frame{exit: l.NewBlock(), result: &ir.Var{Param: -1}}
 	l.Declare(inner.result, nil)
@@ -70,6 +80,7 @@ func (l *lowerer) lambdaBody(lambda *cppparse.Lambda, args []operand, inner fram
 	}
 	outer, scope := l.frame, l.Scope()
 	l.frame = inner
+	l.frame.returnsRef = l.handsOut(lambda)
 	for _, capture := range lambda.Captures {
 		l.declare(capture)
 	}
@@ -124,6 +135,9 @@ func (l *lowerer) runCallback(c *invocation, call *ir.Instr, position int) {
 	}
 	if result := l.inline(lambda, args); l.Live() {
 		c.Predicate = result
+		if l.handsOut(lambda) || l.info.LambdaResult(lambda).IsPointer() {
+			l.opaque(lambda, result) // the callee is given the address
+		}
 	}
 	l.Jump(header)
 	l.start(lambda, end)
