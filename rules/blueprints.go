@@ -17,11 +17,11 @@ func init() {
 	const callOnChange = "untick Reliable; or move any per-frame work of the event to a tick or timer where it runs, " +
 		"and then call it only when something changes"
 	for rule, how := range map[string]lint.InBlueprints{
-		"client-write":             {Severity: diag.Warning, Help: "set it in an event that runs on the server"},
+		"client-write":             {Severity: diag.Warning},
 		"dormant-write":            {Severity: diag.Warning, Help: "call Flush Net Dormancy on the actor before the change"},
 		"never-networked":          {Severity: diag.Warning},
-		"not-replicated":           {Severity: diag.Warning, Help: "tick Replicates, or Component Replicates, in the class defaults"},
-		"onrep-skipped-on-host":    {Severity: diag.Warning, Help: useSet},
+		"not-replicated":           {Severity: diag.Warning},
+		"onrep-skipped-on-host":    {Severity: diag.Warning, Help: "unless the host gets that another way, " + useSet + ", wherever it is changed in place"},
 		"player-zero-on-server":    {Severity: diag.Warning},
 		"push-unmarked":            {Severity: diag.Warning, Help: useSet, Lowered: true},
 		"reliable-rpc-every-frame": {Severity: diag.Warning, Help: callOnChange},

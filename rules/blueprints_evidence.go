@@ -82,7 +82,7 @@ func checkUnreplicatedBlueprint(p *lint.Pass, c *sym.Class) {
 	}
 	fields := slices.DeleteFunc(c.OwnReplicatedFields(), func(field *sym.Field) bool { return !clientsMiss(p, field) })
 	rpcs := slices.DeleteFunc(c.OwnRPCs(), func(rpc *sym.RPC) bool { return !failsToCross(p, rpc) })
-	f := diag.Finding{Severity: diag.Note, Span: c.Span(), Symbol: c.Name}
+	f := diag.Finding{Severity: diag.Note, Span: c.Span(), Symbol: c.Name, Help: "tick Replicates, or Component Replicates, in the class defaults"}
 	if len(fields)+len(rpcs) == 0 {
 		fields, rpcs = c.OwnReplicatedFields(), c.OwnRPCs()
 	} else if enabling.By == setting.ByNothing && p.Program.AssetsInSight() {
@@ -100,6 +100,9 @@ func checkUnreplicatedBlueprint(p *lint.Pass, c *sym.Class) {
 	f.Message = fmt.Sprintf("%s does not replicate by default: unless another asset or some code switches it on, %s", c.Name, consequence)
 	if f.Severity == diag.Warning {
 		f.Message = fmt.Sprintf("nothing switches replication on for %s: %s", c.Name, consequence)
+	}
+	if made := madeOnClients(p, c); made != nil {
+		warnOfSecondCopy(&f, made)
 	}
 	p.Report(lint.About{Class: c}, f)
 }

@@ -103,6 +103,12 @@ func madeOnClients(p *lint.Pass, c *sym.Class) *ir.Instr {
 	return nil
 }
 
+func warnOfSecondCopy(f *diag.Finding, made *ir.Instr) {
+	f.Help = "clients make their own, and would get a second: create it on the server alone before you " +
+		"switch replication on, or remove the specifiers"
+	f.Related = append(f.Related, diag.Related{Span: made.Span(), Message: "clients create it here"})
+}
+
 // madeBeyondBlueprints returns a call that creates exactly this class in such a way that no Blueprint can tick its box, or nil.
 // See assume.NoGraphSwitchesOn.
 func madeBeyondBlueprints(p *lint.Pass, c *sym.Class) *ir.Instr {
@@ -174,9 +180,7 @@ func neverSwitchedOn(p *lint.Pass, c *sym.Class, enabling setting.Enabling) diag
 		f.Severity = diag.Warning
 	}
 	if made := madeOnClients(p, c); made != nil {
-		f.Help = "clients make their own, and would get a second: create it on the server alone before you " +
-			"switch replication on, or remove the specifiers"
-		f.Related = append(f.Related, diag.Related{Span: made.Span(), Message: "clients create it here"})
+		warnOfSecondCopy(&f, made)
 		return f
 	}
 	hasDefaultSetter := c.Is("AActor") || p.Project.Engine.Version.AtLeast(defaultSetterSince)

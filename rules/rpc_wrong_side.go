@@ -83,7 +83,12 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	} else if rpc.Direction == sym.Multicast && runsOnOneClient(p, r) && !refreshesOwnScreen(p, r) {
 		f.Severity = diag.Warning
 	}
-	if f.Severity == diag.Warning && r.throughBlueprint() && (isAlsoRequested(p, rpc) || r.inputMayNeverArrive(p)) {
+	switch {
+	case f.Severity != diag.Warning || !r.throughBlueprint():
+	case isAlsoRequested(p, rpc):
+		f.Severity, f.Message = diag.Note, f.Message+" of this call"
+		f.Help = "if the same input also sends the Server RPC that calls it, this is prediction and can stay; otherwise " + f.Help
+	case r.inputMayNeverArrive(p):
 		f.Severity = diag.Note
 	}
 	r.report(p, nil, f)

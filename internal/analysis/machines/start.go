@@ -48,10 +48,10 @@ func (a *Analysis) startByDeclaration(fn *sym.Function) Start {
 		return Start{Outside: true, Phase: reference.PhaseSetUp, Reason: "a constructor"}
 	case fn.IsDestructor():
 		return Start{Outside: true, Phase: reference.PhaseTearDown, Reason: "a destructor"}
-	case rpc != nil && fn.InBlueprint() && IsLocalToEachMachine(fn.Class):
+	case rpc != nil && fn.InBlueprint() && fn.Class.IsLocalToEachMachine():
 		return Start{Outside: true, Reason: "an event"}
 	case rpc != nil && fn.Class.RunsRPCsInPlace():
-		return Start{Outside: true, Reason: "an RPC of a plain UObject, which runs where it is called"}
+		return Start{Outside: true, Reason: "an RPC that its class does not route, which runs where it is called"}
 	case rpc != nil:
 		return rpcStart(rpc)
 	case fn.IsNotify():
@@ -100,12 +100,6 @@ func overridesHook(fn *sym.Function, hook reference.Hook) bool {
 	}
 	unknownObject := !fn.Class.AncestryKnown() && fn.Class.IsObject()
 	return unknownObject && fn.OverridesForeign() && !strings.HasPrefix(hook.Class, "F")
-}
-
-// IsLocalToEachMachine recognises widgets, game instances and the like, whose RPCs run wherever they are called.
-func IsLocalToEachMachine(c *sym.Class) bool {
-	engine := c.EngineBase()
-	return engine != nil && (engine.Presence == reference.PresenceLocal || engine.Presence == reference.PresenceEach)
 }
 
 func rpcStart(rpc *sym.RPC) Start {

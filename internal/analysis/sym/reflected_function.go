@@ -95,7 +95,14 @@ func (c *Class) IsPlainObject() bool {
 
 // RunsRPCsInPlace reports whether the RPCs of a class are ordinary calls, in all of its subclasses too.
 func (c *Class) RunsRPCsInPlace() bool {
-	return c.IsPlainObject() && c.AncestryKnown() && !c.FamilyDefines(reference.Authority().Routing.Callspace)
+	isLocalObject := c.InProject() && c.IsLocalToEachMachine() && !c.Is("AActor") // an actor can be made to replicate
+	return (c.IsPlainObject() || isLocalObject) && c.AncestryKnown() && !c.FamilyDefines(reference.Authority().Routing.Callspace)
+}
+
+// IsLocalToEachMachine recognises widgets, game instances and the like, of which each machine makes its own.
+func (c *Class) IsLocalToEachMachine() bool {
+	engine := c.EngineBase()
+	return engine != nil && (engine.Presence == reference.PresenceLocal || engine.Presence == reference.PresenceEach)
 }
 
 // FamilyDefines reports whether a class or one of its descendants has any of some methods, its own or inherited.

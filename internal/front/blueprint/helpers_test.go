@@ -101,6 +101,15 @@ func expect(t *testing.T, f *linttest.Fixture, rule string, want ...string) {
 	}
 }
 
+// expectHelp looks for a phrase in the advice of a rule's findings.
+func expectHelp(t *testing.T, f *linttest.Fixture, rule, phrase string) {
+	t.Helper()
+	result, _ := check(t, f)
+	if !slices.ContainsFunc(result.Findings, func(found diag.Finding) bool { return found.Rule == rule && strings.Contains(found.Help, phrase) }) {
+		t.Errorf("no finding of %s advises %q: %v", rule, phrase, result.Findings)
+	}
+}
+
 func withScore(parent string) *at.Package {
 	return &at.Package{Parent: parent, Variables: []at.Variable{{Name: "Score", Type: at.Int, Replicated: true}}}
 }

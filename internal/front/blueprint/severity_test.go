@@ -55,6 +55,15 @@ func TestMulticastThatIsAlsoRequested(t *testing.T) {
 	expect(t, project(t, "", p), "rpc-wrong-side", "warning Input W (Pressed)")
 	g.InputKey("G").Then(g.Call("Ask"))
 	expect(t, project(t, "", p), "rpc-wrong-side", "note Input W (Pressed)")
+	expectHelp(t, project(t, "", p), "rpc-wrong-side", "this is prediction")
+}
+
+func TestWriteOnEveryMachineMayBeLeft(t *testing.T) {
+	p := withScore(character)
+	g := p.EventGraph()
+	shown(g, "Score")
+	g.Event("ReceiveTick").Then(increment(g, "Score"))
+	expectHelp(t, project(t, "", p), "client-write", "if every machine comes to the same value, leave it")
 }
 
 func TestClientDropsAnAuthorityOnlyCall(t *testing.T) {

@@ -234,6 +234,9 @@ func IsUnowned(c *sym.Class) bool {
 
 // WhyInPlace words sym.Class.RunsRPCsInPlace.
 func WhyInPlace(c *sym.Class) string {
+	if !c.IsPlainObject() {
+		return "each machine has its own " + c.Name
+	}
 	return c.Name + " is a plain UObject that does not override " + reference.Authority().Routing.Callspace
 }
 

@@ -64,6 +64,8 @@ func (s *stage) registration(c *sym.Class, fields []*sym.Field, declared map[*sy
 		if engine := f.Property; engine != nil && f.Class == c {
 			statements = append(statements, sim.Statement{Op: sim.Register, Property: f.Name,
 				Params: sim.Params{Condition: engine.Condition, Always: engine.NotifyAlways, Push: engine.Push}})
+		} else if f.InBlueprint() && f.Class == c && f.Replicated() { // the engine registers it, as its settings say
+			statements = append(statements, s.statement(registration.Of(s.program).Replication(c, f).Step, f))
 		}
 	}
 	for i := 0; lifetime != nil && i < len(lifetime.Steps); i++ {

@@ -62,7 +62,7 @@ func Finding(p *program.Program, f lint.Finding, choice Choice) (*Timeline, erro
 		return nil, fmt.Errorf("the object that %s is given at %s is never replicated, so clients get null for it, registered or not",
 			f.Field.Name, made.Span().Brief())
 	}
-	if f.Rule == "missing-registration" && f.Field.InProject() && machines.IsLocalToEachMachine(f.Field.Class) {
+	if f.Rule == "missing-registration" && f.Field.InProject() && f.Field.Class.IsLocalToEachMachine() {
 		return nil, fmt.Errorf("each machine makes its own %s, so nothing of it is sent, registered or not", f.Field.Class.Name)
 	}
 	if f.Build != nil {

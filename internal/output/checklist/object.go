@@ -108,7 +108,7 @@ func (q *inquiry) spawned() Step {
 	case len(unclear) > 0:
 		made, s = unclear, s.is(Varies, "it is not known who runs the code that creates it", "")
 	default:
-		s = s.is(Holds, "only the server runs the C++ that creates it", "")
+		s = s.is(Holds, "only the server runs the code that creates it", "")
 	}
 	for _, n := range made {
 		q.site(&s, n)
@@ -116,10 +116,18 @@ func (q *inquiry) spawned() Step {
 	return s
 }
 
+// adviseOnOwnerOnly offers to widen the relevancy only where the project has narrowed it.
+func adviseOnOwnerOnly(c *sym.Class) string {
+	if engine := c.EngineBase(); c.Is("AActor") && engine.Relevancy != reference.RelevancyOwner {
+		return "if other players need it, switch off bOnlyRelevantToOwner (Only Relevant to Owner in a Blueprint's defaults)"
+	}
+	return "keep what other players need on the player state or the pawn"
+}
+
 func (q *inquiry) relevant() Step {
 	s := Step{Question: "Is it relevant to every client?"}
 	if q.standing.OwnerOnly {
-		return s.is(Limits, "only its owner's client has a "+q.class.Name, "keep what other players need on the player state or the pawn")
+		return s.is(Limits, "only its owner's client has a "+q.class.Name, adviseOnOwnerOnly(q.class))
 	}
 	actors := q.actors()
 	if len(actors) == 0 {
@@ -129,7 +137,7 @@ func (q *inquiry) relevant() Step {
 	for _, actor := range actors {
 		switch standing := netmap.DescribeStanding(q.p, actor); {
 		case standing.OwnerOnly && len(actors) == 1:
-			return s.is(Limits, "only its owner's client has a "+actor.Name, "keep what other players need on the player state or the pawn")
+			return s.is(Limits, "only its owner's client has a "+actor.Name, adviseOnOwnerOnly(actor))
 		case !standing.Everywhere:
 			const meaning = "; a client gets updates only while the actor is relevant to it"
 			s = s.is(Varies, "the relevancy of "+actor.Name+" is: "+standing.Relevancy+meaning, "")

@@ -24,8 +24,8 @@ func switchOn(g *at.Graph, variable string) *at.Node {
 	return n.With("Selection", g.Get(variable))
 }
 
-// What is left when a graph is quoted as if it were text.
-var missingText = regexp.MustCompile(`line 1\b|uasset:\d|if !?[ :(]*:|\{\d :\}`)
+// What is left when a graph is quoted as if it were text, or its variables are taken for unregistered.
+var missingText = regexp.MustCompile(`no cause that replint can name|line 1\b|uasset:\d|if !?[ :(]*:|\{\d :\}`)
 
 func TestAccountsOfGraphs(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -116,6 +116,17 @@ func TestAccountsOfGraphs(t *testing.T) {
 			}
 			t.Log(text)
 		})
+	}
+}
+
+func TestAWidgetsServerEventRunsWhereItIsCalled(t *testing.T) {
+	p := &at.Package{Parent: "/Script/UMG.UserWidget", Variables: []at.Variable{{Name: "Score", Type: at.Int}}}
+	g := p.EventGraph()
+	g.CustomEvent("Run", at.Server).Then(g.Set("Score", 1))
+	g.Event("Construct").Then(g.Call("Run"))
+	text := accountOfRun(t, p)
+	if strings.Contains(text, "can be lost") || strings.Contains(text, "owns") || !strings.Contains(text, "client") {
+		t.Error(text)
 	}
 }
 

@@ -55,8 +55,11 @@ func (s *survey) startingWrite(d *deed) *ir.Instr {
 	for _, w := range uses.Writes(d.field) {
 		n, fn := w.Instr, w.Instr.Function()
 		isOwn := n.Is(ir.OpStore) && n.How == ir.Assign && !n.InClosure() && n.Path.RootIs(ir.This) && fn.Class.Related(d.holder)
-		if isOwn && !uses.IsForwarded(d.field, w) && s.takesClients(n) && s.who.MeantFor(n.Block)&reference.OtherClient != 0 &&
-			(isStart(fn) || s.plainWay(fn, n, isStart, s.takesClients) != nil) {
+		if !isOwn || uses.IsForwarded(d.field, w) || w.Path.Find(s.isLeftOutOfStruct) != nil {
+			continue
+		}
+		byEveryClient := s.takesClients(n) && s.who.MeantFor(n.Block)&reference.OtherClient != 0
+		if byEveryClient && (isStart(fn) || s.plainWay(fn, n, isStart, s.takesClients) != nil) {
 			return n
 		}
 	}

@@ -98,8 +98,8 @@ func (s *survey) isCalledByBoth(d *deed) bool {
 }
 
 func (a *adviser) adviseOnRepeat(multicast string, places names) {
-	a.checks.addf("If the server and clients all get to the call at %s, and each should run %s once, move its body to a plain function "+
-		"and call that there.", places.list(3, "or"), multicast)
+	a.checks.addf("If the server and clients all get to the call at %s, and each should run %s once, let only the server make that call. Or, if "+
+		"it changes nothing that replicates and gives the same result everywhere, move its body to a plain function and call that there.", places.list(3, "or"), multicast)
 }
 
 // isServersOwn reports whether any server does something, and no client does, in the steps or by calling the method itself.

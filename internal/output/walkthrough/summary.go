@@ -29,6 +29,8 @@ func (s *survey) callText(f *frame, e *entrance, named bool) string {
 	case e.open:
 	case may != "":
 		remarks = append(remarks, "only summed up: it may "+may)
+	case e.instr.Function().InBlueprint() && fn.Reflection().Has("CustomThunk"):
+		remarks = append(remarks, "a graph runs its custom thunk, which replint does not follow")
 	case isEmpty(e.into.entry):
 		remarks = append(remarks, "an empty body")
 	case e.into.cutShort:

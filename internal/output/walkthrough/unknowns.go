@@ -147,7 +147,7 @@ func (a *adviser) doubtObjects() {
 }
 
 func (a *adviser) adviseOnRouting(class *sym.Class) {
-	if !a.reports("never-networked") {
+	if class.IsPlainObject() && !a.reports("never-networked") {
 		a.checks.addf("If the RPCs of %s are meant to cross the network, override %s to go through "+
 			"its actor. Until then they are ordinary calls, which other code may rely on.", class.Name, reference.Authority().Routing)
 	}
