@@ -105,7 +105,11 @@ func unregistered(p *lint.Pass, field *sym.Field, lifetime *registration.Lifetim
 	if lost.partial {
 		f.Message += "; " + lost.spared + ", but only to a constant, and the server gives it other values too"
 	} else if lost.spared != "" {
-		f.Message += "; nothing is lost today, since " + lost.spared
+		if lost.route.Means == usage.NoMeans {
+			f.Message += "; nothing is lost today, since " + lost.spared
+		} else { // another route need not carry every value
+			f.Message += "; clients may not miss it today, since " + lost.spared
+		}
 		if f.Fix != nil {
 			f.Help = fmt.Sprintf("remove the specifier, or, if clients are to receive it, add %s, with a condition if not every player should have it",
 				registrationOf(c.Name, field))

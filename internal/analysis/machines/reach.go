@@ -1,6 +1,7 @@
 package machines
 
 import (
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/dataflow"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -48,6 +49,14 @@ func (a *Analysis) ReachAmong(n *ir.Instr, machines Machines) (reach Reach) {
 		}
 	}
 	return reach.within(machines)
+}
+
+// ReachOfWrite is Reach for a change. One that a callee makes needs a machine to get to the store there too.
+func (a *Analysis) ReachOfWrite(w access.Write) Reach {
+	if w.Inner == nil {
+		return a.Reach(w.Instr)
+	}
+	return a.Reach(w.Instr).and(a.Reach(w.Inner))
 }
 
 // Enters returns the machines that run a function.

@@ -36,7 +36,11 @@ func explainAsset(out io.Writer, opts driver.Options, name string) error {
 	for _, f := range defects {
 		explainFinding(&text, u, f, nil, columns(out)) // nothing in an asset has a fix to run
 		if dependsOnMachines(f) && !f.Instr.Function().IsConstructor() {
-			text.WriteString("Who runs this node?\n")
+			node := "this node"
+			if f.Instr.Span() != f.Span {
+				node = "the node at " + report.Sanitize(f.Instr.Span().Brief())
+			}
+			fmt.Fprintf(&text, "Who runs %s?\n", node)
 			writeMachines(&text, u, f.Instr)
 			text.WriteByte('\n')
 		}

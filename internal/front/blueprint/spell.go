@@ -157,7 +157,7 @@ func (o *origin) spellArguments(v *ir.Instr, depth int) string {
 	for i, arg := range v.Args {
 		switch {
 		case i >= len(pins) || pins[i] == nil || pins[i].Hidden:
-		case !isWired(pins[i]) && !arg.Is(ir.OpConst):
+		case !isWired(pins[i]) && (!arg.Is(ir.OpConst) || pins[i].Type.Category == "struct"):
 			spelt = append(spelt, elided)
 		default:
 			spelt = append(spelt, o.spell(arg, depth-1))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/program"
@@ -136,8 +137,10 @@ func (s *Step) at(n *ir.Instr, message string) {
 }
 
 // site adds the place of an instruction, with the machines that run it, unless its function is listed so already.
-func (q *inquiry) site(s *Step, n *ir.Instr) {
-	site := netmap.DescribeSite(q.p, n)
+func (q *inquiry) site(s *Step, n *ir.Instr) { q.writeSite(s, access.Write{Instr: n}) }
+
+func (q *inquiry) writeSite(s *Step, w access.Write) {
+	n, site := w.Instr, netmap.DescribeWrite(q.p, w)
 	message := site.Function + " (" + strings.Replace(site.Where(), "at most", "if it is called:", 1) + ")"
 	if !slices.ContainsFunc(s.Places, func(place diag.Related) bool { return place.Message == message }) {
 		s.at(n, message)

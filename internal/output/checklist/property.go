@@ -108,6 +108,8 @@ func (q *propertyInquiry) registered() Step {
 		return s.is(Holds, "by "+q.field.Class.Name, "")
 	case r.Registered:
 		return s.is(Holds, "by "+r.Step.Class.Name, "")
+	case q.sent.Condition == "" && q.field.InBlueprint():
+		return s.is(Unclear, strings.Join(q.sent.Notes, "; "), "")
 	case q.sent.Condition == "":
 		return s.is(Unclear, notes, "")
 	case registration.Of(q.p).LeftToSubclasses(q.field) && q.class == q.field.Class:

@@ -167,6 +167,9 @@ func (q *rpcInquiry) accepted() Step {
 
 func (q *rpcInquiry) reliable() Step {
 	s := Step{Question: "Is it reliable?", Places: []diag.Related{{Span: q.rpc.Declaration.DeclSpan()}}}
+	if q.class.RunsRPCsInPlace() {
+		return Step{}
+	}
 	if q.rpc.Reliable {
 		return s.is(Holds, "a lost call is sent again", "")
 	}

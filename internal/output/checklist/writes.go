@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/dormancy"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
@@ -16,14 +17,14 @@ import (
 )
 
 // writes returns the code that changes the property in a game, without that of unrelated subclasses.
-func (q *propertyInquiry) writes() (instrs []*ir.Instr) {
+func (q *propertyInquiry) writes() (writes []access.Write) {
 	constructs := usage.Of(q.p).OnlyInConstruction(q.field.Class)
 	for _, w := range usage.Of(q.p).Writes(q.field) {
 		if fn := w.Instr.Function(); !usage.Of(q.p).IsForwarded(q.field, w) && (w.Path.Member() != q.field || q.class.Related(fn.Class) && !constructs(fn)) {
-			instrs = append(instrs, w.Instr)
+			writes = append(writes, w)
 		}
 	}
-	return instrs
+	return writes
 }
 
 // hiddenWriter names what may change the property besides its writes, or is "".
@@ -54,15 +55,15 @@ func (q *propertyInquiry) noCode() string {
 func (q *propertyInquiry) writtenByServer() Step {
 	s, writes, hidden := Step{Question: "Does the server write it?"}, q.writes(), q.hiddenWriter()
 	var reach machines.Reach
-	for _, n := range writes {
-		at := machines.Of(q.p).Reach(n)
+	for _, w := range writes {
+		at := machines.Of(q.p).ReachOfWrite(w)
 		reach.Proven, reach.Possible = reach.Proven|at.Proven, reach.Possible|at.Possible
 	}
 	// Where the server may write it, a write that only clients run is no evidence of that.
-	for _, n := range writes {
-		at := machines.Of(q.p).Reach(n)
+	for _, w := range writes {
+		at := machines.Of(q.p).ReachOfWrite(w)
 		if reach.Possible&reference.DedicatedServer == 0 && reach.Proven&reference.Clients != 0 || !onlyClients(at) {
-			q.site(&s, n)
+			q.writeSite(&s, w)
 		}
 	}
 	q.namesakes(&s, reference.Servers)
@@ -93,17 +94,17 @@ func onlyClients(r machines.Reach) bool { return r.Possible != 0 && r.Possible&r
 
 func (q *propertyInquiry) leftAloneByClients() Step {
 	s := Step{Question: "Do clients leave it alone?"}
-	var proven, possible []*ir.Instr
-	for _, n := range q.writes() {
-		if reach := machines.Of(q.p).ReachAmong(n, reference.Clients); reach.Proven != 0 {
-			proven = append(proven, n)
-		} else if reach.Possible != 0 {
-			possible = append(possible, n)
+	var proven, possible []access.Write
+	for _, w := range q.writes() {
+		if reach := machines.Of(q.p).ReachOfWrite(w); reach.Proven&reference.Clients != 0 {
+			proven = append(proven, w)
+		} else if reach.Possible&reference.Clients != 0 {
+			possible = append(possible, w)
 		}
 	}
 	const reason = "a client writes it, which changes only that client's copy until the server's next change"
-	warning := func(n *ir.Instr) *lint.Finding { return q.warning(n, "client-write") }
-	switch defects := slices.DeleteFunc(slices.Clone(proven), func(n *ir.Instr) bool { return warning(n) == nil }); {
+	warning := func(w access.Write) *lint.Finding { return q.warning(w.Instr, "client-write") }
+	switch defects := slices.DeleteFunc(slices.Clone(proven), func(w access.Write) bool { return warning(w) == nil }); {
 	case len(defects) > 0:
 		proven, s = defects, s.is(Breaks, warning(defects[0]).Message, warning(defects[0]).Help)
 	case len(proven) > 0:
@@ -115,8 +116,8 @@ func (q *propertyInquiry) leftAloneByClients() Step {
 	default:
 		s = s.is(Holds, "no client runs a write", "")
 	}
-	for _, n := range proven {
-		q.site(&s, n)
+	for _, w := range proven {
+		q.writeSite(&s, w)
 	}
 	q.namesakes(&s, reference.Clients)
 	return s

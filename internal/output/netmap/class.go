@@ -70,8 +70,8 @@ func (b builder) class(c *sym.Class) Class {
 	}
 	class.Replicates, class.Why = replicates(b.a, c)
 	if class.Kind == Object && class.Replicates == Maybe {
-		if i := slices.IndexFunc(b.holdings, func(h holding) bool { return h.sends(b.a, c) }); i >= 0 {
-			class.Replicates, class.Why = Yes, "sent with "+b.holdings[i].holder.Name
+		if holder := senderOf(b.a, c, b.holdings); holder != nil {
+			class.Replicates, class.Why = Yes, "sent with "+holder.Name
 		}
 	}
 	if class.Kind == Actor {

@@ -26,7 +26,7 @@ func describeProperty(a *program.Program, c *sym.Class, to receivers, f *sym.Fie
 		Blueprint: f.Reflection().Has("BlueprintReadWrite", "BlueprintSetter"), Writers: []Site{},
 	}
 	if !p.Engine {
-		p.Location, p.Writers, p.Escapes = locate(a, f.Span()), sitesOf(a, writers(a, c, f)), escapes(a, c, f)
+		p.Location, p.Writers, p.Escapes = locate(a, f.Span()), writers(a, c, f), escapes(a, c, f)
 	}
 	if replication.Push {
 		if p.Push = PushInactive; a.Project.Settings.PushModel() {
@@ -41,6 +41,8 @@ func describeProperty(a *program.Program, c *sym.Class, to receivers, f *sym.Fie
 		if step := replication.Step; step != nil && step.Instr != nil {
 			p.Notes[0] = fmt.Sprintf("the condition in %s (%s) is computed, or is not one of the engine's, and may admit no client",
 				strings.TrimSuffix(strings.Join(strings.Fields(step.Span().Text()), " "), ";"), step.Span().Brief())
+		} else if f.InBlueprint() {
+			p.Notes[0] = "its condition, " + f.Reflection().Value("Replicated") + ", is not one of the engine's, and may admit no client"
 		}
 		return p
 	}
@@ -123,20 +125,21 @@ func (r receivers) notes(condition reference.Condition) []string {
 }
 
 // writers leaves out constructors, which set defaults, and accessors, whose callers are listed instead.
-func writers(a *program.Program, c *sym.Class, f *sym.Field) (instrs []*ir.Instr) {
+func writers(a *program.Program, c *sym.Class, f *sym.Field) []Site {
+	sites := []Site{}
 	for _, w := range access.Of(a).WritesTo(f) {
 		fn, own := w.Instr.Function(), w.Path.Member() == f
 		if fn.Generated() || own && (fn.IsConstructor() || !c.Related(fn.Class)) {
 			continue
 		}
 		if isSent(a, f, w.Path) {
-			instrs = append(instrs, w.Instr)
+			sites = append(sites, DescribeWrite(a, w))
 		}
 	}
 	if f.Type().Class.Is("FGameplayAttributeData") {
-		instrs = append(instrs, attributeSetters(a, c, f)...)
+		sites = append(sites, sitesOf(a, attributeSetters(a, c, f))...)
 	}
-	return instrs
+	return inOrder(sites)
 }
 
 // attributeSetters returns the calls of the accessors that the ability system's macros define.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
@@ -41,7 +42,12 @@ func (s Site) Where() string {
 
 // DescribeSite says where an instruction is and which machines run it.
 func DescribeSite(a *program.Program, n *ir.Instr) Site {
-	reach := machines.Of(a).Reach(n)
+	return DescribeWrite(a, access.Write{Instr: n})
+}
+
+// DescribeWrite is DescribeSite for a change, which a callee may keep some of those machines from.
+func DescribeWrite(a *program.Program, w access.Write) Site {
+	n, reach := w.Instr, machines.Of(a).ReachOfWrite(w)
 	return Site{n.Function().Symbol(), locate(a, n.Span()), Machines(reach.Proven), Machines(reach.Possible &^ reach.Proven)}
 }
 
@@ -50,6 +56,10 @@ func sitesOf(a *program.Program, instrs []*ir.Instr) []Site {
 	for _, n := range instrs {
 		sites = append(sites, DescribeSite(a, n))
 	}
+	return inOrder(sites)
+}
+
+func inOrder(sites []Site) []Site {
 	slices.SortStableFunc(sites, func(x, y Site) int { return cmp.Or(cmp.Compare(x.File, y.File), x.Line-y.Line) })
 	return slices.Compact(sites)
 }

@@ -1,8 +1,6 @@
 package netmap
 
 import (
-	"slices"
-
 	"github.com/replint/replint/internal/analysis/program"
 	"github.com/replint/replint/internal/analysis/sym"
 )
@@ -23,8 +21,8 @@ func DescribeStanding(a *program.Program, c *sym.Class) Standing {
 	s.Replicates, s.Why = replicates(a, c)
 	if s.Kind == Object && s.Replicates == Maybe {
 		holdings := findHoldings(a)
-		if i := slices.IndexFunc(holdings, func(h holding) bool { return h.sends(a, c) }); i >= 0 {
-			s.Replicates, s.Why = Yes, "sent with "+holdings[i].holder.Name
+		if holder := senderOf(a, c, holdings); holder != nil {
+			s.Replicates, s.Why = Yes, "sent with "+holder.Name
 		}
 	}
 	if s.Kind == Actor {

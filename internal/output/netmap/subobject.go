@@ -141,6 +141,17 @@ func (h holding) sends(a *program.Program, c *sym.Class) bool {
 	return h.holder != nil && ofProject && c.Derives(h.class) && h.obstacle(a, h.holder) == ""
 }
 
+// senderOf returns the holder that is known to send a plain object, or nil. Of several, it is the one that names the nearest class.
+func senderOf(a *program.Program, c *sym.Class, holdings []holding) *sym.Class {
+	var nearest holding
+	for _, h := range holdings {
+		if h.sends(a, c) && (nearest.class == nil || h.class != nearest.class && h.class.Derives(nearest.class)) {
+			nearest = h
+		}
+	}
+	return nearest.holder
+}
+
 // listedForOwner reports whether all the code that may send a plain object keeps it from other clients.
 func listedForOwner(a *program.Program, c *sym.Class) (found bool) {
 	for _, h := range findSendings(a) {

@@ -3,9 +3,11 @@ package walkthrough_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/replint/replint/internal/analysis/sym"
 	at "github.com/replint/replint/internal/front/asset/assettest"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/walkthrough"
@@ -38,7 +40,7 @@ func TestAccountsOfGraphs(t *testing.T) {
 				test.Then(g.Set("Score", 1))
 				test.Exec("else").Then(g.Set("Score", 2))
 			},
-			want:     []string{"if Lives > 0: changes replicated Score (to 1) [BP_Test.uasset (EventGraph > Run > Set Score)]", "otherwise: changes"},
+			want:     []string{"if Lives > 0: changes replicated `Score = 1` [BP_Test.uasset (EventGraph > Run > Set Score)]", "otherwise: changes"},
 			unwanted: []string{"marks Score", "FlushNetDormancy"},
 		},
 		"only the opposite": {
@@ -62,7 +64,7 @@ func TestAccountsOfGraphs(t *testing.T) {
 				sequence.Exec("then_0").Then(isDead()).Then(g.Set("Lives", 3))
 				sequence.Exec("then_1").Then(isDead()).Then(g.Set("Score", 1))
 			},
-			want: []string{"Lives == 0 (at Branch node 1): changes unreplicated Lives", "Lives == 0 (at Branch node 2): changes replicated Score"},
+			want: []string{"Lives == 0 (at Branch node 1): changes unreplicated `Lives", "Lives == 0 (at Branch node 2): changes replicated `Score"},
 		},
 		"a switch": {
 			wire: func(g *at.Graph, run *at.Node) {
@@ -71,7 +73,7 @@ func TestAccountsOfGraphs(t *testing.T) {
 				choice.Exec("1").Then(g.Set("Score", 2))
 				choice.Exec("Default").Then(g.Set("Score", 3))
 			},
-			want:     []string{"if Lives == 0: changes", "if Lives == 1: changes", "if Lives matches no case: changes replicated Score (to 3)"},
+			want:     []string{"if Lives == 0: changes", "if Lives == 1: changes", "if Lives matches no case: changes replicated `Score = 3`"},
 			unwanted: []string{"otherwise"},
 		},
 		"outputs that fire later are no alternatives": {
@@ -84,7 +86,7 @@ func TestAccountsOfGraphs(t *testing.T) {
 			},
 			want: []string{
 				"if Start has started: changes", `if Start runs its pin "OnDone": changes`,
-				`if (Start runs its pin "OnLost" || Start runs its pin "OnCancelled"): changes replicated Score (to 3)`,
+				`if (Start runs its pin "OnLost" || Start runs its pin "OnCancelled"): changes replicated ` + "`Score = 3`",
 			},
 			unwanted: []string{"otherwise"},
 		},
@@ -94,7 +96,7 @@ func TestAccountsOfGraphs(t *testing.T) {
 				test.Exec("True").Then(g.Set("Score", 1))
 				test.Exec("False").Then(g.Set("Lives", 1))
 			},
-			want:     []string{"only on the server, if HasAuthority(): changes replicated Score", "only on clients, if !HasAuthority(): changes unreplicated Lives"},
+			want:     []string{"only on the server, if HasAuthority(): changes replicated `Score", "only on clients, if !HasAuthority(): changes unreplicated `Lives"},
 			unwanted: []string{"uses HasAuthority", "its own copy of Score"},
 		},
 	} {
@@ -130,12 +132,39 @@ func TestAWidgetsServerEventRunsWhereItIsCalled(t *testing.T) {
 	}
 }
 
-func accountOfRun(t *testing.T, p *at.Package) string {
+func TestASiblingsEventIsNotRun(t *testing.T) {
+	sibling := &at.Package{Name: "BP_Other", Parent: rock, Variables: []at.Variable{{Name: "Shards", Type: at.Int}}}
+	sibling.EventGraph().Event("OnCracked").Then(sibling.EventGraph().Set("Shards", 1))
+	p := &at.Package{Parent: rock}
+	p.EventGraph().CustomEvent("Run", at.Multicast).Then(p.EventGraph().Call("Crack"))
+	if text := accountOfRun(t, p, sibling); !strings.Contains(text, "OnCracked") || strings.Contains(text, "BP_Other") || strings.Contains(text, "Shards") {
+		t.Error(text)
+	}
+}
+
+const (
+	rock       = "/Script/Game.Rock"
+	rockSource = `
+-- Game.cpp --
+UCLASS() class ARock : public AActor
+{
+	GENERATED_BODY()
+public:
+	UFUNCTION(BlueprintImplementableEvent) void OnCracked();
+	UFUNCTION(BlueprintCallable) void Crack() { OnCracked(); }
+};
+`
+)
+
+func accountOfRun(t *testing.T, p *at.Package, others ...*at.Package) string {
 	t.Helper()
-	fixture := linttest.New(t, "-- Game.cpp --\nUCLASS() class ARock : public AActor { GENERATED_BODY() };\n")
+	fixture := linttest.New(t, rockSource)
 	p.Write(t, fixture.Path("Content/BP_Test.uasset"))
+	for _, other := range others {
+		other.Write(t, fixture.Path("Content/"+other.Name+".uasset"))
+	}
 	u := fixture.Analyse(t, "client-write")
-	class := u.Program.Blueprints()[0]
+	class := u.Program.Blueprints()[slices.IndexFunc(u.Program.Blueprints(), func(c *sym.Class) bool { return c.Name == "BP_Test_C" })]
 	run := class.Method("Run").Implementation(class)
 	outcome, err := replay.CallOn(u.Program, class, run, 0)
 	if err != nil {

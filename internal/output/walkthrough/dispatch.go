@@ -30,7 +30,8 @@ func (s *survey) call(f *frame, n *ir.Instr, on reference.Machines) bool {
 	}
 	s.dispatch(f, n, on, slices.DeleteFunc(slices.Clone(targets), func(target *sym.Function) bool {
 		replaced := slices.ContainsFunc(targets, func(other *sym.Function) bool { return class.Derives(other.Class) && isBelow(other, target) })
-		unrelated := n.Receiver().IsThis() && target != targets[0] && !class.Related(target.Class)
+		isOverride := target != targets[0] || target.InBlueprint() && target.Class != n.Callee().Class // an event has no body to come first
+		unrelated := n.Receiver().IsThis() && isOverride && !class.Related(target.Class)
 		return replaced || unrelated
 	}))
 	return len(targets) > 0

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/replint/replint/internal/analysis/access"
 	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
@@ -84,7 +85,7 @@ func (s *survey) endingAmong(of *deed, tearOffs bool) *ir.Instr {
 		case d.on&of.on&reference.Servers == 0, tears != tearOffs:
 		case n.Is(ir.OpStore) && d.field != nil && isPart && !of.holder.Is("UActorComponent"):
 			held := d.field.Type().Single().Object()
-			ends = held.InProject() && of.holder.Derives(held) && (n.How == ir.Remove || n.How == ir.Reset)
+			ends = held.InProject() && of.holder.Derives(held) && (n.How == ir.Remove || n.How == ir.Reset) && s.maySendFrom(d.field)
 		case slices.Contains(unregisters, n.Effect()):
 			i := reference.SubobjectArgument(n.Called())
 			ends = n.Arg(i).Target().IsThis() && d.frame.class.Related(of.holder) || of.isOn(n.Arg(i).Target()) && of.precedes(d)
@@ -101,6 +102,16 @@ func (s *survey) endingAmong(of *deed, tearOffs bool) *ir.Instr {
 		}
 	}
 	return nil
+}
+
+// maySendFrom reports whether a member may be the list from which its subobjects are sent, and no mere cache of them.
+func (s *survey) maySendFrom(list *sym.Field) bool {
+	sends := func(n *ir.Instr) bool {
+		return n.Effect() == reference.SendsSubobject || n.Effect() == reference.AddsSubobject
+	}
+	return list.Replicated() || slices.ContainsFunc(access.Of(s.p).Uses(list), func(use *ir.Instr) bool {
+		return slices.ContainsFunc(use.Func().Instrs, sends)
+	})
 }
 
 // isOn reports whether a deed, or a call that leads to it, is about an object.

@@ -118,6 +118,9 @@ func quoted(n *ir.Instr, name string) string { return quotation(n, name).String(
 func quotation(n *ir.Instr, name string) label {
 	const longest = 100
 	code := strings.TrimSuffix(strings.Join(strings.Fields(lineComments().ReplaceAllString(n.Span().Text(), " ")), " "), ";")
+	if n.Is(ir.OpStore) && n.Func().Speller() != nil { // a call is known by its node's title
+		code = n.Code()
+	}
 	if !strings.ContainsAny(code, "(=+-") { // the arguments of a macro
 		return label{text: name}
 	}
