@@ -69,6 +69,8 @@ func (x *experiment) chooseMachines(o *Outcome, on reference.Machines) (alongsid
 			o.On |= possible
 		} else if proven&reference.Clients == 0 && x.forwards(fn) {
 			o.On |= possible & reference.OwningClient
+		} else if x.tellsOwner(fn) {
+			o.On |= possible & reference.Servers
 		}
 		if o.Possible, o.Where = possible, "It can run on: "+o.On.String()+"."; o.On != proven {
 			o.Where = "It may run on: " + o.On.String() + "."
@@ -119,6 +121,14 @@ func (x *experiment) forwards(fn *sym.Function) bool {
 	return !x.unowned && slices.ContainsFunc(x.program.Body(fn).Instrs, func(n *ir.Instr) bool {
 		passes := x.machinesOf.Passes(n)
 		return n.RPC() != nil && n.RPC().Direction == sym.ToServer && passes&reference.OwningClient != 0 && passes&reference.DedicatedServer == 0
+	})
+}
+
+// tellsOwner reports whether a method has a branch in which a server, and no client, calls a Client RPC. That is written for a
+// remote player.
+func (x *experiment) tellsOwner(fn *sym.Function) bool {
+	return slices.ContainsFunc(x.program.Body(fn).Instrs, func(n *ir.Instr) bool {
+		return n.RPC() != nil && n.RPC().Direction == sym.ToClient && x.machinesOf.Passes(n) == reference.Servers
 	})
 }
 

@@ -46,7 +46,7 @@ func (s *survey) findings(all []lint.Finding) []lint.Finding {
 		spans[n.Span().File] = append(spans[n.Span().File], n.Span())
 	}
 	passed := func(at source.Span) bool {
-		return slices.ContainsFunc(spans[at.File], func(span source.Span) bool { return span.Start <= at.Start && at.Start < span.End })
+		return slices.ContainsFunc(spans[at.File], func(span source.Span) bool { return span == at || span.Start <= at.Start && at.Start < span.End })
 	}
 	crossing := s.told(setsReplicated, sends)
 	bears := func(f lint.Finding) bool {
@@ -55,7 +55,7 @@ func (s *survey) findings(all []lint.Finding) []lint.Finding {
 		case s.keepsFromRunning(f):
 			return true
 		case f.Instr != nil && slices.Contains(onClients, f.Rule):
-			return s.reached[f.Instr]&reference.Clients != 0 || f.Function == s.fn
+			return s.reached[f.Instr]&reference.Clients != 0 || f.Function == s.fn || related
 		case f.Rule == "rpc-unvalidated": // the line may also serve another RPC than the one at fault
 			return passed(f.Span) && slices.ContainsFunc(s.steps, func(st *step) bool { return st.runs(startOf(f)) })
 		case f.Instr != nil:

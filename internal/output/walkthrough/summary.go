@@ -16,7 +16,7 @@ func (s *survey) callText(f *frame, e *entrance, named bool) string {
 		text = "runs " + fn.Symbol()
 	}
 	var remarks []string
-	if slices.ContainsFunc(f.deeds, func(d *deed) bool { return d.instr == e.instr && d.kind == callsBlueprint }) {
+	if !fn.InBlueprint() && slices.ContainsFunc(f.deeds, func(d *deed) bool { return d.instr == e.instr && d.kind == callsBlueprint }) {
 		remarks = append(remarks, "unless a Blueprint overrides it")
 	}
 	if others := f.overriders[e.instr]; len(others) > 0 {
