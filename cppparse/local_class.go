@@ -36,7 +36,8 @@ func asLambdas(class []Token) []Token {
 		switch m, rest = nextLocalMember(rest); {
 		case m.body != nil:
 			mark := func(text string) Token { return Token{Text: text, Pos: m.params[0].Pos, Kind: Punctuation} }
-			methods = slices.Concat(methods, []Token{mark("["), mark("]")}, m.params, m.body, []Token{{Text: ";", Pos: m.body[len(m.body)-1].Pos, Kind: Punctuation}})
+			semicolon := Token{Text: ";", Pos: m.body[len(m.body)-1].Pos, Kind: Punctuation}
+			methods = append(methods, slices.Concat([]Token{mark("["), mark("]")}, m.params, m.body, []Token{semicolon})...)
 		case m.field != nil:
 			fields = append(fields, m.field...)
 		}
@@ -44,12 +45,25 @@ func asLambdas(class []Token) []Token {
 	if methods == nil {
 		return nil
 	}
-	for i, t := range methods {
-		if t.Text == "this" {
-			methods[i].Text = localObject
-		}
+	return slices.Concat(class[open:open+1], fields, withoutThis(methods, fields), class[end:end+1])
+}
+
+// withoutThis turns "this->Field" into the field's variable, at the place of all three tokens.
+func withoutThis(methods, fields []Token) (out []Token) {
+	declared := map[string]bool{}
+	for _, t := range fields {
+		declared[t.Text] = t.Kind == Identifier
 	}
-	return slices.Concat(class[open:open+1], fields, methods, class[end:end+1])
+	for i := 0; i < len(methods); i++ {
+		t := methods[i]
+		if member := at(methods, i+2); t.Text == "this" && at(methods, i+1).Text == "->" && declared[member.Text] {
+			t.Text, t.Pos, i = member.Text, t.To(member.Pos), i+2
+		} else if t.Text == "this" {
+			t.Text = localObject
+		}
+		out = append(out, t)
+	}
+	return out
 }
 
 // localMember is a field up to its semicolon, a method's parameters and body with their brackets, or neither.
@@ -61,17 +75,20 @@ func nextLocalMember(tokens []Token) (m localMember, rest []Token) {
 	}
 	isPlain, initialises, hasValue := true, false, false
 	for i := 0; i < len(tokens); i++ {
-		switch t, end := &tokens[i], i; {
+		switch t := &tokens[i]; {
 		case t.Text == ";" && isPlain:
 			return localMember{field: tokens[:i+1]}, tokens[i+1:]
 		case t.Text == ";":
 			return localMember{}, tokens[i+1:]
+		case t.Text == ":" && m.params == nil && at(tokens, i+2).Text == ";": // a bit-field's width
+			return localMember{field: append(slices.Clip(tokens[:i]), tokens[i+2])}, tokens[i+3:]
 		case t.Text == ":":
 			isPlain, initialises = false, true
 		case t.Text == "=":
 			hasValue = m.params == nil && at(tokens, i-1).Text != "operator"
 		case nesting(t) > 0:
-			if end = closing(tokens, i); end >= len(tokens) {
+			end := closing(tokens, i)
+			if end >= len(tokens) {
 				return localMember{}, nil
 			}
 			isInitialiser := initialises && (at(tokens, i-1).Kind == Identifier || at(tokens, i-1).Text == ">")

@@ -70,7 +70,7 @@ func (w *writer) pin(p *Pin) {
 	w.padIf(w.Editor >= 32, 4)
 	w.pinList(p.Links)
 	w.pinList(p.Parts)
-	w.ints(1, 1, 0, 0, 0, 0, int(number(p.Hidden)))
+	w.ints(1, 1, 0, 0, 0, 0, number(p.Hidden))
 }
 
 // label writes a localised text.
