@@ -676,14 +676,14 @@ var iris_toml = IrisFacts{ReadFrom: Version{Major: 5, Minor: 5}, Registrations: 
 }, Polymorphic: []string{"FGameplayEffectContext", "FGameplayAbilityTargetData", "FRootMotionSource"}, Serialized: []string{"FGameplayEffectContext"}, StockDelta: []string{"FastArrayDeltaSerialize", "FastArrayDeltaSerialize_DeltaSerializeStructs", "SetDeltaSerializationEnabled"}, Filtering: []string{"SetFilter", "SetConnectionFilter", "AddToGroup", "AddDependentActor", "FillReplicationParams", "SetGroupFilterStatus"}, ChannelLookups: []string{"FindActorChannelRef", "FindActorChannel", "ContainsActorChannel"}}
 
 var local_classes_toml = localClassFile{Classes: []LocalClass{
-	{Base: "AGameModeBase", Noun: "a game mode", Instead: "the game state", ServerOnly: true},
-	{Base: "AGameSession", Noun: "a game session", Instead: "the game state", ServerOnly: true},
-	{Base: "AAIController", Noun: "an AI controller", Instead: "the pawn", ServerOnly: true},
-	{Base: "AHUD", Noun: "a HUD", Instead: "the player controller"},
-	{Base: "UWidget", Noun: "a widget", Instead: "the player controller"},
-	{Base: "UAnimInstance", Noun: "an anim instance", Instead: "the pawn", StableName: true},
-	{Base: "UGameInstance", Noun: "a game instance", Instead: "the game state"},
-	{Base: "USubsystem", Noun: "a subsystem", Instead: "a replicated actor or component", StableName: true},
+	{Base: "AGameModeBase", Noun: "a game mode", Instead: "the game state", Owned: "the player controller", ServerOnly: true},
+	{Base: "AGameSession", Noun: "a game session", Instead: "the game state", Owned: "the player controller", ServerOnly: true},
+	{Base: "AAIController", Noun: "an AI controller", Instead: "the pawn", Owned: "the player controller", ServerOnly: true},
+	{Base: "AHUD", Noun: "a HUD", Instead: "the game state or a player state", Owned: "the player controller"},
+	{Base: "UWidget", Noun: "a widget", Instead: "the game state or a player state", Owned: "the player controller"},
+	{Base: "UAnimInstance", Noun: "an anim instance", Instead: "the pawn", Owned: "the pawn", StableName: true},
+	{Base: "UGameInstance", Noun: "a game instance", Instead: "the game state", Owned: "the player controller"},
+	{Base: "USubsystem", Noun: "a subsystem", Instead: "a replicated actor or component", Owned: "the player controller", StableName: true},
 }}
 
 var machines_toml = MachineFacts{Serializers: []string{"NetSerialize", "NetDeltaSerialize", "PostSerialize"}, Archives: []string{"FArchive", "FRecord"}, CallableSpecifiers: []string{"BlueprintCallable", "BlueprintPure", "BlueprintGetter", "BlueprintSetter", "Exec", "CallInEditor"}, AuthoredSpecifiers: []string{"EditAnywhere", "EditDefaultsOnly", "EditInstanceOnly", "Config", "Instanced"}, PlayEvents: []string{"TakeDamage", "NotifyHit", "NotifyActorBeginOverlap", "NotifyActorEndOverlap"}, Worlds: []string{"GetWorld", "GWorld", "GEngine"}, TickSwitches: []string{"SetActorTickEnabled", "SetComponentTickEnabled", "SetTickFunctionEnable", "SetActorTickInterval", "SetComponentTickInterval", "TickInterval"}, PredictingClasses: []string{"UGameplayAbility", "UAbilityTask", "UCharacterMovementComponent", "FSavedMove_Character"}, AnimNotifies: []string{"UAnimNotify", "UAnimNotifyState"}, ControlLocks: []string{"SetIsEnabled", "SetVisibility"}, EmptinessTests: []string{"IsEmpty", "IsNone"}, PlayerSetUp: []string{"CreateWidget", "AddToViewport", "AddToPlayerScreen", "EnableInput", "AddMappingContext", "SetInputMode", "BindAction", "BindAxis"}, AxisBindings: []string{"BindAxis", "BindAxisKey", "BindVectorAxis"}, RepeatingTriggers: []string{"Triggered", "Ongoing"}, FiredTrigger: "Triggered", OneShotTriggers: []string{"InputTriggerPressed", "InputTriggerReleased", "InputTriggerTap", "InputTriggerHoldAndRelease"}, LoopingTimer: "SetTimer", SoleInvokers: []string{"Execute", "ExecuteIfBound"}, ReleaseTriggers: []string{"Completed", "Canceled"}, Roles: []string{"ROLE_None", "ROLE_SimulatedProxy", "ROLE_AutonomousProxy", "ROLE_Authority"}, NetModes: []string{"NM_Standalone", "NM_DedicatedServer", "NM_ListenServer", "NM_Client"}}

@@ -1,15 +1,37 @@
 package reference
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // LocalClass is a family of engine classes whose instances never cross the network.
 type LocalClass struct {
 	Base string
 	// Noun is what a message calls an instance, and Instead where its shared state belongs.
 	Noun, Instead string
-	ServerOnly    bool `toml:"server_only"`
+	// Owned is where its Server and Client RPCs belong.
+	Owned      string
+	ServerOnly bool `toml:"server_only"`
 	// StableName is set if an instance can have a name that both sides share.
 	StableName bool `toml:"stable_name"`
+}
+
+// Advice says what to do about its replicated members. Shared stands for properties and multicasts, and owned for Server and
+// Client RPCs.
+func (c *LocalClass) Advice(shared, owned bool) string {
+	var moves []string
+	if shared {
+		moves = append(moves, "what the server shares to "+c.Instead)
+	}
+	if owned {
+		moves = append(moves, "Server and Client RPCs to "+c.Owned)
+	}
+	needless := "each machine does this for itself"
+	if c.ServerOnly {
+		needless = "no client needs this"
+	}
+	return "if " + needless + ", it need not be replicated; otherwise move " + strings.Join(moves, ", and ")
 }
 
 var localClasses = sync.OnceValue(func() []LocalClass {

@@ -14,10 +14,8 @@ import (
 
 // The members of an actor that Iris and replication graphs read only once, or not at all.
 var (
-	alwaysRelevantFlag = setting.Setting{Field: "bAlwaysRelevant"}
-	ownerOnlyFlag      = setting.Setting{Field: "bOnlyRelevantToOwner"}
 	ownerRelevancyFlag = setting.Setting{Field: "bNetUseOwnerRelevancy"}
-	relevancyFlags     = []setting.Setting{alwaysRelevantFlag, ownerOnlyFlag, ownerRelevancyFlag}
+	relevancyFlags     = []setting.Setting{setting.AlwaysRelevant, setting.OwnerOnly, ownerRelevancyFlag}
 )
 
 // actorChanges returns the changes to a member of the engine's AActor.
@@ -46,8 +44,8 @@ func startsWithFlag(p *lint.Pass, c *sym.Class, flag setting.Setting) bool {
 	d := setting.Of(p.Program).Default(c, flag)
 	on, _ := d.Value.Truth()
 	if base := c.EngineBase(); d.Instr == nil && base != nil {
-		on = flag == alwaysRelevantFlag && base.Relevancy == reference.RelevancyAlways ||
-			flag == ownerOnlyFlag && base.Relevancy == reference.RelevancyOwner
+		on = flag == setting.AlwaysRelevant && base.Relevancy == reference.RelevancyAlways ||
+			flag == setting.OwnerOnly && base.Relevancy == reference.RelevancyOwner
 	}
 	return on && !d.Uncertain
 }

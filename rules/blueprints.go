@@ -14,7 +14,7 @@ import (
 // The rules that report inside Blueprints. The others see what graphs do, and report only on C++.
 func init() {
 	const useSet = "change the variable with a Set node, or set it to itself afterwards"
-	const callOnChange = "untick Reliable; or move any per-frame work of the event to a tick or timer where it runs, " +
+	const callOnChange = "make the RPC unreliable where it is declared; or move its per-frame work to a tick or timer where it runs, " +
 		"and then call it only when something changes"
 	for rule, how := range map[string]lint.InBlueprints{
 		"client-write":             {Severity: diag.Warning},
@@ -34,7 +34,7 @@ func init() {
 
 // isUnsentVariable recognises a variable that is marked Replicated on a widget or the like. never-networked reports that once.
 func isUnsentVariable(field *sym.Field) bool {
-	return field.InBlueprint() && localKindOf(field.Class) != nil
+	return field.InBlueprint() && field.Class.LocalKind() != nil
 }
 
 // ownersInSight reports whether an actor that no code is seen to give an owner has none: every Blueprint was read, and

@@ -24,20 +24,9 @@ func (r route) throughBlueprint() bool {
 	return slices.ContainsFunc(r.path(), func(step *ir.Instr) bool { return step.Function().InBlueprint() })
 }
 
-var autoReceiveInput = setting.Setting{Field: "AutoReceiveInput"}
-
 // inputMayNeverArrive reports whether a route starts at an input event of an actor that nothing is seen to give input to.
 func (r route) inputMayNeverArrive(p *lint.Pass) bool {
-	class := r.start.Class
-	if !r.fromInput() || !r.start.InBlueprint() || !class.Is("AActor") || class.Is(reference.AboutBlueprints().TakingInput...) {
-		return false
-	}
-	enables := func(n *ir.Instr) bool {
-		target := n.Call.Class
-		return target == nil || class.Related(target)
-	}
-	return setting.Of(p.Program).Default(class, autoReceiveInput).Instr == nil &&
-		!slices.ContainsFunc(engineCalls(p, "EnableInput"), enables)
+	return r.fromInput() && r.start.InBlueprint() && setting.Of(p.Program).MayLackInput(r.start.Class)
 }
 
 // othersWaitFor reports whether a property is sent, and has a notify or a reader on the server or another player's machine.
@@ -85,6 +74,7 @@ func checkUnreplicatedBlueprint(p *lint.Pass, c *sym.Class) {
 	f := diag.Finding{Severity: diag.Note, Span: c.Span(), Symbol: c.Name, Help: "tick Replicates, or Component Replicates, in the class defaults"}
 	if len(fields)+len(rpcs) == 0 {
 		fields, rpcs = c.OwnReplicatedFields(), c.OwnRPCs()
+		f.Help = "no graph in sight shows that another machine misses these: if none does, they need not be replicated; otherwise " + f.Help
 	} else if enabling.By == setting.ByNothing && p.Program.AssetsInSight() {
 		if settings.ReplicatesWithBlueprints(c).On() {
 			return
@@ -100,6 +90,9 @@ func checkUnreplicatedBlueprint(p *lint.Pass, c *sym.Class) {
 	f.Message = fmt.Sprintf("%s does not replicate by default: unless another asset or some code switches it on, %s", c.Name, consequence)
 	if f.Severity == diag.Warning {
 		f.Message = fmt.Sprintf("nothing switches replication on for %s: %s", c.Name, consequence)
+	}
+	if enabling.By == setting.ByNothing && enabling.Instr != nil {
+		f.Related = []diag.Related{{Span: enabling.Instr.Span(), Message: "switched off in " + setting.Place(enabling.Instr) + ", which may be meant"}}
 	}
 	if made := madeOnClients(p, c); made != nil {
 		warnOfSecondCopy(&f, made)

@@ -58,7 +58,7 @@ func (w propertyWrite) judge(p *lint.Pass, uses *propertyUses) diag.Finding {
 	switch {
 	case w.replacesArrivedValue(p, uses):
 		newcomer := "a player who joins late or comes into range"
-		if startsWithFlag(p, w.start.Class, alwaysRelevantFlag) {
+		if startsWithFlag(p, w.start.Class, setting.AlwaysRelevant) {
 			newcomer = "a player who joins late"
 		}
 		f := w.finding(diag.Warning, w.start.Name+" replaces it on clients too, after it has arrived: "+
@@ -175,7 +175,7 @@ func (w propertyWrite) missedRequest(p *lint.Pass) *ir.Instr {
 func (w propertyWrite) goesToOwnerAlone(p *lint.Pass) bool {
 	class := w.field.Class
 	condition := registration.Of(p.Program).Replication(class, w.field).Condition
-	return class.Is("APlayerController") || startsWithFlag(p, class, ownerOnlyFlag) ||
+	return class.Is("APlayerController") || startsWithFlag(p, class, setting.OwnerOnly) ||
 		!condition.Sends(reference.Connection{Initial: true, Simulated: true})
 }
 

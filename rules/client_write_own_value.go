@@ -69,7 +69,7 @@ func ownArgument(p *lint.Pass, v *ir.Instr, calls []*ir.Instr) string {
 // localMember describes a path that is a member of a game instance or the like, and that only some machines are seen to set.
 func localMember(p *lint.Pass, path *ir.Path) string {
 	for ; path != nil; path = path.Parent {
-		if field := path.Field; field.InProject() && localKindOf(field.Class) != nil && isSetApart(p, field) {
+		if field := path.Field; field.InProject() && field.Class.LocalKind() != nil && isSetApart(p, field) {
 			return "their own " + field.Class.Name + "::" + field.Name
 		}
 	}

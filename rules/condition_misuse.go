@@ -116,7 +116,7 @@ func conditionFault(
 				"write it on the owning client too, or remove the condition"
 		}
 	case reference.CondOwnerOnly, reference.CondAutonomousOnly:
-		if engine != nil && engine.Ownership == reference.OwnershipNone && localKindOf(field.Class) == nil {
+		if engine != nil && engine.Ownership == reference.OwnershipNone && field.Class.LocalKind() == nil {
 			return "no client owns an instance of " + engine.Name + ": no player receives it",
 				"move it to the player state or controller, or remove the condition"
 		}

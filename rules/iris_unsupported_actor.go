@@ -57,7 +57,7 @@ func checkIrisFlags(p *lint.Pass) {
 		}
 	}
 	for _, change := range switchedOnInConstructors(p, ownerRelevancyFlag) {
-		if !setsUpFilter(p, change.Class) && !startsWithFlag(p, change.Class, ownerOnlyFlag) {
+		if !setsUpFilter(p, change.Class) && !startsWithFlag(p, change.Class, setting.OwnerOnly) {
 			reportUnlessIrisAware(p, change.Instr, diag.Note, ownerRelevancyFlag.Field,
 				"under Iris, bNetUseOwnerRelevancy only removes the distance filter: "+change.Class.Name+
 					" may reach players that its owner does not",
@@ -80,7 +80,7 @@ func checkIrisFlags(p *lint.Pass) {
 		if priority, known := change.Value.Number(); !known || priority >= 1 || !change.Constructs(change.Class) {
 			continue
 		}
-		if startsWithFlag(p, change.Class, alwaysRelevantFlag) || startsWithFlag(p, change.Class, ownerOnlyFlag) {
+		if startsWithFlag(p, change.Class, setting.AlwaysRelevant) || startsWithFlag(p, change.Class, setting.OwnerOnly) {
 			reportUnlessIrisAware(p, change.Instr, diag.Warning, "NetPriority",
 				"Iris fails an ensure on a NetPriority below 1 for an always-relevant or owner-only actor", "raise it to 1")
 		}

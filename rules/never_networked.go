@@ -49,7 +49,7 @@ class ARaceState : public AGameStateBase
 
 func neverNetworked(p *lint.Pass) {
 	for _, c := range p.Program.AllClasses() {
-		if !c.Reflected() || localKindOf(c) == nil {
+		if !c.Reflected() || c.LocalKind() == nil {
 			continue
 		}
 		fields, rpcs := c.OwnReplicatedFields(), c.OwnRPCs()
@@ -82,10 +82,12 @@ func neverNetworked(p *lint.Pass) {
 		if len(rpcs) > 0 {
 			consequences = append(consequences, "calls of "+listOf(rpcNames(rpcs))+" stay on the caller's machine")
 		}
+		isMulticast := func(rpc *sym.RPC) bool { return rpc.Direction == sym.Multicast }
+		needsOwner := func(rpc *sym.RPC) bool { return !isMulticast(rpc) }
 		f := diag.Finding{
 			Severity: severity, Span: c.Span(), Symbol: c.Name,
 			Message: fmt.Sprintf("%s %s, since %s: %s", c.Name, fate, whereabouts(kind), strings.Join(consequences, ", and ")),
-			Help:    "move what other machines need to " + kind.Instead + ", and remove the specifiers here",
+			Help:    kind.Advice(len(fields) > 0 || slices.ContainsFunc(rpcs, isMulticast), slices.ContainsFunc(rpcs, needsOwner)),
 		}
 		p.Report(lint.About{Class: c}, f)
 	}

@@ -52,7 +52,7 @@ two. Where such code is in sight, there is no fix.`,
 
 func notReplicated(p *lint.Pass) {
 	for _, c := range p.Program.AllClasses() {
-		if !c.Reflected() || !c.Is("AActor", "UActorComponent") || localKindOf(c) != nil {
+		if !c.Reflected() || !c.Is("AActor", "UActorComponent") || c.LocalKind() != nil {
 			continue
 		}
 		fields, rpcs := c.OwnReplicatedFields(), c.OwnRPCs()

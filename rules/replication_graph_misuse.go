@@ -168,9 +168,9 @@ func (g installedGraph) checkFlags(p *lint.Pass) {
 			"the replication graph takes DORM_DormantPartial for dormant on every connection: no player receives later changes",
 			"keep the actor awake, or flush its dormancy when it changes")
 	}
-	for _, change := range switchedOnInConstructors(p, ownerOnlyFlag) {
-		if g.isBasic() && startsWithFlag(p, change.Class, alwaysRelevantFlag) {
-			g.reportChange(p, change.Instr, diag.Warning, ownerOnlyFlag.Field,
+	for _, change := range switchedOnInConstructors(p, setting.OwnerOnly) {
+		if g.isBasic() && startsWithFlag(p, change.Class, setting.AlwaysRelevant) {
+			g.reportChange(p, change.Instr, diag.Warning, setting.OwnerOnly.Field,
 				change.Class.Name+" is both always relevant and owner-only, on which the basic replication graph fails an ensure",
 				"clear one of the two flags")
 		}
@@ -206,7 +206,7 @@ func (g installedGraph) checkLateChanges(p *lint.Pass) {
 
 func (g installedGraph) checkOwnerOnly(p *lint.Pass) {
 	isOwnerOnly := func(c *sym.Class) bool {
-		return c.Is("AActor") && !c.Is("AController") && startsWithFlag(p, c, ownerOnlyFlag) && !startsWithFlag(p, c, alwaysRelevantFlag)
+		return c.Is("AActor") && !c.Is("AController") && startsWithFlag(p, c, setting.OwnerOnly) && !startsWithFlag(p, c, setting.AlwaysRelevant)
 	}
 	for _, rpc := range setting.Of(p.Program).RPCs() {
 		fn := rpc.Declaration

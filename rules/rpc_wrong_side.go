@@ -78,6 +78,9 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 		Severity: diag.Note, Subject: rpc.Declaration.Name, Help: "call it from the server, through a Server RPC if a player asks for it",
 		Message: called + "on a client: it runs for that player alone, and the server and other players see nothing",
 	}
+	if !isPlayers {
+		f.Help += "; declare that on an actor which the player owns, such as their pawn or controller"
+	}
 	if inWidget {
 		f.Message = called + "from a widget: for anyone but the host it runs for that player alone"
 	} else if rpc.Direction == sym.Multicast && runsOnOneClient(p, r) && !refreshesOwnScreen(p, r) {
@@ -91,6 +94,9 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	case r.inputMayNeverArrive(p):
 		f.Severity = diag.Note
 	}
+	if r.inputMayNeverArrive(p) {
+		f.Help = "nothing in sight enables this actor's input, so first check that the event fires; if it does, " + f.Help
+	}
 	r.report(p, nil, f)
 }
 
@@ -99,8 +105,6 @@ func refreshesOwnScreen(p *lint.Pass, r route) bool {
 	return r.start.Class.Is("UUserWidget") && effect.Of(p.Program).Does(program.Remote(r.instr)).Only(effect.Interface|effect.Event)
 }
 
-var onlyRelevantToOwner = setting.Setting{Field: "bOnlyRelevantToOwner"}
-
 // checkAudience reports a multicast that is meant for all to see, from an actor that only one client has.
 func checkAudience(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	class := n.Function().Class
@@ -108,7 +112,7 @@ func checkAudience(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 		return
 	}
 	ownersAlone := class.Is("APlayerController")
-	if set := setting.Of(p.Program).Default(class, onlyRelevantToOwner); set.Instr != nil {
+	if set := setting.Of(p.Program).Default(class, setting.OwnerOnly); set.Instr != nil {
 		ownersAlone, _ = set.Value.Truth()
 	}
 	if !ownersAlone || !effect.Of(p.Program).Does(program.Remote(n)).Has(effect.Presentation) {

@@ -123,7 +123,7 @@ func membersAtTheBorder(p *lint.Pass) (fields []*sym.Field) {
 }
 
 func isPlainState(field *sym.Field) bool {
-	ofActor := field.InProject() && field.Class.Is("AActor", "UActorComponent") && localKindOf(field.Class) == nil
+	ofActor := field.InProject() && field.Class.Is("AActor", "UActorComponent") && field.Class.LocalKind() == nil
 	return ofActor && !field.Replicated() && !field.Static && !field.Type().IsDelegate()
 }
 

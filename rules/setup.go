@@ -12,18 +12,9 @@ import (
 	"github.com/replint/replint/reference"
 )
 
-// localKindOf returns the family of a class whose instances never cross the network, or nil.
-func localKindOf(c *sym.Class) *reference.LocalClass {
-	kinds := reference.LocalClasses()
-	if i := slices.IndexFunc(kinds, func(kind reference.LocalClass) bool { return c.Is(kind.Base) }); i >= 0 {
-		return &kinds[i]
-	}
-	return nil
-}
-
-// unnetworkedKind is localKindOf, but nil if the project has made the class cross the network after all.
+// unnetworkedKind is sym.Class.LocalKind, but nil if the project has made the class cross the network after all.
 func unnetworkedKind(p *lint.Pass, c *sym.Class) *reference.LocalClass {
-	kind, routing := localKindOf(c), reference.Authority().Routing
+	kind, routing := c.LocalKind(), reference.Authority().Routing
 	if kind == nil || c.FamilyDefines(routing.Callspace, routing.Sender, "IsSupportedForNetworking") {
 		return nil
 	}
@@ -50,7 +41,7 @@ func needsCarrier(c *sym.Class) bool {
 	if !c.Is("UObject") || c.EngineBase().Networkable {
 		return false
 	}
-	return localKindOf(c) == nil && !c.FamilyDefines("IsNameStableForNetworking", "IsFullNameStableForNetworking")
+	return c.LocalKind() == nil && !c.FamilyDefines("IsNameStableForNetworking", "IsFullNameStableForNetworking")
 }
 
 // outsideConstructor reports whether an instruction is in any other function than a constructor.

@@ -44,7 +44,7 @@ func subobjectNotRegistered(p *lint.Pass) {
 	}
 	for _, v := range p.Program.Carried() {
 		declared := v.Type.Referent()
-		if v.Property == nil || !declared.Is("UObject") || declared.EngineBase().Networkable || localKindOf(v.Carrier()) != nil {
+		if v.Property == nil || !declared.Is("UObject") || declared.EngineBase().Networkable || v.Carrier().LocalKind() != nil {
 			continue
 		}
 		checkHolder(p, v, subobjects)

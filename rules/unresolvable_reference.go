@@ -45,14 +45,14 @@ void ServerBuy(FName Item);`,
 func unresolvableReference(p *lint.Pass) {
 	for _, v := range p.Program.Carried() {
 		c := v.Type.Referent()
-		if c == nil || localKindOf(v.Carrier()) != nil {
+		if c == nil || v.Carrier().LocalKind() != nil {
 			continue
 		}
 		if v.Property != nil && registration.Of(p.Program).Replication(v.Carrier(), v.Property).Condition == reference.CondNever {
 			continue
 		}
 		switch {
-		case localKindOf(c) != nil:
+		case c.LocalKind() != nil:
 			reportLocalReference(p, v, c)
 		case v.Field == nil:
 			reportFreshArguments(p, v)

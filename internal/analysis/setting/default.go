@@ -32,6 +32,30 @@ func (a *Analysis) Default(c *sym.Class, s Setting) Default {
 	return Default{Uncertain: true}
 }
 
+// The flags that decide to whom an actor is relevant.
+var (
+	AlwaysRelevant = Setting{Field: "bAlwaysRelevant"}
+	OwnerOnly      = Setting{Field: "bOnlyRelevantToOwner"}
+)
+
+// NarrowsToOwner returns the change by which construction makes an actor relevant to its owner alone, or nil.
+func (a *Analysis) NarrowsToOwner(c *sym.Class) *ir.Instr {
+	narrowed := a.Default(c, OwnerOnly)
+	on, _ := narrowed.Value.Truth()
+	if always, _ := a.Default(c, AlwaysRelevant).Value.Truth(); !on || always {
+		return nil
+	}
+	return narrowed.Instr
+}
+
+// Place words where the change is that decides a default.
+func Place(change *ir.Instr) string {
+	if fn := change.Function(); fn.InBlueprint() {
+		return "the defaults of " + fn.Class.Name
+	}
+	return "the constructor of " + change.Function().Class.Name
+}
+
 type classSetting struct {
 	class   *sym.Class
 	setting Setting

@@ -105,6 +105,15 @@ func (c *Class) IsLocalToEachMachine() bool {
 	return engine != nil && (engine.Presence == reference.PresenceLocal || engine.Presence == reference.PresenceEach)
 }
 
+// LocalKind returns the family of classes that never cross the network to which a class belongs, or nil.
+func (c *Class) LocalKind() *reference.LocalClass {
+	kinds := reference.LocalClasses()
+	if i := slices.IndexFunc(kinds, func(kind reference.LocalClass) bool { return c.Is(kind.Base) }); i >= 0 {
+		return &kinds[i]
+	}
+	return nil
+}
+
 // FamilyDefines reports whether a class or one of its descendants has any of some methods, its own or inherited.
 func (c *Class) FamilyDefines(methods ...string) bool {
 	defines := func(relative *Class) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/source"
@@ -18,6 +19,7 @@ import (
 	"github.com/replint/replint/internal/front/cpp/lower"
 	"github.com/replint/replint/internal/model/replay"
 	"github.com/replint/replint/internal/output/checklist"
+	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/internal/output/report"
 	"github.com/replint/replint/reference"
 )
@@ -77,6 +79,7 @@ func writeMachines(text *strings.Builder, u *driver.Unit, n *ir.Instr) {
 	if slices.ContainsFunc(routes, func(r route) bool { return len(r.steps) > 2 }) {
 		say("Each chain of calls is one example. Its tests, or an event that does not fire there, may stop it short of the line.")
 	}
+	writeObstacles(say, u.Program, n, shown)
 	if rpc, uncalled := g.Function.RPC(), isUncalled(u.Program, g.Function); uncalled && rpc != nil && rpc.Direction == sym.ToServer &&
 		!g.Function.Class.RunsRPCsInPlace() {
 		say("No call of %s is in sight, but a modified client that owns the actor can send it.", g.Function.Declared().Name)
@@ -107,6 +110,21 @@ func writeMachines(text *strings.Builder, u *driver.Unit, n *ir.Instr) {
 				say("That leaves out an actor which a client spawns for itself (%s), and so has authority over.", location(spawn.Span()))
 			}
 		}
+	}
+}
+
+// writeObstacles names the settings of a class that may keep machines from code which its events would run there.
+func writeObstacles(say func(string, ...any), p *program.Program, n *ir.Instr, shown reference.Machines) {
+	class := n.Function().Class
+	if !class.InProject() || !class.Is("AActor") {
+		return
+	}
+	calls, start := machines.Of(p).PathTo(n, reference.OwningClient)
+	if slices.ContainsFunc(calls, machines.BindsInput) && setting.Of(p).MayLackInput(start.Class) {
+		say("Nothing in sight enables the input of %s. Until something does, that event never fires.", start.Class.Name)
+	}
+	if shown&reference.OtherClient != 0 && netmap.DescribeStanding(p, class).OwnerOnly {
+		say("%s is relevant only to its owner. Another client runs this at most on a copy that it loads or spawns itself.", class.Name)
 	}
 }
 

@@ -192,3 +192,7 @@ func TestBlueprintsOfFunctionalTests(t *testing.T) {
 		})
 	}
 }
+
+func TestAdviceForAnUnusedSwitchOffersToLeaveIt(t *testing.T) {
+	expectHelp(t, project(t, "", withScore(actor)), "not-replicated", "they need not be replicated")
+}

@@ -211,8 +211,14 @@ func (s *stage) staysOnServer(p *player) bool {
 	return onServers && !setting.Of(s.program).ReplicatesWithBlueprints(p.class).On()
 }
 
-// doubtStanding owns up to taking an object to replicate, or to have an owner, where the code does not show it.
+// doubtStanding owns up to taking an object to replicate, to be relevant, or to have an owner, where the code does not show it.
 func (s *stage) doubtStanding(p *player) {
+	if p.class.InProject() && p.class.Is("AActor") && !s.asConstructed {
+		if n := setting.Of(s.program).NarrowsToOwner(p.class); n != nil {
+			s.doubt(p.class.Name + " is taken to reach every client, though it is made relevant only to its owner in " + setting.Place(n) +
+				". Unless that is undone, only its owner's client receives anything, and without an owner none does.")
+		}
+	}
 	if !s.explores && !s.repaired || s.asConstructed || !p.class.InProject() || s.staysOnServer(p) {
 		return
 	}

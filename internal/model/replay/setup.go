@@ -123,6 +123,16 @@ func (x *experiment) changeOwn(about lint.About) {
 	x.changeField(lint.About{})
 	x.fields, x.asConstructed = about.Class.OwnReplicatedFields(), true
 	x.premises = []string{"The object replicates only if the project switches that on."}
+	if about.Class.Is("AActor") {
+		x.premises = append(x.premises, "The server spawns it. A client does have one that it loads with a level or spawns itself, but gets no change to that.")
+	}
+	uses := usage.Of(x.program)
+	isStill := func(f *sym.Field) bool { write, _ := uses.ServerWrite(f); return write == nil }
+	if written := slices.DeleteFunc(slices.Clone(x.fields), isStill); len(written) > 0 {
+		x.fields = written
+	} else {
+		x.unproven = []string{"The server changes this in play, which no code in sight does."}
+	}
 }
 
 // runOnClient declines code that the server runs at about the same time, as in a tick: the order would be a guess.

@@ -87,6 +87,8 @@ type inquiry struct {
 	p        *program.Program
 	class    *sym.Class
 	standing netmap.Standing
+	// needsOwner is set if the member is a Server or Client RPC.
+	needsOwner bool
 	List
 }
 

@@ -28,22 +28,35 @@ func (q *inquiry) replicates() Step {
 	if q.class.Is("UAttributeSet") {
 		advice = "create it in the constructor of the actor that has the ability system component, or add it to that on the server"
 	}
+	if setting.Of(q.p).OptsOut(q.class) {
+		advice = "if it is meant to replicate, switch that back on here"
+	}
 	switch {
 	case q.standing.Replicates == netmap.Yes:
 		return s.is(Holds, q.standing.Why, "")
 	case q.standing.Replicates == netmap.Maybe:
 		return s.is(Unclear, q.class.Name+" may not replicate ("+q.standing.Why+")", advice)
-	case isConfined(q.class):
-		return s.is(Blocks, q.standing.Why, "move the member to a class that replicates, such as the game state or a player state")
+	case q.staysOff():
+		return s.is(Blocks, q.standing.Why, q.adviseOnConfined())
 	default:
 		return s.is(Blocks, q.class.Name+" does not replicate ("+q.standing.Why+")", advice)
 	}
 }
 
+// staysOff reports whether the engine keeps the class off the network. Most other questions then have no meaning.
+func (q *inquiry) staysOff() bool { return q.standing.Replicates == netmap.No && isConfined(q.class) }
+
 func isConfined(c *sym.Class) bool {
 	engine := c.EngineBase()
 	return engine != nil && slices.Contains(
 		[]reference.Presence{reference.PresenceServer, reference.PresenceLocal, reference.PresenceEach}, engine.Presence)
+}
+
+func (q *inquiry) adviseOnConfined() string {
+	if kind := q.class.LocalKind(); kind != nil {
+		return kind.Advice(!q.needsOwner, q.needsOwner)
+	}
+	return "if other machines need the member, move it to a class that replicates"
 }
 
 // actors returns the class itself if it is an actor, or else the actors whose C++ creates it.

@@ -36,7 +36,9 @@ func Property(u *driver.Unit, c *sym.Class, f *sym.Field) *List {
 	case !f.Replicated() && f.Property == nil:
 		return q.ask(q.declared, q.replicates)
 	}
-	q.sent = netmap.DescribeProperty(u.Program, c, f)
+	if q.sent = netmap.DescribeProperty(u.Program, c, f); q.staysOff() {
+		return q.ask(q.replicates, q.registered) // the build still needs the second
+	}
 	return q.ask(q.replicates, q.actorReplicates, q.spawned, q.registered, q.admitted, q.active, q.ownedIfItMatters,
 		q.writtenByServer, q.leftAloneByClients, q.marked, q.flushed, q.relevant, q.resolvable, q.notified, q.read)
 }

@@ -33,6 +33,9 @@ func RPC(u *driver.Unit, c *sym.Class, rpc *sym.RPC) *List {
 		receiver = "the server"
 	}
 	q := &rpcInquiry{newInquiry(u, c, "Why might "+receiver+" not receive "+c.Name+"::"+declared.Name+"?", about), rpc}
+	if q.needsOwner = rpc.Direction != sym.Multicast; q.staysOff() {
+		return q.ask(q.routed, q.implemented)
+	}
 	steps := []func() Step{q.routed, q.actorReplicates, q.spawned, q.sent, q.notMisdirected}
 	switch rpc.Direction {
 	case sym.Multicast:
@@ -40,7 +43,7 @@ func RPC(u *driver.Unit, c *sym.Class, rpc *sym.RPC) *List {
 	case sym.ToServer:
 		steps = append(steps, q.owned, q.awake, q.accepted)
 	default:
-		steps = append(steps, q.owned)
+		steps = append(steps, q.owned, q.possessed)
 	}
 	return q.ask(append(steps, q.reliable, q.implemented)...)
 }
@@ -137,6 +140,23 @@ func (q *rpcInquiry) notMisdirected() Step {
 		return Step{}
 	}
 	return s
+}
+
+// possessed is asked only where a pawn calls its own Client RPC while the server sets it up.
+func (q *rpcInquiry) possessed() Step {
+	s, who := Step{Question: "Is the pawn possessed by the time of the call?"}, machines.Of(q.p)
+	for _, n := range q.calls() {
+		fn := n.Function()
+		isOwnSetUp := fn.Class.Is("APawn") && fn.Class.Related(q.class) && who.Start(fn).Phase == reference.PhaseSetUp
+		if isOwnSetUp && (n.RPC() == nil || n.Receiver().IsThis()) && q.reach(n).Proven&reference.Servers != 0 {
+			q.site(&s, n)
+		}
+	}
+	if len(s.Places) == 0 {
+		return Step{}
+	}
+	return s.is(Unclear, "a pawn that is spawned in play is set up before it is possessed, and a call made then runs on the server",
+		"if the player needs the server's call, make it in PossessedBy (Event Possessed in a Blueprint)")
 }
 
 func (q *rpcInquiry) reachesLateJoiners() Step {

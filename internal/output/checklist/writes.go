@@ -10,16 +10,21 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/obligation"
+	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/reference"
 )
 
-// writes returns the code that changes the property in a game, without that of unrelated subclasses.
+// writes returns the code that changes the property in a game, without that of unrelated subclasses, or of parts that stay behind.
 func (q *propertyInquiry) writes() (writes []access.Write) {
 	constructs := usage.Of(q.p).OnlyInConstruction(q.field.Class)
+	isProperty := func(f *sym.Field) bool { return f == q.field }
 	for _, w := range usage.Of(q.p).Writes(q.field) {
+		if property := w.Path.Find(isProperty); property != nil && !access.Of(q.p).IsSent(w.Path.Below(property)) {
+			continue
+		}
 		if fn := w.Instr.Function(); !usage.Of(q.p).IsForwarded(q.field, w) && (w.Path.Member() != q.field || q.class.Related(fn.Class) && !constructs(fn)) {
 			writes = append(writes, w)
 		}
@@ -78,6 +83,8 @@ func (q *propertyInquiry) writtenByServer() Step {
 		return s.is(Unclear, q.noCode()+" writes it after construction, but "+hidden+" may", "check that this happens on the server")
 	case hidden != "" && len(writes) == 0:
 		return s.is(Unclear, q.noCode()+" writes it, but "+hidden+" may", "check that this happens on the server")
+	case hidden != "" && reach.Possible&reference.ListenHost != 0:
+		return s.is(Unclear, "a server gets to the writes in sight only as a listen host, but "+hidden+" may write it", advice)
 	case hidden != "":
 		return s.is(Unclear, "the server runs none of the writes in sight, but "+hidden+" may write it", advice)
 	case byClients:

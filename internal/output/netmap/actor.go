@@ -16,8 +16,6 @@ var (
 	netDormancy    = setting.Setting{Field: "NetDormancy", Setter: "SetNetDormancy"}
 	frequency      = setting.Setting{Field: "NetUpdateFrequency", Setter: "SetNetUpdateFrequency"}
 	cullDistance   = setting.Setting{Field: "NetCullDistanceSquared", Setter: "SetNetCullDistanceSquared"}
-	alwaysRelevant = setting.Setting{Field: "bAlwaysRelevant"}
-	onlyToOwner    = setting.Setting{Field: "bOnlyRelevantToOwner"}
 	ownerRelevancy = setting.Setting{Field: "bNetUseOwnerRelevancy"}
 	autonomous     = setting.Setting{Setter: "SetAutonomousProxy"}
 	subobjectList  = setting.Setting{Field: setting.SubobjectListFlag}
@@ -53,8 +51,8 @@ func updateFrequency(a *program.Program, c *sym.Class) string {
 }
 
 func relevancy(a *program.Program, c *sym.Class) string {
-	always := switchedOn(a, c, alwaysRelevant, engineRelevancy(c) == reference.RelevancyAlways)
-	owner, borrowed := switchedOn(a, c, onlyToOwner, engineRelevancy(c) == reference.RelevancyOwner), switchedOn(a,
+	always := switchedOn(a, c, setting.AlwaysRelevant, engineRelevancy(c) == reference.RelevancyAlways)
+	owner, borrowed := switchedOn(a, c, setting.OwnerOnly, engineRelevancy(c) == reference.RelevancyOwner), switchedOn(a,
 		c, ownerRelevancy, false)
 	value := "by distance"
 	switch {
@@ -76,14 +74,14 @@ func relevancy(a *program.Program, c *sym.Class) string {
 	if c.Method("IsNetRelevantFor") != nil {
 		value += ", overridden by IsNetRelevantFor"
 	}
-	return value + laterChanges(a, c, alwaysRelevant, onlyToOwner, ownerRelevancy, cullDistance)
+	return value + laterChanges(a, c, setting.AlwaysRelevant, setting.OwnerOnly, ownerRelevancy, cullDistance)
 }
 
 // isOwnerOnly reports whether other clients certainly never have the actor.
 func isOwnerOnly(a *program.Program, c *sym.Class) bool {
-	return switchedOn(a, c, onlyToOwner, engineRelevancy(c) == reference.RelevancyOwner) == Yes &&
-		switchedOn(a, c, alwaysRelevant, engineRelevancy(c) == reference.RelevancyAlways) == No &&
-		laterChanges(a, c, onlyToOwner, alwaysRelevant) == ""
+	return switchedOn(a, c, setting.OwnerOnly, engineRelevancy(c) == reference.RelevancyOwner) == Yes &&
+		switchedOn(a, c, setting.AlwaysRelevant, engineRelevancy(c) == reference.RelevancyAlways) == No &&
+		laterChanges(a, c, setting.OwnerOnly, setting.AlwaysRelevant) == ""
 }
 
 func engineRelevancy(c *sym.Class) reference.Relevancy {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/replint/replint/internal/analysis/program"
+	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
 )
 
@@ -34,7 +35,7 @@ func addsToNetwork(a *program.Program, c *sym.Class) bool {
 	if len(c.OwnReplicatedFields()) > 0 || slices.ContainsFunc(c.Methods(), func(fn *sym.Function) bool { return fn.RPC() != nil }) {
 		return true
 	}
-	return a.FunctionMentions(c.OwnMethod(c.Name), "bReplicates", netDormancy.Field, alwaysRelevant.Field, onlyToOwner.Field,
+	return a.FunctionMentions(c.OwnMethod(c.Name), "bReplicates", netDormancy.Field, setting.AlwaysRelevant.Field, setting.OwnerOnly.Field,
 		ownerRelevancy.Field, frequency.Field, cullDistance.Field)
 }
 

@@ -140,12 +140,10 @@ func replicates(a *program.Program, c *sym.Class) (Answer, string) {
 	switch e := setting.Of(a).ReplicatesWithBlueprints(c); {
 	case e.By == setting.ByEngine:
 		return Yes, "the engine's default for " + c.EngineBase().Name
-	case (e.By == setting.ByConstructor || e.By == setting.ByAncestor) && e.Instr.Function().InBlueprint():
-		return Yes, "switched on in the defaults of " + e.Instr.Function().Class.Name
-	case e.By == setting.ByConstructor:
+	case e.By == setting.ByConstructor && !c.InBlueprint():
 		return Yes, "switched on in its constructor"
-	case e.By == setting.ByAncestor:
-		return Yes, "switched on in the constructor of " + e.Instr.Function().Class.Name
+	case e.By == setting.ByConstructor || e.By == setting.ByAncestor:
+		return Yes, "switched on in " + setting.Place(e.Instr)
 	case e.By == setting.BySubclass:
 		return Maybe, "switched on only by its subclass " + e.Instr.Function().Class.Name
 	case e.By == setting.ByBlueprint:
@@ -156,6 +154,10 @@ func replicates(a *program.Program, c *sym.Class) (Answer, string) {
 		return No, confined
 	case e.By == setting.ByUnknown:
 		return Maybe, "it depends on code that replint cannot follow"
+	case e.Instr != nil && !setting.Of(a).Blueprints(c).Complete:
+		return Maybe, "switched off in " + setting.Place(e.Instr) + ", though an asset out of sight may switch it back on"
+	case e.Instr != nil:
+		return No, "switched off in " + setting.Place(e.Instr)
 	case !setting.Of(a).Blueprints(c).Complete && c.InBlueprint():
 		return Maybe, "nothing in sight switches it on, but an asset that could not be read may"
 	case !setting.Of(a).Blueprints(c).Complete:

@@ -142,6 +142,20 @@ func TestASiblingsEventIsNotRun(t *testing.T) {
 	}
 }
 
+func TestAnEventThatIsFollowedIsNotUnknown(t *testing.T) {
+	const unknown = "What Blueprints do in OnCracked"
+	p := &at.Package{Parent: rock, Variables: []at.Variable{{Name: "Shards", Type: at.Int}}}
+	g := p.EventGraph()
+	g.CustomEvent("Run", at.Multicast).Then(g.Call("Crack"))
+	if text := accountOfRun(t, p); !strings.Contains(text, unknown) {
+		t.Error(text)
+	}
+	g.Event("OnCracked").Then(g.Set("Shards", 1))
+	if text := accountOfRun(t, p); strings.Contains(text, unknown) || !strings.Contains(text, "Shards") {
+		t.Error(text)
+	}
+}
+
 const (
 	rock       = "/Script/Game.Rock"
 	rockSource = `

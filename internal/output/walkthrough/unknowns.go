@@ -54,7 +54,10 @@ func (a *adviser) doubt() {
 		}
 	}
 	tell("What happens in %s, which replint cannot read.", unread, nil)
-	tell("What Blueprints do in %s. It happens only on the machines that call it.", callsBlueprint, nil)
+	tell("What Blueprints do in %s. It happens only on the machines that call it.", callsBlueprint, func(d *deed) bool { return !entersGraph(d) })
+	if !a.p.AssetsInSight() {
+		tell("What other Blueprints, which are out of sight, do in %s.", callsBlueprint, entersGraph)
+	}
 	tell("What Blueprints or other unseen code bind to %s. Only listeners on a machine that fires it run.", broadcasts, a.hasUnseenListeners)
 	for _, d := range a.told(broadcasts) {
 		if places := a.unreadBindings(d); len(places) > 0 {
@@ -83,6 +86,11 @@ func (a *adviser) doubt() {
 	if len(a.unfollowed) > 0 {
 		a.unknowns.addf("What these do, which may follow and have no step above: %s.", a.unfollowed)
 	}
+}
+
+// entersGraph reports whether a call of an event is followed into a Blueprint.
+func entersGraph(d *deed) bool {
+	return slices.ContainsFunc(d.frame.calls, func(e *entrance) bool { return e.instr == d.instr && e.into.entry.Func.Function.InBlueprint() })
 }
 
 // unreadBindings places the bindings of a delegate whose code is out of sight.
