@@ -22,16 +22,16 @@ type LocalClass struct {
 func (c *LocalClass) Advice(shared, owned bool) string {
 	var moves []string
 	if shared {
-		moves = append(moves, "what the server shares to "+c.Instead)
+		moves = append(moves, "have the server share it through "+c.Instead)
 	}
 	if owned {
-		moves = append(moves, "Server and Client RPCs to "+c.Owned)
+		moves = append(moves, "move Server and Client RPCs to "+c.Owned)
 	}
 	needless := "each machine does this for itself"
 	if c.ServerOnly {
-		needless = "no client needs this"
+		needless = "no other machine needs this"
 	}
-	return "if " + needless + ", it need not be replicated; otherwise move " + strings.Join(moves, ", and ")
+	return "if " + needless + ", it need not be replicated; otherwise " + strings.Join(moves, ", and ")
 }
 
 var localClasses = sync.OnceValue(func() []LocalClass {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/replint/replint/internal/analysis/cadence"
+	"github.com/replint/replint/internal/analysis/ir"
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/setting"
 	"github.com/replint/replint/internal/analysis/sym"
@@ -53,9 +54,29 @@ func reliableRPCEveryFrame(p *lint.Pass) {
 				continue
 			}
 			r := route{n, firstMachine(repetition.Machines), repetition.Path, repetition.Start}
-			r.report(p, nil, repeatedRPCFinding(rpc.Declaration.Name, repetition.Rate, r.fromInput()))
+			f := repeatedRPCFinding(rpc.Declaration.Name, repetition.Rate, r.fromInput())
+			if relayed := reliableRelay(p, rpc); relayed != nil {
+				name := relayed.RPC().Declaration.Name
+				f.Help += "; " + name + ", which it sends in turn, is reliable too"
+				f.Related = append(f.Related, diag.Related{Span: relayed.Span(), Message: "its body sends the reliable " + name})
+			}
+			r.report(p, nil, f)
 		}
 	}
+}
+
+// reliableRelay returns a call by which a Server RPC's body sends clients a reliable RPC, or nil.
+func reliableRelay(p *lint.Pass, rpc *sym.RPC) *ir.Instr {
+	body := p.Program.Body(rpc.Declaration.Implementation(nil))
+	if rpc.Direction != sym.ToServer || body == nil {
+		return nil
+	}
+	for _, n := range body.Instrs {
+		if sent := n.RPC(); sent != nil && sent.Reliable && sent.Direction != sym.ToServer {
+			return n
+		}
+	}
+	return nil
 }
 
 func repeatedRPCFinding(name string, rate cadence.Rate, fromInput bool) diag.Finding {

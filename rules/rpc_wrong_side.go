@@ -81,6 +81,9 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	if !isPlayers {
 		f.Help += "; declare that on an actor which the player owns, such as their pawn or controller"
 	}
+	if rpc.Direction == sym.Multicast && !inWidget && !r.fromPlayer() && machines.Of(p.Program).Reach(n).Proven&reference.Clients == reference.Clients {
+		f.Help = "if each client is meant to do this for itself, call a plain function; otherwise " + f.Help
+	}
 	if inWidget {
 		f.Message = called + "from a widget: for anyone but the host it runs for that player alone"
 	} else if rpc.Direction == sym.Multicast && runsOnOneClient(p, r) && !refreshesOwnScreen(p, r) {

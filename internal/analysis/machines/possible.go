@@ -41,7 +41,7 @@ func (g *group) mayReach(n *ir.Instr) arrival {
 // findPossible is what the exact solver finds for a function, with nothing proven.
 func (g *group) findPossible(fn *sym.Function) arrival {
 	start, present := g.Start(fn), g.Present(fn)&g.among
-	if entering := start.admits(present, start.hasUnseenCallers()); entering.inPlay == present {
+	if entering := start.admits(present, start.HasUnseenCallers()); entering.inPlay == present {
 		return entering
 	}
 	entering, sites := g.exact.seed(fn)

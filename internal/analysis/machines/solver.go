@@ -146,14 +146,15 @@ func (s *solver) seed(fn *sym.Function) (entering arrival, sites []*ir.Instr) {
 		sites = s.p.FamilyCallers(fn).Sites
 	default:
 		callers := s.p.Callers(fn)
-		sites, unseen = callers.Sites, start.hasUnseenCallers() || callers.Hidden || len(callers.Sites) == 0
+		sites, unseen = callers.Sites, start.HasUnseenCallers() || callers.Hidden || len(callers.Sites) == 0
 	}
 	entering = start.admits(present, unseen)
 	entering.Proven = proven
 	return entering, sites
 }
 
-func (start Start) hasUnseenCallers() bool { return start.Outside && !start.handler }
+// HasUnseenCallers reports whether anything but the code and graphs in sight can enter the function.
+func (start Start) HasUnseenCallers() bool { return start.Outside && !start.handler }
 
 // admits returns which of the machines that have the function may enter it from outside. It proves none.
 func (start Start) admits(present Machines, unseenCallers bool) (entering arrival) {

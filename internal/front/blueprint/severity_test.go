@@ -196,3 +196,11 @@ func TestBlueprintsOfFunctionalTests(t *testing.T) {
 func TestAdviceForAnUnusedSwitchOffersToLeaveIt(t *testing.T) {
 	expectHelp(t, project(t, "", withScore(actor)), "not-replicated", "they need not be replicated")
 }
+
+func TestAdviceForAMulticastThatEachClientCalls(t *testing.T) {
+	p := &at.Package{Parent: character}
+	g := p.EventGraph()
+	g.CustomEvent("Wave", at.Multicast).Then(g.Call("PlayAnimMontage"))
+	g.Event("ReceiveTick").Then(g.SwitchHasAuthority()).Exec("Remote").Then(g.Call("Wave"))
+	expectHelp(t, project(t, "", p), "rpc-wrong-side", "call a plain function")
+}

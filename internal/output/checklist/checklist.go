@@ -73,7 +73,7 @@ func (l *List) Summary() string {
 	case first.Standing >= Breaks:
 		return "Likeliest cause: " + first.Reason + "."
 	case slices.ContainsFunc(l.Findings, func(f lint.Finding) bool { return f.Severity >= diag.Warning }):
-		return "No step shows that it is kept from a client, but a rule reports a defect: start with the findings."
+		return "No step shows that it fails to arrive, but a rule reports a defect: start with the findings."
 	case first.Standing == Limits:
 		return "No step shows a defect. Likeliest cause, which may be meant: " + first.Reason + "."
 	case first.Standing == Unclear:

@@ -100,7 +100,10 @@ func (q *rpcInquiry) sent() Step {
 	}
 	unseen := q.p.BlueprintsMayCall(q.rpc.Declaration) || q.p.Callers(q.rpc.Declaration).Hidden
 	hostAlone := proven&senders == reference.ListenHost && proven&reference.Clients != 0
+	idle := q.onlyFromIdleRPCs()
 	switch {
+	case len(calls) > 0 && !slices.ContainsFunc(calls, func(n *ir.Instr) bool { return !idle(n.Function()) }):
+		return s.is(Unclear, "its calls are "+behindIdleRPC, "")
 	case hostAlone && possible&reference.DedicatedServer == 0:
 		return s.is(Breaks, "it is called on a player's own machine, so it is sent only when that player is the host",
 			"call it from a Server RPC")
@@ -118,6 +121,21 @@ func (q *rpcInquiry) sent() Step {
 	return s.is(Blocks, name+" never calls it, and no other machine can send it", "call it from "+name)
 }
 
+const behindIdleRPC = "reached only from an RPC that nothing in sight calls"
+
+// onlyFromIdleRPCs returns a test for code that runs only if someone makes a call which the game itself is not seen to make.
+func (q *inquiry) onlyFromIdleRPCs() func(*sym.Function) bool {
+	isIdle := func(fn *sym.Function) bool {
+		unseen := !fn.InBlueprint() && q.p.BlueprintsMayCall(fn) || q.p.Callers(fn.Declared()).Hidden
+		return fn.RPC() != nil && !unseen && len(q.p.SendersTo(fn))+len(q.p.Callers(fn).Sites) == 0
+	}
+	isOpen := func(fn *sym.Function) bool {
+		start := machines.Of(q.p).Start(fn)
+		return start.Machines != 0 || start.HasUnseenCallers()
+	}
+	return q.p.OnlyFrom(isIdle, isOpen)
+}
+
 func (q *rpcInquiry) notMisdirected() Step {
 	s := Step{Question: "Can each caller send it?"}
 	wrong, fate := reference.Clients, "a client can get to a call, which then runs on that client alone"
@@ -127,12 +145,15 @@ func (q *rpcInquiry) notMisdirected() Step {
 	_, name := q.sender()
 	s = s.is(Holds, "no machine that cannot is known to call it", "")
 	for _, n := range q.calls() {
-		if q.reach(n).Proven&wrong == 0 {
+		if reach := q.reach(n); reach.Proven&wrong == 0 {
+			if reach.Possible&wrong != 0 && s.Standing == Holds {
+				s = s.is(Varies, "it is not known whether a machine that cannot send it gets to a call", "")
+			}
 			continue
 		}
 		if q.site(&s, n); q.warning(n, "rpc-wrong-side") != nil {
 			s = s.is(Breaks, fate, "call it from "+name)
-		} else if s.Standing == Holds {
+		} else if s.Standing < Lacks {
 			s = s.is(Lacks, fate+"; that does no harm where "+name+" makes the call too", "")
 		}
 	}

@@ -73,16 +73,19 @@ func (q *propertyInquiry) writtenByServer() Step {
 	}
 	q.namesakes(&s, reference.Servers)
 	const advice = "change it on the server, through a Server RPC if a player asks for it"
-	byClients := reach.Proven&reference.Clients != 0
+	const ifWritten = "if something does, check that it happens on the server; if not, clients already have its default"
+	byClients, idle := reach.Proven&reference.Clients != 0, q.onlyFromIdleRPCs()
 	switch {
+	case len(writes) > 0 && !slices.ContainsFunc(writes, func(w access.Write) bool { return !idle(w.Instr.Function()) }):
+		return s.is(Unclear, "its writes are "+behindIdleRPC, "")
 	case reach.Proven&reference.DedicatedServer != 0, reach.Proven&reference.ListenHost != 0 && !byClients:
 		return s.is(Holds, "the server runs at least one of its writes", "")
 	case reach.Possible&reference.DedicatedServer != 0:
 		return s.is(Unclear, "no caller in sight shows that the server runs a write", "check that what calls these runs with authority")
 	case hidden != "" && len(writes) == 0 && q.field.InProject() && usage.Of(q.p).Construction(q.field) != nil:
-		return s.is(Unclear, q.noCode()+" writes it after construction, but "+hidden+" may", "check that this happens on the server")
+		return s.is(Unclear, q.noCode()+" writes it after construction, but "+hidden+" may", ifWritten)
 	case hidden != "" && len(writes) == 0:
-		return s.is(Unclear, q.noCode()+" writes it, but "+hidden+" may", "check that this happens on the server")
+		return s.is(Unclear, q.noCode()+" writes it, but "+hidden+" may", ifWritten)
 	case hidden != "" && reach.Possible&reference.ListenHost != 0:
 		return s.is(Unclear, "a server gets to the writes in sight only as a listen host, but "+hidden+" may write it", advice)
 	case hidden != "":
@@ -161,7 +164,10 @@ func (q *propertyInquiry) marked() Step {
 		return s.is(Unclear, "it is not known whether it is push-based", "")
 	case q.sent.Push == netmap.PushInactive && q.p.Project.Settings.PushModelInEditorOnly():
 		s.Question = "Is each write marked dirty, as the editor needs? (A packaged game lacks push model.)"
-	case q.sent.Push == netmap.PushInactive:
+	case q.field.InBlueprint() && q.p.Project.Settings.PushModelInEditorOnly():
+		return s.is(Varies, "a packaged game lacks push model, and needs no mark; in the editor a Blueprint's variable is push-based, "+
+			"and a change in place does not mark it", "")
+	case q.sent.Push == netmap.PushInactive, q.field.InBlueprint() && q.sent.Push == netmap.Polled:
 		return s.is(Holds, "no mark is needed while push model is off in this project", "")
 	case q.sent.Push == netmap.Polled:
 		return s.is(Holds, "no mark is needed, as it is not push-based", "")
