@@ -13,10 +13,7 @@ import (
 )
 
 // The members of an actor that Iris and replication graphs read only once, or not at all.
-var (
-	ownerRelevancyFlag = setting.Setting{Field: "bNetUseOwnerRelevancy"}
-	relevancyFlags     = []setting.Setting{setting.AlwaysRelevant, setting.OwnerOnly, ownerRelevancyFlag}
-)
+var relevancyFlags = []setting.Setting{setting.AlwaysRelevant, setting.OwnerOnly, setting.OwnerRelevancy}
 
 // actorChanges returns the changes to a member of the engine's AActor.
 func actorChanges(p *lint.Pass, s setting.Setting) []setting.Change {

@@ -56,9 +56,9 @@ func checkIrisFlags(p *lint.Pass) {
 				"set it in the constructor, or call SetFilter on the replication system")
 		}
 	}
-	for _, change := range switchedOnInConstructors(p, ownerRelevancyFlag) {
+	for _, change := range switchedOnInConstructors(p, setting.OwnerRelevancy) {
 		if !setsUpFilter(p, change.Class) && !startsWithFlag(p, change.Class, setting.OwnerOnly) {
-			reportUnlessIrisAware(p, change.Instr, diag.Note, ownerRelevancyFlag.Field,
+			reportUnlessIrisAware(p, change.Instr, diag.Note, setting.OwnerRelevancy.Field,
 				"under Iris, bNetUseOwnerRelevancy only removes the distance filter: "+change.Class.Name+
 					" may reach players that its owner does not",
 				"give the class a filter, and link it to its owner with FReplicationSystemUtil::AddDependentActor")

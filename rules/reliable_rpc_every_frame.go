@@ -67,8 +67,11 @@ func reliableRPCEveryFrame(p *lint.Pass) {
 
 // reliableRelay returns a call by which a Server RPC's body sends clients a reliable RPC, or nil.
 func reliableRelay(p *lint.Pass, rpc *sym.RPC) *ir.Instr {
+	if rpc.Direction != sym.ToServer {
+		return nil
+	}
 	body := p.Program.Body(rpc.Declaration.Implementation(nil))
-	if rpc.Direction != sym.ToServer || body == nil {
+	if body == nil {
 		return nil
 	}
 	for _, n := range body.Instrs {

@@ -89,15 +89,16 @@ func checkClientCall(p *lint.Pass, rpc *sym.RPC, n *ir.Instr) {
 	} else if rpc.Direction == sym.Multicast && runsOnOneClient(p, r) && !refreshesOwnScreen(p, r) {
 		f.Severity = diag.Warning
 	}
+	lacksInput := r.inputMayNeverArrive(p)
 	switch {
 	case f.Severity != diag.Warning || !r.throughBlueprint():
 	case isAlsoRequested(p, rpc):
 		f.Severity, f.Message = diag.Note, f.Message+" of this call"
 		f.Help = "if the same input also sends the Server RPC that calls it, this is prediction and can stay; otherwise " + f.Help
-	case r.inputMayNeverArrive(p):
+	case lacksInput:
 		f.Severity = diag.Note
 	}
-	if r.inputMayNeverArrive(p) {
+	if lacksInput {
 		f.Help = "nothing in sight enables this actor's input, so first check that the event fires; if it does, " + f.Help
 	}
 	r.report(p, nil, f)

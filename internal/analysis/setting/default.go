@@ -32,12 +32,6 @@ func (a *Analysis) Default(c *sym.Class, s Setting) Default {
 	return Default{Uncertain: true}
 }
 
-// The flags that decide to whom an actor is relevant.
-var (
-	AlwaysRelevant = Setting{Field: "bAlwaysRelevant"}
-	OwnerOnly      = Setting{Field: "bOnlyRelevantToOwner"}
-)
-
 // NarrowsToOwner returns the change by which construction makes an actor relevant to its owner alone, or nil.
 func (a *Analysis) NarrowsToOwner(c *sym.Class) *ir.Instr {
 	narrowed := a.Default(c, OwnerOnly)
@@ -50,10 +44,11 @@ func (a *Analysis) NarrowsToOwner(c *sym.Class) *ir.Instr {
 
 // Place words where the change is that decides a default.
 func Place(change *ir.Instr) string {
-	if fn := change.Function(); fn.InBlueprint() {
+	fn := change.Function()
+	if fn.InBlueprint() {
 		return "the defaults of " + fn.Class.Name
 	}
-	return "the constructor of " + change.Function().Class.Name
+	return "the constructor of " + fn.Class.Name
 }
 
 type classSetting struct {

@@ -55,6 +55,13 @@ var (
 	staticMeshMovement  = Setting{Field: "bStaticMeshReplicateMovement"}
 )
 
+// The flags that decide to whom an actor is relevant.
+var (
+	AlwaysRelevant = Setting{Field: "bAlwaysRelevant"}
+	OwnerOnly      = Setting{Field: "bOnlyRelevantToOwner"}
+	OwnerRelevancy = Setting{Field: "bNetUseOwnerRelevancy"}
+)
+
 // Change is code that gives a setting a value.
 type Change struct {
 	Instr  *ir.Instr

@@ -2,12 +2,14 @@ package blueprint_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/replint/replint/internal/app/driver"
 	"github.com/replint/replint/internal/base/diag"
 	at "github.com/replint/replint/internal/front/asset/assettest"
+	"github.com/replint/replint/internal/output/checklist"
 	"github.com/replint/replint/internal/output/netmap"
 	"github.com/replint/replint/internal/output/report"
 	"github.com/replint/replint/internal/testing/linttest"
@@ -120,5 +122,21 @@ func TestMap(t *testing.T) {
 	}
 	if changes := netmap.Diff(mapOf(t, project(t, "", &at.Package{Parent: hero})), m); len(changes) == 0 {
 		t.Error("a Blueprint that gains a replicated variable is a change")
+	}
+}
+
+func TestChecklistSaysWhereAVariableIsPushBased(t *testing.T) {
+	const enabled = "-- DefaultEngine.ini --\n[SystemSettings]\nnet.IsPushModelEnabled=1\n"
+	const target = "-- Game.Target.cs --\npublic class GameTarget : TargetRules { public GameTarget(TargetInfo Target) : base(Target) { } }\n"
+	for settings, want := range map[string]string{
+		target:           "while push model is off",
+		target + enabled: "in the editor a Blueprint's variable is push-based",
+	} {
+		_, u := check(t, project(t, settings, setFromInput()))
+		c := u.Program.Blueprints()[0]
+		steps := checklist.Property(u, c, c.Field("Score")).Steps
+		if !slices.ContainsFunc(steps, func(s checklist.Step) bool { return strings.Contains(s.Reason, want) }) {
+			t.Errorf("no step says %q: %v", want, steps)
+		}
 	}
 }

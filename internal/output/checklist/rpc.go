@@ -126,8 +126,11 @@ const behindIdleRPC = "reached only from an RPC that nothing in sight calls"
 // onlyFromIdleRPCs returns a test for code that runs only if someone makes a call which the game itself is not seen to make.
 func (q *inquiry) onlyFromIdleRPCs() func(*sym.Function) bool {
 	isIdle := func(fn *sym.Function) bool {
+		if fn.RPC() == nil {
+			return false
+		}
 		unseen := !fn.InBlueprint() && q.p.BlueprintsMayCall(fn) || q.p.Callers(fn.Declared()).Hidden
-		return fn.RPC() != nil && !unseen && len(q.p.SendersTo(fn))+len(q.p.Callers(fn).Sites) == 0
+		return !unseen && len(q.p.SendersTo(fn))+len(q.p.Callers(fn).Sites) == 0
 	}
 	isOpen := func(fn *sym.Function) bool {
 		start := machines.Of(q.p).Start(fn)

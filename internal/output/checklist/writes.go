@@ -10,7 +10,6 @@ import (
 	"github.com/replint/replint/internal/analysis/lint"
 	"github.com/replint/replint/internal/analysis/machines"
 	"github.com/replint/replint/internal/analysis/obligation"
-	"github.com/replint/replint/internal/analysis/sym"
 	"github.com/replint/replint/internal/analysis/usage"
 	"github.com/replint/replint/internal/base/diag"
 	"github.com/replint/replint/internal/output/netmap"
@@ -20,9 +19,8 @@ import (
 // writes returns the code that changes the property in a game, without that of unrelated subclasses, or of parts that stay behind.
 func (q *propertyInquiry) writes() (writes []access.Write) {
 	constructs := usage.Of(q.p).OnlyInConstruction(q.field.Class)
-	isProperty := func(f *sym.Field) bool { return f == q.field }
 	for _, w := range usage.Of(q.p).Writes(q.field) {
-		if property := w.Path.Find(isProperty); property != nil && !access.Of(q.p).IsSent(w.Path.Below(property)) {
+		if property := w.Path.In(q.field); property != nil && !access.Of(q.p).IsSent(w.Path.Below(property)) {
 			continue
 		}
 		if fn := w.Instr.Function(); !usage.Of(q.p).IsForwarded(q.field, w) && (w.Path.Member() != q.field || q.class.Related(fn.Class) && !constructs(fn)) {

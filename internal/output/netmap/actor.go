@@ -13,12 +13,9 @@ import (
 )
 
 var (
-	netDormancy    = setting.Setting{Field: "NetDormancy", Setter: "SetNetDormancy"}
-	frequency      = setting.Setting{Field: "NetUpdateFrequency", Setter: "SetNetUpdateFrequency"}
-	cullDistance   = setting.Setting{Field: "NetCullDistanceSquared", Setter: "SetNetCullDistanceSquared"}
-	ownerRelevancy = setting.Setting{Field: "bNetUseOwnerRelevancy"}
-	autonomous     = setting.Setting{Setter: "SetAutonomousProxy"}
-	subobjectList  = setting.Setting{Field: setting.SubobjectListFlag}
+	frequency    = setting.Setting{Field: "NetUpdateFrequency", Setter: "SetNetUpdateFrequency"}
+	cullDistance = setting.Setting{Field: "NetCullDistanceSquared", Setter: "SetNetCullDistanceSquared"}
+	autonomous   = setting.Setting{Setter: "SetAutonomousProxy"}
 )
 
 const (
@@ -27,14 +24,14 @@ const (
 )
 
 func dormancy(a *program.Program, c *sym.Class) string {
-	d, value := setting.Of(a).Default(c, netDormancy), "DORM_Awake"
+	d, value := setting.Of(a).Default(c, setting.NetDormancy), "DORM_Awake"
 	if d.Instr != nil {
 		value = d.Value.Constant()
 	}
 	if d.Uncertain || !strings.HasPrefix(value, "DORM_") {
 		value = unknown
 	}
-	return value + laterChanges(a, c, netDormancy)
+	return value + laterChanges(a, c, setting.NetDormancy)
 }
 
 func updateFrequency(a *program.Program, c *sym.Class) string {
@@ -53,7 +50,7 @@ func updateFrequency(a *program.Program, c *sym.Class) string {
 func relevancy(a *program.Program, c *sym.Class) string {
 	always := switchedOn(a, c, setting.AlwaysRelevant, engineRelevancy(c) == reference.RelevancyAlways)
 	owner, borrowed := switchedOn(a, c, setting.OwnerOnly, engineRelevancy(c) == reference.RelevancyOwner), switchedOn(a,
-		c, ownerRelevancy, false)
+		c, setting.OwnerRelevancy, false)
 	value := "by distance"
 	switch {
 	case always == Maybe || owner == Maybe || borrowed == Maybe:
@@ -74,7 +71,7 @@ func relevancy(a *program.Program, c *sym.Class) string {
 	if c.Method("IsNetRelevantFor") != nil {
 		value += ", overridden by IsNetRelevantFor"
 	}
-	return value + laterChanges(a, c, setting.AlwaysRelevant, setting.OwnerOnly, ownerRelevancy, cullDistance)
+	return value + laterChanges(a, c, setting.AlwaysRelevant, setting.OwnerOnly, setting.OwnerRelevancy, cullDistance)
 }
 
 // isOwnerOnly reports whether other clients certainly never have the actor.

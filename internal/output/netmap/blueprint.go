@@ -35,8 +35,8 @@ func addsToNetwork(a *program.Program, c *sym.Class) bool {
 	if len(c.OwnReplicatedFields()) > 0 || slices.ContainsFunc(c.Methods(), func(fn *sym.Function) bool { return fn.RPC() != nil }) {
 		return true
 	}
-	return a.FunctionMentions(c.OwnMethod(c.Name), "bReplicates", netDormancy.Field, setting.AlwaysRelevant.Field, setting.OwnerOnly.Field,
-		ownerRelevancy.Field, frequency.Field, cullDistance.Field)
+	return a.FunctionMentions(c.OwnMethod(c.Name), "bReplicates", setting.NetDormancy.Field, setting.AlwaysRelevant.Field, setting.OwnerOnly.Field,
+		setting.OwnerRelevancy.Field, frequency.Field, cullDistance.Field)
 }
 
 func blueprintParameters(fn *sym.Function) (parameters []string) {

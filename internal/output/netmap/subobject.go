@@ -176,7 +176,7 @@ func (h holding) obstacle(a *program.Program, c *sym.Class) string {
 		return "not sent this way: " + setting.SubobjectListFlag + " is off"
 	case h.Via == InOverride && settings.Iris.On:
 		return "not sent this way: Iris uses only the registered list"
-	case h.Via == InOverride && switchedOn(a, c, subobjectList, settings.SubobjectList.On) == Yes:
+	case h.Via == InOverride && switchedOn(a, c, setting.SubobjectList, settings.SubobjectList.On) == Yes:
 		return "not sent this way: " + setting.SubobjectListFlag + " is on"
 	}
 	return ""
